@@ -1,0 +1,22 @@
+libengine_la_SOURCES += \
+	plugin/base/column.h \
+	plugin/base/error.c plugin/base/error.h \
+	plugin/base/escape.c plugin/base/escape.h \
+	plugin/base/gzip.c plugin/base/gzip.h \
+	plugin/base/intmap.c plugin/base/intmap.h \
+	plugin/base/job.c plugin/base/job.h \
+	plugin/base/output.c plugin/base/output.h \
+	plugin/base/paths.c plugin/base/paths.h \
+	plugin/base/pool.c plugin/base/pool.h \
+	plugin/base/print.c plugin/base/print.h \
+	plugin/base/quantity.c plugin/base/quantity.h \
+	plugin/base/sort.c plugin/base/sort.h \
+	plugin/base/spill.c plugin/base/spill.h \
+	plugin/base/table.c plugin/base/table.h \
+	plugin/base/textfile.c plugin/base/textfile.h \
+	plugin/base/turn.c plugin/base/turn.h \
+	plugin/base/vector.c plugin/base/vector.h \
+	plugin/base/xml.c plugin/base/xml.h
+
+unit_tests += \
+	tests/unit/base/print.c

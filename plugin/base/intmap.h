@@ -1,0 +1,36 @@
+/* A map from 64-bit keys to 32-bit values, for look-ups in inner loops. A zeroed map is empty. */
+#pragma once
+
+#include "base/error.h"
+
+#define INTMAP_ABSENT UINT32_MAX
+
+typedef struct {
+    int64_t key;
+    uint32_t value; /* INTMAP_ABSENT in a free entry */
+} IntMapEntry;
+
+typedef struct {
+    IntMapEntry *entries;
+    size_t capacity, count;
+    int shift;
+} IntMap;
+
+/* `value` must not be INTMAP_ABSENT. */
+void intmap_set(IntMap *map, int64_t key, uint32_t value);
+void intmap_clear(IntMap *map);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IntMap, intmap_clear)
+
+/* The key's entry, or the free one where it belongs. The map must have entries. */
+static inline IntMapEntry *intmap_entry(const IntMap *map, int64_t key)
+{
+    size_t at = (uint64_t)key * 0x9e3779b97f4a7c15U >> map->shift;
+    while (G_UNLIKELY(map->entries[at].key != key) && map->entries[at].value != INTMAP_ABSENT)
+        at = (at + 1) & (map->capacity - 1);
+    return &map->entries[at];
+}
+
+static inline uint32_t intmap_get(const IntMap *map, int64_t key)
+{
+    return G_LIKELY(map->entries) ? intmap_entry(map, key)->value : INTMAP_ABSENT;
+}

@@ -1,0 +1,110 @@
+#include "base/job.h"
+
+#include <omp.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    BLOCK_BYTES = 256 << 10,
+    STEPS_PER_WORKER = 30000,
+};
+
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} FileIdentity;
+
+/* The tightest limit from `group` up to the root of its hierarchy. */
+static uint64_t cgroup_limit(const char *root, const char *group, const char *file)
+{
+    g_autofree char *path = g_build_filename(root, group, file, NULL);
+    g_autofree char *text = NULL;
+    uint64_t limit = UINT64_MAX;
+    if (g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text))
+        limit = g_ascii_strtoull(text, NULL, 10);
+    g_autofree char *parent = g_path_get_dirname(group);
+    uint64_t above = strcmp(parent, group) != 0 ? cgroup_limit(root, parent, file) : UINT64_MAX;
+    return MIN(limit, above);
+}
+
+static uint64_t allowed_memory_bytes(void)
+{
+    uint64_t allowed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents("/proc/self/cgroup", &text, NULL, NULL))
+        return allowed;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        const char *version1 = strstr(*line, ":memory:");
+        uint64_t limit = UINT64_MAX;
+        if (version1)
+            limit = cgroup_limit("/sys/fs/cgroup/memory", version1 + strlen(":memory:"),
+                                 "memory.limit_in_bytes");
+        else if (g_str_has_prefix(*line, "0::"))
+            limit = cgroup_limit("/sys/fs/cgroup", *line + strlen("0::"), "memory.max");
+        allowed = MIN(allowed, limit);
+    }
+    return allowed;
+}
+
+Job *job_new(int workers, size_t memory_bytes)
+{
+    Job *job = g_new0(Job, 1);
+    job->workers = workers ? workers : omp_get_num_procs();
+    job->pool = pool_new(memory_bytes ? memory_bytes : allowed_memory_bytes() / 2);
+    job->block_bytes = BLOCK_BYTES;
+    job->vector = vector_default();
+    job->inputs = g_array_new(FALSE, FALSE, sizeof(FileIdentity));
+    return job;
+}
+
+void job_free(Job *job)
+{
+    pool_free(job->pool);
+    g_array_unref(job->inputs);
+    g_free(job);
+}
+
+int job_workers_for(const Job *job, size_t steps)
+{
+    return (int)MIN(steps / STEPS_PER_WORKER + 1, (size_t)job->workers);
+}
+
+void job_note(const Job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (job->on_note)
+        job->on_note(job->listener, message);
+}
+
+void job_progress(const Job *job, const char *step, double fraction)
+{
+    if (job->on_progress)
+        job->on_progress(job->listener, step, fraction);
+}
+
+void job_add_input(Job *job, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || job_has_input(job, path))
+        return;
+    FileIdentity identity = {status.st_dev, status.st_ino};
+    g_array_append_val(job->inputs, identity);
+}
+
+bool job_has_input(const Job *job, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    for (unsigned i = 0; i < job->inputs->len; i++) {
+        const FileIdentity *input = &g_array_index(job->inputs, FileIdentity, i);
+        if (input->device == status.st_dev && input->inode == status.st_ino)
+            return true;
+    }
+    return false;
+}

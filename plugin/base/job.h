@@ -1,0 +1,38 @@
+/* What one run of a command may use, and how the library reaches its user. */
+#pragma once
+
+#include "base/pool.h"
+#include "base/vector.h"
+
+typedef struct Job {
+    int workers;
+    Pool *pool;
+    size_t block_bytes; /* of trace text, read at a time */
+    VectorPath vector;
+    bool skip_bad_records;
+
+    /* Either may be NULL. Calls come from any worker, but one at a time. */
+    void (*on_note)(void *listener, const char *message);
+    void (*on_progress)(void *listener, const char *step, double fraction);
+    void *listener;
+
+    GArray *inputs; /* private */
+} Job;
+
+/* 0 takes the default: the CPUs that the process may use, and half of its memory. */
+Job *job_new(int workers, size_t memory_bytes);
+/* Free the job last: traces and results live in its pool. */
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+/* The workers worth starting for so many small steps (records, bursts, segments). */
+int job_workers_for(const Job *job, size_t steps);
+
+/* Tells the user something that is not an error. */
+void job_note(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A step's last call has fraction 1. */
+void job_progress(const Job *job, const char *step, double fraction);
+
+/* No output of the job may replace a file that was added as an input. */
+void job_add_input(Job *job, const char *path);
+bool job_has_input(const Job *job, const char *path);

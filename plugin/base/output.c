@@ -1,0 +1,169 @@
+#include "base/output.h"
+
+#include "base/gzip.h"
+#include "base/turn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Output {
+    const Job *job;
+    char *path;
+    char *target;    /* the path through any links; NULL when written directly */
+    char *temporary; /* NULL while the file has no name */
+    int file;
+    bool compressed;
+};
+
+static char *temporary_name(const char *target)
+{
+    return g_strdup_printf("%s.%08x.part", target, g_random_int());
+}
+
+static char *descriptor_path(int file)
+{
+    return g_strdup_printf("/proc/self/fd/%d", file);
+}
+
+/* A file without a name vanishes even on SIGKILL, but cluster file systems cannot make one. */
+static int open_temporary(Output *output)
+{
+    g_autofree char *folder = g_path_get_dirname(output->target);
+    int file = access("/proc/self/fd", X_OK) == 0
+                   ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                   : -1;
+    if (file >= 0)
+        return file;
+    output->temporary = temporary_name(output->target);
+    return open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+static int open_file(Output *output)
+{
+    if (strcmp(output->path, "-") == 0 || strcmp(output->path, "/dev/stdout") == 0)
+        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    struct stat status;
+    bool exists = stat(output->path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return open(output->path, O_WRONLY | O_CLOEXEC);
+    if (exists && access(output->path, W_OK) != 0)
+        return -1;
+    char resolved[PATH_MAX];
+    output->target = g_strdup(realpath(output->path, resolved) ? resolved : output->path);
+    int file = open_temporary(output);
+    if (exists && file >= 0)
+        fchmod(file, status.st_mode & 0777);
+    return file;
+}
+
+Output *output_open(const Job *job, const char *path, GError **error)
+{
+    if (job_has_input(job, path)) {
+        fail(error, "%s: is an input and will not be replaced; choose another name", path);
+        return NULL;
+    }
+    g_autoptr(Output) output = g_new0(Output, 1);
+    output->job = job;
+    output->path = g_strdup(path);
+    output->compressed = g_str_has_suffix(path, ".gz");
+    output->file = open_file(output);
+    if (output->file < 0) {
+        fail_errno(error, path, "write");
+        return NULL;
+    }
+    return g_steal_pointer(&output);
+}
+
+bool output_commit(Output *output, GError **error)
+{
+    if (output->target && !output->temporary) {
+        g_autofree char *unnamed = descriptor_path(output->file);
+        output->temporary = temporary_name(output->target);
+        if (linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) != 0)
+            return fail_errno(error, output->path, "write");
+    }
+    int closed = close(output->file);
+    output->file = -1;
+    if (closed != 0 || (output->target && rename(output->temporary, output->target) != 0))
+        return fail_errno(error, output->path, "write");
+    g_clear_pointer(&output->temporary, g_free);
+    return true;
+}
+
+void output_free(Output *output)
+{
+    if (output->file >= 0)
+        close(output->file);
+    if (output->temporary)
+        unlink(output->temporary);
+    g_free(output->temporary);
+    g_free(output->target);
+    g_free(output->path);
+    g_free(output);
+}
+
+static bool write_all(Output *output, const char *bytes, size_t length, GError **error)
+{
+    while (length > 0) {
+        ssize_t written = write(output->file, bytes, length);
+        if (written < 0 && errno != EINTR)
+            return fail_errno(error, output->path, "write");
+        bytes += MAX(written, 0);
+        length -= (size_t)MAX(written, 0);
+    }
+    return true;
+}
+
+void output_pack(const Output *output, GString *text)
+{
+    if (output->compressed && text->len > 0)
+        gzip_compress(text);
+}
+
+bool output_write_packed(Output *output, const GString *packed, GError **error)
+{
+    return write_all(output, packed->str, packed->len, error);
+}
+
+bool output_write(Output *output, const char *text, size_t length, GError **error)
+{
+    if (!output->compressed)
+        return write_all(output, text, length, error);
+    g_autoptr(GString) packed = g_string_new_len(text, (gssize)length);
+    output_pack(output, packed);
+    return output_write_packed(output, packed, error);
+}
+
+bool output_write_blocks(Output *output, size_t count, BlockFormatter format, void *data,
+                         GError **error)
+{
+    Turn turn = TURN_INIT;
+    atomic_size_t next = 0;
+    atomic_bool ok = true;
+#pragma omp parallel num_threads((int)MIN(count / 8 + 1, (size_t)output->job->workers))
+    {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (size_t number; ok && (number = next++) < count;) {
+            format(g_string_truncate(text, 0), number, data);
+            output_pack(output, text);
+            turn_wait(&turn, number);
+            ok = ok && output_write_packed(output, text, error);
+            if (output->target)
+                job_progress(output->job, "writing", (double)(number + 1) / (double)count);
+            turn_pass(&turn);
+        }
+    }
+    return ok;
+}
+
+bool output_save(const Job *job, const char *path, const GString *text, GError **error)
+{
+    g_autoptr(Output) output = output_open(job, path, error);
+    return output && output_write(output, text->str, text->len, error) &&
+           output_commit(output, error);
+}

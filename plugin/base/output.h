@@ -1,0 +1,31 @@
+/*
+ * An output file that appears whole or not at all, and never replaces an input of the job.
+ * "-" is standard output; devices and pipes are written directly. A name in .gz is compressed.
+ */
+#pragma once
+
+#include "base/job.h"
+
+typedef struct Output Output;
+
+MUST_CHECK Output *output_open(const Job *job, const char *path, GError **error);
+/* Gives the file its name. With several files, write them all before committing any. */
+MUST_CHECK bool output_commit(Output *output, GError **error);
+/* Discards what was not committed. */
+void output_free(Output *output);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
+
+MUST_CHECK bool output_write(Output *output, const char *text, size_t length, GError **error);
+
+/* output_write in two steps, of which workers may do the first (compressing) in parallel. */
+void output_pack(const Output *output, GString *text);
+MUST_CHECK bool output_write_packed(Output *output, const GString *packed, GError **error);
+
+/* Appends block `number` to `text`. Called from several workers at once. */
+typedef void (*BlockFormatter)(GString *text, size_t number, void *data);
+/* Formats blocks in parallel and writes them in order. Aim at some 100 kB a block. */
+MUST_CHECK bool output_write_blocks(Output *output, size_t count, BlockFormatter format, void *data,
+                                    GError **error);
+
+/* Opens, writes and commits. */
+MUST_CHECK bool output_save(const Job *job, const char *path, const GString *text, GError **error);

@@ -1,0 +1,8 @@
+/* Where the product's own files are, whether it is installed or runs from its build folder. */
+#pragma once
+
+/* Each result is a new string. */
+char *paths_data(const char *name);    /* counters, cfgs, carm_results, examples */
+char *paths_library(const char *name); /* the preloaded libraries */
+char *paths_libexec(void);             /* the folder that holds the `paramedir` stand-in */
+char *paths_user_data(const char *name);

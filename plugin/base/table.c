@@ -1,0 +1,197 @@
+#include "base/table.h"
+
+#include "base/escape.h"
+#include "base/print.h"
+#include "base/quantity.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef union {
+    const char *text;
+    double number;
+} Cell;
+
+struct Table {
+    TableColumn *columns;
+    size_t column_count;
+    GArray *cells;
+    GStringChunk *texts;
+};
+
+bool format_parse(const char *name, Format *format, GError **error)
+{
+    static const char *const names[] = {"text", "csv", "json"};
+    for (*format = FORMAT_TEXT; *format <= FORMAT_JSON; (*format)++)
+        if (!name || strcmp(name, names[*format]) == 0)
+            return true;
+    return fail_usage(error, "--format takes text, csv or json, not '%s'", name);
+}
+
+Table *table_new(const TableColumn *columns, size_t count)
+{
+    Table *table = g_new(Table, 1);
+    table->columns = memcpy(g_new(TableColumn, count), columns, count * sizeof *columns);
+    table->column_count = count;
+    table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    table->texts = g_string_chunk_new(4096);
+    return table;
+}
+
+void table_free(Table *table)
+{
+    g_free(table->columns);
+    g_array_unref(table->cells);
+    g_string_chunk_free(table->texts);
+    g_free(table);
+}
+
+static void table_add(Table *table, Cell cell, bool is_text)
+{
+    g_assert(is_text ==
+             (table->columns[table->cells->len % table->column_count].kind == CELL_TEXT));
+    g_array_append_val(table->cells, cell);
+}
+
+void table_add_text(Table *table, const char *text)
+{
+    table_add(table, (Cell){.text = text ? g_string_chunk_insert(table->texts, text) : NULL}, true);
+}
+
+void table_add_number(Table *table, double number)
+{
+    table_add(table, (Cell){.number = number}, false);
+}
+
+size_t table_row_count(const Table *table)
+{
+    return table->cells->len / table->column_count;
+}
+
+static Cell table_cell(const Table *table, size_t row, size_t column)
+{
+    return g_array_index(table->cells, Cell, row * table->column_count + column);
+}
+
+/* Sets `out` to the cell as people read it. Line 0 is the heading, and line 1 the first row. */
+static void show_cell(const Table *table, size_t line, size_t column, GString *out)
+{
+    CellKind kind = line ? table->columns[column].kind : CELL_TEXT;
+    Cell cell =
+        line ? table_cell(table, line - 1, column) : (Cell){.text = table->columns[column].heading};
+    g_string_truncate(out, 0);
+    if (kind == CELL_TEXT)
+        escape_plain(out, cell.text ? cell.text : "-");
+    else if (isnan(cell.number))
+        g_string_append_c(out, '-');
+    else if (kind == CELL_REAL)
+        text_print(out, print_rounded, cell.number, 4);
+    else if (kind == CELL_SECONDS)
+        text_print(out, print_time, cell.number * 1e9);
+    else if (kind == CELL_SHARE)
+        text_commit(
+            out,
+            g_stpcpy(print_fixed(text_reserve(out, PRINT_BYTES_MAX), cell.number * 100, 1), "%"));
+    else
+        text_print(out, print_fixed, cell.number, kind == CELL_RATIO ? 2 : 0);
+}
+
+void table_write_text(const Table *table, size_t rows_max, GString *out)
+{
+    size_t rows = MIN(table_row_count(table), rows_max);
+    g_autoptr(GString) cell = g_string_new(NULL);
+    g_autofree int *widths = g_new0(int, table->column_count);
+    for (size_t column = 0; column < table->column_count; column++)
+        for (size_t line = 0; table->columns[column].heading && line <= rows; line++) {
+            show_cell(table, line, column, cell);
+            widths[column] = MAX(widths[column], (int)g_utf8_strlen(cell->str, -1));
+        }
+    for (size_t line = 0; line <= rows; line++) {
+        int owed = 0; /* spaces, written only if something follows them */
+        for (size_t column = 0; column < table->column_count; column++) {
+            if (!table->columns[column].heading)
+                continue;
+            show_cell(table, line, column, cell);
+            int padding = widths[column] - (int)g_utf8_strlen(cell->str, -1);
+            int before = table->columns[column].kind == CELL_TEXT && cell->len ? 0 : padding;
+            if (cell->len) {
+                g_string_append_printf(out, "%*s%s", owed + before, "", cell->str);
+                owed = padding - before + 2;
+            } else {
+                owed += padding + 2;
+            }
+        }
+        g_string_append_c(out, '\n');
+    }
+    if (rows < table_row_count(table))
+        g_string_append_printf(out, "... and %zu more; --format csv lists all\n",
+                               table_row_count(table) - rows);
+}
+
+void table_write_html(const Table *table, size_t rows_max, GString *out)
+{
+    size_t rows = MIN(table_row_count(table), rows_max);
+    g_autoptr(GString) cell = g_string_new(NULL);
+    g_string_append(out, "<table>\n");
+    for (size_t line = 0; line <= rows; line++) {
+        const char *tag = line ? "td" : "th";
+        g_string_append(out, "<tr>");
+        for (size_t column = 0; column < table->column_count; column++) {
+            if (!table->columns[column].heading)
+                continue;
+            show_cell(table, line, column, cell);
+            bool is_text = table->columns[column].kind == CELL_TEXT;
+            g_string_append_printf(out, "<%s%s>", tag, is_text ? "" : " class=\"number\"");
+            escape_markup(out, cell->str);
+            g_string_append_printf(out, "</%s>", tag);
+        }
+        g_string_append(out, "</tr>\n");
+    }
+    g_string_append(out, "</table>\n");
+    if (rows < table_row_count(table))
+        g_string_append_printf(out, "<p>%zu more rows are not shown; --format csv lists all.</p>\n",
+                               table_row_count(table) - rows);
+}
+
+static void write_csv_cell(CellKind kind, Cell cell, GString *out)
+{
+    if (kind == CELL_TEXT && cell.text)
+        escape_csv(out, cell.text);
+    else if (kind != CELL_TEXT && !isnan(cell.number))
+        text_print(out, print_real, cell.number);
+}
+
+void table_write_csv(const Table *table, GString *out)
+{
+    for (size_t line = 0; line <= table_row_count(table); line++) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            const TableColumn *about = &table->columns[column];
+            if (!about->key)
+                continue;
+            if (line)
+                write_csv_cell(about->kind, table_cell(table, line - 1, column), out);
+            else
+                escape_csv(out, about->key);
+            g_string_append_c(out, ',');
+        }
+        out->str[out->len - 1] = '\n';
+    }
+}
+
+json_t *table_to_json(const Table *table)
+{
+    json_t *rows = json_array();
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        json_t *object = json_object();
+        for (size_t column = 0; column < table->column_count; column++) {
+            const TableColumn *about = &table->columns[column];
+            Cell cell = table_cell(table, row, column);
+            if (about->key)
+                json_object_set_new(object, about->key,
+                                    about->kind == CELL_TEXT ? escape_json_text(cell.text)
+                                                             : escape_json_number(cell.number));
+        }
+        json_array_append_new(rows, object);
+    }
+    return rows;
+}

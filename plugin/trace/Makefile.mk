@@ -1,0 +1,17 @@
+libengine_la_SOURCES += \
+	plugin/trace/batch.c plugin/trace/batch.h \
+	plugin/trace/block.c plugin/trace/block.h \
+	plugin/trace/extrae.h \
+	plugin/trace/header.c plugin/trace/header.h \
+	plugin/trace/index.c plugin/trace/index.h \
+	plugin/trace/load.c \
+	plugin/trace/pcf.c plugin/trace/pcf.h \
+	plugin/trace/primitives.h \
+	plugin/trace/record.h \
+	plugin/trace/row.c plugin/trace/row.h \
+	plugin/trace/scan.c plugin/trace/scan.h \
+	plugin/trace/source.c plugin/trace/source.h \
+	plugin/trace/stream.c plugin/trace/stream.h \
+	plugin/trace/threads.c \
+	plugin/trace/trace.c plugin/trace/trace.h \
+	plugin/trace/window.c plugin/trace/window.h

@@ -1,0 +1,203 @@
+#include "trace/batch.h"
+
+#include "trace/extrae.h"
+
+enum {
+    NOT_KEPT = TRACE_SLOTS_MAX,
+    /* Most lines have no more events than this, and are copied without a loop. */
+    EVENTS_COPIED_AT_ONCE = 8,
+};
+
+static bool in_wanted_range(const Trace *trace, int64_t type)
+{
+    const GArray *ranges = trace->wants.type_ranges;
+    for (unsigned i = 0; i < ranges->len; i++)
+        if (type >= g_array_index(ranges, TypeRange, i).first &&
+            type <= g_array_index(ranges, TypeRange, i).last)
+            return true;
+    return false;
+}
+
+static G_GNUC_NO_INLINE uint32_t meet_type(Batch *batch, Trace *trace, int64_t type)
+{
+    int slot;
+#pragma omp critical(trace_types)
+    {
+        intmap_set(&trace->seen_types, type, 0);
+        slot =
+            in_wanted_range(trace, type) ? trace_want_type(trace, type) : trace_slot(trace, type);
+        batch->too_many_types |=
+            slot >= TRACE_SLOTS_MAX || trace->seen_types.count > TRACE_TYPES_MAX;
+    }
+    uint32_t kept = MIN((uint32_t)slot, (uint32_t)NOT_KEPT);
+    intmap_set(&batch->type_slots, type, kept);
+    return kept;
+}
+
+static inline uint32_t share_of(Batch *batch, uint32_t thread)
+{
+    uint32_t share = batch->thread_shares[thread];
+    if (G_LIKELY(share < batch->shares.count && batch->shares.at[share].thread == thread))
+        return share;
+    batch->shares.at[batch->shares.count] = (Share){.thread = thread};
+    return batch->thread_shares[thread] = (uint32_t)batch->shares.count++;
+}
+
+static inline uint32_t cpu_of(const Record *record, uint32_t field)
+{
+    uint64_t cpu = (uint64_t)record_field(record, field);
+    return (uint32_t)MIN(cpu, HEADER_CPUS_MAX);
+}
+
+static inline void take_state(Batch *batch, const Trace *trace, const Record *record)
+{
+    if (!trace->wants.states && !trace->wants.running_states)
+        return;
+    int64_t tick_ns = trace->header->tick_ns;
+    uint32_t state = (uint32_t)record_field(record, FIELD_STATE);
+    uint32_t share = share_of(batch, record->thread);
+    bool kept = trace->wants.states | (state == STATE_RUNNING);
+    batch->states.at[batch->states.count] = (BatchState){
+        {record->time * tick_ns, record->last_time * tick_ns, state, cpu_of(record, FIELD_CPU)},
+        share};
+    batch->states.count += kept;
+    batch->shares.at[share].size.states += kept;
+    batch->shares.at[share].has_states = true;
+}
+
+static inline void take_events(Batch *batch, Trace *trace, const Record *record)
+{
+    Event *first = batch->events.at + batch->events.count, *event = first;
+    uint32_t wide_count = 0;
+    for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
+        int64_t type = record_field(record, field);
+        uint32_t slot = intmap_get(&batch->type_slots, type);
+        if (G_UNLIKELY(slot == INTMAP_ABSENT))
+            slot = meet_type(batch, trace, type);
+        if (slot == NOT_KEPT)
+            continue;
+        int64_t value = record_field(record, field + 1);
+        if (G_LIKELY((uint64_t)value <= UINT32_MAX)) {
+            *event++ = (Event){.slot = slot, .low = (uint32_t)value};
+        } else {
+            *event++ = (Event){.slot = slot, .wide = 1};
+            batch->wide_values.at[batch->wide_values.count + wide_count++] = value;
+        }
+    }
+    uint32_t count = (uint32_t)(event - first);
+    if (count == 0)
+        return;
+    uint32_t share = share_of(batch, record->thread);
+    batch->lines.at[batch->lines.count++] = (BatchLine){
+        record->time * trace->header->tick_ns, cpu_of(record, FIELD_CPU), share, count, wide_count};
+    batch->events.count += count;
+    batch->wide_values.count += wide_count;
+    Extent *size = &batch->shares.at[share].size;
+    size->lines++;
+    size->events += count;
+    size->wide_values += wide_count;
+}
+
+static void take_message(Batch *batch, const Trace *trace, Record record)
+{
+    int64_t tick_ns = trace->header->tick_ns;
+    Message message = {
+        .logical_send_ns = record.time * tick_ns,
+        .physical_send_ns = record_field(&record, FIELD_PHYSICAL_SEND) * tick_ns,
+        .logical_receive_ns = record_field(&record, FIELD_LOGICAL_RECEIVE) * tick_ns,
+        .physical_receive_ns = record_field(&record, FIELD_PHYSICAL_RECEIVE) * tick_ns,
+        .size = record_field(&record, FIELD_SIZE),
+        .tag = record_field(&record, FIELD_TAG),
+        .sender = record.thread,
+        .receiver = record.receiver,
+        .sender_cpu = cpu_of(&record, FIELD_CPU),
+        .receiver_cpu = cpu_of(&record, FIELD_RECEIVER_CPU),
+    };
+    column_push(trace->job->pool, &batch->messages, message);
+}
+
+/* Empties a column of the batch, with room for `most` items and for the next blocks too. */
+#define restart(pool, column, most)                                                                \
+    ((column)->count = 0, (most) > (column)->capacity                                              \
+                              ? (void)column_resize(pool, column, (most) + (most) / 4)             \
+                              : (void)0)
+
+static void batch_restart(Batch *batch, const Trace *trace, const Index *index)
+{
+    Pool *pool = trace->job->pool;
+    size_t lines = index->line_count;
+    size_t events = (lines ? index->line_ends[lines - 1] / 2 : 0) + EVENTS_COPIED_AT_ONCE;
+    restart(pool, &batch->shares, MIN(lines, trace->header->thread_count));
+    restart(pool, &batch->states, lines);
+    restart(pool, &batch->lines, lines);
+    restart(pool, &batch->events, events);
+    restart(pool, &batch->wide_values, events);
+    batch->messages.count = 0;
+    if (!batch->thread_shares)
+        batch->thread_shares = g_new0(uint32_t, trace->header->thread_count);
+}
+
+void batch_fill(Batch *batch, Trace *trace, Block *block)
+{
+    batch_restart(batch, trace, &block->index);
+    int64_t last_time = 0;
+    for (Record record; block_next(block, &record);) {
+        last_time = MAX(last_time, MAX(record.time, record.last_time));
+        if (record.kind == RECORD_EVENT) {
+            batch->counts.event_lines++;
+            batch->counts.events += (record.field_count - FIELD_FIRST_TYPE) / 2;
+            take_events(batch, trace, &record);
+        } else if (record.kind == RECORD_STATE) {
+            batch->counts.states++;
+            take_state(batch, trace, &record);
+        } else if (record.kind == RECORD_MESSAGE) {
+            batch->counts.messages++;
+            if (trace->wants.messages)
+                take_message(batch, trace, record);
+        }
+    }
+    batch->last_ns = MAX(batch->last_ns, last_time * trace->header->tick_ns);
+}
+
+void batch_deliver(Batch *batch, Thread *threads)
+{
+    for (size_t i = 0; i < batch->states.count; i++) {
+        Share *share = &batch->shares.at[batch->states.at[i].share];
+        threads[share->thread].states.at[share->place.states++] = batch->states.at[i].state;
+    }
+    const Event *events = batch->events.at;
+    const int64_t *wide_value = batch->wide_values.at;
+    for (size_t i = 0; i < batch->lines.count; i++) {
+        const BatchLine *line = &batch->lines.at[i];
+        Share *share = &batch->shares.at[line->share];
+        Thread *thread = &threads[share->thread];
+        thread->lines.at[share->place.lines++] =
+            (EventLine){line->time_ns, share->place.events, line->cpu};
+        Event *to = thread->events.at + share->place.events;
+        if (line->event_count <= EVENTS_COPIED_AT_ONCE &&
+            share->size.events >= EVENTS_COPIED_AT_ONCE)
+            memcpy(to, events, EVENTS_COPIED_AT_ONCE * sizeof *to);
+        else
+            memcpy(to, events, line->event_count * sizeof *to);
+        for (uint32_t j = 0; G_UNLIKELY(line->wide_count) && j < line->event_count; j++)
+            if (to[j].wide) {
+                to[j].low = (uint32_t)share->place.wide_values;
+                thread->wide_values.at[share->place.wide_values++] = *wide_value++;
+            }
+        events += line->event_count;
+        share->place.events += line->event_count;
+        share->size.events -= line->event_count;
+    }
+}
+
+void batch_clear(Batch *batch)
+{
+    column_clear(&batch->shares);
+    column_clear(&batch->states);
+    column_clear(&batch->lines);
+    column_clear(&batch->events);
+    column_clear(&batch->wide_values);
+    column_clear(&batch->messages);
+    g_free(batch->thread_shares);
+    intmap_clear(&batch->type_slots);
+}

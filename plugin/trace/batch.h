@@ -1,0 +1,49 @@
+/* The wanted records of one block, on their way to their threads' columns. For load.c. */
+#pragma once
+
+#include "trace/block.h"
+#include "trace/trace.h"
+
+typedef struct {
+    size_t states, lines, events, wide_values;
+} Extent;
+
+/* One thread's part of a batch. */
+typedef struct {
+    uint32_t thread;
+    bool has_states;
+    Extent size;
+    Extent place; /* where in the thread's columns it goes; set by the load */
+} Share;
+
+typedef struct {
+    State state;
+    uint32_t share;
+} BatchState;
+
+typedef struct {
+    int64_t time_ns;
+    uint32_t cpu, share, event_count, wide_count;
+} BatchLine;
+
+typedef struct {
+    COLUMN(Share) shares;
+    COLUMN(BatchState) states;
+    COLUMN(BatchLine) lines;
+    COLUMN(Event) events;
+    COLUMN(int64_t) wide_values;
+    COLUMN(Message) messages;
+
+    /* These carry over from block to block. */
+    uint32_t *thread_shares; /* valid where the share names the thread back */
+    IntMap type_slots;       /* the types that this worker has met */
+    RecordCounts counts;
+    int64_t last_ns;
+    bool too_many_types;
+} Batch;
+
+/* Replaces the batch's records with the block's. Workers may share the trace. */
+void batch_fill(Batch *batch, Trace *trace, Block *block);
+/* Copies states and events to the places of their shares. */
+void batch_deliver(Batch *batch, Thread *threads);
+void batch_clear(Batch *batch);

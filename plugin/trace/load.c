@@ -1,0 +1,152 @@
+/*
+ * Fills a trace's columns. Workers parse blocks into batches, take turns only to claim room at the
+ * ends of the columns, and copy into that room in parallel.
+ */
+#include "base/sort.h"
+#include "trace/batch.h"
+#include "trace/scan.h"
+
+#include <pthread.h>
+
+enum {
+    GROWTH_MAX = 24
+};
+
+typedef struct {
+    Trace *trace;
+    /* Held to read while copying into columns, and to write while moving one. */
+    pthread_rwlock_t moving;
+    bool is_moving;
+} Load;
+
+/* Guesses a column's final size from how much of the file is read, to move it seldom. */
+static size_t next_capacity(size_t needed, double fraction)
+{
+    double growth = fraction > 0 ? 1.04 / fraction : 2;
+    return (size_t)((double)needed * CLAMP(growth, fraction < 1 ? 1.2 : 1, GROWTH_MAX)) + 1;
+}
+
+static void stop_copies(Load *load)
+{
+    if (!load->is_moving)
+        pthread_rwlock_wrlock(&load->moving);
+    load->is_moving = true;
+}
+
+/* Adds `more` items, still unset, and gives the index of the first. Leaves room for one more. */
+#define claim(load, column, more, fraction)                                                        \
+    ((more) > 0 && (column)->count + (more) >= (column)->capacity                                  \
+         ? (stop_copies(load),                                                                     \
+            (void)column_resize((load)->trace->job->pool, column,                                  \
+                                next_capacity((column)->count + (more), fraction)))                \
+         : (void)0,                                                                                \
+     ((column)->count += (more)) - (more))
+
+static void load_parse(void *data, void *batch, Block *block)
+{
+    batch_fill(batch, ((Load *)data)->trace, block);
+}
+
+static bool load_commit(void *data, void *scratch, const Block *block, GError **error)
+{
+    Load *load = data;
+    Batch *batch = scratch;
+    Trace *trace = load->trace;
+    double fraction = block->chunk.fraction;
+    if (batch->too_many_types)
+        return fail(error, "%s: too many event types; the limits are %d in a trace and %d in use",
+                    trace->path, TRACE_TYPES_MAX, TRACE_SLOTS_MAX);
+    bool too_wide = false;
+    for (size_t i = 0; i < batch->shares.count; i++) {
+        Share *share = &batch->shares.at[i];
+        Thread *thread = &trace->threads[share->thread];
+        thread->has_states |= share->has_states;
+        share->place.states = claim(load, &thread->states, share->size.states, fraction);
+        share->place.lines = claim(load, &thread->lines, share->size.lines, fraction);
+        share->place.events = claim(load, &thread->events, share->size.events, fraction);
+        share->place.wide_values =
+            claim(load, &thread->wide_values, share->size.wide_values, fraction);
+        too_wide |= thread->wide_values.count > UINT32_MAX;
+    }
+    if (batch->messages.count > 0) {
+        size_t first = claim(load, &trace->messages, batch->messages.count, fraction);
+        memcpy(trace->messages.at + first, batch->messages.at,
+               batch->messages.count * sizeof(Message));
+    }
+    if (load->is_moving)
+        pthread_rwlock_unlock(&load->moving);
+    load->is_moving = false;
+    if (too_wide)
+        return fail(error, "%s: a thread has more than 2^32 values beyond 32 bits", trace->path);
+    pthread_rwlock_rdlock(&load->moving);
+    return true;
+}
+
+static void load_finish(void *data, void *batch)
+{
+    Load *load = data;
+    batch_deliver(batch, load->trace->threads);
+    pthread_rwlock_unlock(&load->moving);
+}
+
+static void load_clear(void *data, void *scratch)
+{
+    Trace *trace = ((Load *)data)->trace;
+    Batch *batch = scratch;
+    trace->counts.states += batch->counts.states;
+    trace->counts.event_lines += batch->counts.event_lines;
+    trace->counts.events += batch->counts.events;
+    trace->counts.messages += batch->counts.messages;
+    trace->last_ns = MAX(trace->last_ns, batch->last_ns);
+    batch_clear(batch);
+}
+
+static void sort_lines(Pool *pool, Thread *thread)
+{
+    typedef struct {
+        EventLine line;
+        size_t event_count;
+    } SizedLine;
+    EventLine *lines = thread->lines.at;
+    pool_auto SizedLine *sorted = pool_array(pool, SizedLine, thread->lines.count);
+    for (size_t i = 0; i < thread->lines.count; i++)
+        sorted[i] = (SizedLine){lines[i], (size_t)lines[i + 1].first_event - lines[i].first_event};
+    sort_by_time(pool, sorted, thread->lines.count, sizeof *sorted);
+
+    pool_auto Event *events = thread->events.at;
+    thread->events.at = pool_array(pool, Event, thread->events.capacity);
+    for (size_t i = 0, next = 0; i < thread->lines.count; next += sorted[i++].event_count) {
+        memcpy(thread->events.at + next, events + sorted[i].line.first_event,
+               sorted[i].event_count * sizeof *events);
+        lines[i] = sorted[i].line;
+        lines[i].first_event = next;
+    }
+}
+
+static void thread_finish(Pool *pool, Thread *thread)
+{
+    sort_by_time(pool, thread->states.at, thread->states.count, sizeof(State));
+    if (thread->lines.count == 0)
+        return;
+    EventLine *lines = thread->lines.at;
+    lines[thread->lines.count] = (EventLine){INT64_MAX, thread->events.count};
+    for (size_t i = 1; i < thread->lines.count; i++)
+        if (lines[i].time_ns < lines[i - 1].time_ns) {
+            sort_lines(pool, thread);
+            return;
+        }
+}
+
+bool trace_load(Trace *trace, GError **error)
+{
+    static const Scanner scanner = {"reading",   sizeof(Batch), load_parse,
+                                    load_commit, load_finish,   load_clear};
+    Load load = {trace, PTHREAD_RWLOCK_INITIALIZER};
+    if (!scan_source(trace->job, trace->source, &scanner, &load, error))
+        return false;
+    size_t records = trace->counts.states + trace->counts.event_lines;
+#pragma omp parallel for schedule(guided) num_threads(job_workers_for(trace->job, records))
+    for (uint32_t i = 0; i < trace->header->thread_count; i++)
+        thread_finish(trace->job->pool, &trace->threads[i]);
+    return pool_check(trace->job->pool, error);
+}

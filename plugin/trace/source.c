@@ -1,0 +1,215 @@
+#include "trace/source.h"
+
+#include "base/textfile.h"
+#include "trace/stream.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    /* Read beyond a chunk's nominal end, in the hope of finding its last newline at once. */
+    OVERREAD_BYTES = 2048,
+    TYPICAL_GZIP_RATIO = 6,
+};
+
+static const char *const line_too_long = "the line is longer than the limit of 64 MiB";
+
+struct Source {
+    char *path;
+    Header *header;
+    Stream *stream;
+    size_t block_bytes;
+    atomic_size_t next_number;
+
+    /* A plain file is read at offsets, by all workers at once. */
+    size_t body_offset;
+
+    /* Anything else is read in turns. `ahead` is what was read but not handed out. */
+    pthread_mutex_t lock;
+    GString *ahead;
+    size_t ahead_from;
+    bool ended;
+};
+
+/* Where the chunk's text may go, with room for `bytes` and a newline. Keeps what is there. */
+static char *chunk_reserve(Chunk *chunk, size_t bytes)
+{
+    size_t needed = bytes + 1 + 2 * CHUNK_MARGIN_BYTES;
+    if (needed > chunk->capacity) {
+        chunk->capacity = needed + needed / 2;
+        chunk->buffer = memset(g_realloc(chunk->buffer, chunk->capacity), 0, CHUNK_MARGIN_BYTES);
+    }
+    return chunk->buffer + CHUNK_MARGIN_BYTES;
+}
+
+void chunk_clear(Chunk *chunk)
+{
+    g_clear_pointer(&chunk->buffer, g_free);
+    chunk->capacity = 0;
+}
+
+/* Reads until `ahead` holds a whole line at `ahead_from`; `length` takes in its newline. */
+static bool peek_line(Source *source, uint64_t number, size_t *length, GError **error)
+{
+    GString *ahead = source->ahead;
+    for (size_t searched = source->ahead_from;;) {
+        const char *newline = memchr(ahead->str + searched, '\n', ahead->len - searched);
+        searched = ahead->len;
+        *length = (newline ? (size_t)(newline - ahead->str) + 1 : searched) - source->ahead_from;
+        if (*length > SOURCE_LINE_BYTES_MAX)
+            return fail_at(error, source->path, number, "%s", line_too_long);
+        if (newline)
+            return true;
+        const char *fault = NULL;
+        g_string_set_size(ahead, searched + OVERREAD_BYTES);
+        size_t got = stream_read(source->stream, ahead->str + searched, OVERREAD_BYTES, &fault);
+        g_string_truncate(ahead, searched + got);
+        if (got == 0)
+            return !fault || fail_at(error, source->path, number, "%s", fault);
+    }
+}
+
+static bool read_header(Source *source, GError **error)
+{
+    for (uint64_t number = 1;; number++) {
+        size_t length;
+        if (!peek_line(source, number, &length, error))
+            return false;
+        if (length == 0)
+            return source->header || fail_at(error, source->path, 1, "the file is empty");
+        g_autofree char *line =
+            g_strchomp(g_strndup(source->ahead->str + source->ahead_from, length));
+        if (!source->header) {
+            source->header = header_parse(source->path, text_skip_bom(line), error);
+            if (!source->header)
+                return false;
+        } else if (!header_is_remark(*line) && (*line || !source->ahead->str[source->ahead_from])) {
+            return true;
+        } else if (!header_add_line(source->header, source->path, line, error)) {
+            return false;
+        }
+        source->ahead_from += length;
+        source->body_offset += length;
+    }
+}
+
+Source *source_open(Job *job, const char *path, GError **error)
+{
+    g_autoptr(Source) source = g_new0(Source, 1);
+    source->path = g_strdup(path);
+    source->block_bytes = job->block_bytes;
+    source->ahead = g_string_new(NULL);
+    pthread_mutex_init(&source->lock, NULL);
+    source->stream = stream_open(path, error);
+    if (!source->stream || !read_header(source, error))
+        return NULL;
+    g_string_erase(source->ahead, 0, (gssize)source->ahead_from);
+    job_add_input(job, path);
+    return g_steal_pointer(&source);
+}
+
+void source_free(Source *source)
+{
+    g_clear_pointer(&source->stream, stream_free);
+    g_clear_pointer(&source->header, header_free);
+    g_string_free(source->ahead, TRUE);
+    pthread_mutex_destroy(&source->lock);
+    g_free(source->path);
+    g_free(source);
+}
+
+const char *source_path(const Source *source)
+{
+    return source->path;
+}
+
+const Header *source_header(const Source *source)
+{
+    return source->header;
+}
+
+size_t source_size_estimate(const Source *source)
+{
+    size_t bytes = stream_file_bytes(source->stream);
+    if (bytes == 0)
+        return SIZE_MAX;
+    return stream_is_seekable(source->stream) ? bytes : bytes * TYPICAL_GZIP_RATIO;
+}
+
+/* A chunk holds the lines that start in its block of the file. */
+static bool next_at_offset(Source *source, Chunk *chunk)
+{
+    size_t file_bytes = stream_file_bytes(source->stream);
+    size_t block = source->block_bytes;
+    chunk->number = source->next_number++;
+    /* From one byte before the block, to see whether a line starts with it. */
+    size_t offset = source->body_offset + chunk->number * block - 1;
+    if (offset + 1 >= file_bytes)
+        return false;
+    chunk->fraction = MIN((double)(offset + 1 + block) / (double)file_bytes, 1.0);
+
+    size_t have = 0;
+    for (size_t want = block + OVERREAD_BYTES;;
+         want = MIN(want * 2, block + SOURCE_LINE_BYTES_MAX)) {
+        size_t bytes = MIN(want, file_bytes - offset);
+        char *text = chunk_reserve(chunk, bytes);
+        chunk->fault = stream_read_at(source->stream, text + have, bytes - have, offset + have);
+        have = bytes;
+        const char *before = chunk->fault ? NULL : memchr(text, '\n', MIN(block, have));
+        if (!before)
+            return true;
+        bool at_end = offset + have == file_bytes;
+        if (at_end && text[have - 1] != '\n')
+            text[have++] = '\n';
+        const char *last = have > block ? memchr(text + block, '\n', have - block) : NULL;
+        if (!last && !at_end && want < block + SOURCE_LINE_BYTES_MAX)
+            continue;
+        chunk->fault = last || at_end ? NULL : line_too_long;
+        chunk->text = before + 1;
+        chunk->length = (size_t)((last ? last : (char *)memrchr(text, '\n', have)) - before);
+        return true;
+    }
+}
+
+static bool next_in_turn(Source *source, Chunk *chunk)
+{
+    if (source->ended)
+        return false;
+    chunk->number = source->next_number++;
+    size_t have = source->ahead->len;
+    char *text = memcpy(chunk_reserve(chunk, have), source->ahead->str, have);
+    const char *last = NULL;
+    while (!last && !source->ended) {
+        size_t want = MAX(source->block_bytes, have);
+        text = chunk_reserve(chunk, have + want);
+        size_t got = stream_read(source->stream, text + have, want, &chunk->fault);
+        have += got;
+        source->ended = got < want;
+        if (source->ended && !chunk->fault && have > 0 && text[have - 1] != '\n')
+            text[have++] = '\n';
+        last = memrchr(text, '\n', have);
+        if (!last && have > SOURCE_LINE_BYTES_MAX) {
+            chunk->fault = line_too_long;
+            source->ended = true;
+        }
+    }
+    chunk->text = text;
+    chunk->length = last ? (size_t)(last - text) + 1 : 0;
+    chunk->fraction = source->ended ? 1 : MIN(stream_fraction(source->stream), 0.999);
+    g_string_append_len(g_string_truncate(source->ahead, 0), text + chunk->length,
+                        (gssize)(have - chunk->length));
+    return true;
+}
+
+bool source_next(Source *source, Chunk *chunk)
+{
+    chunk->length = 0;
+    chunk->fault = NULL;
+    if (stream_is_seekable(source->stream))
+        return next_at_offset(source, chunk);
+    pthread_mutex_lock(&source->lock);
+    bool more = next_in_turn(source, chunk);
+    pthread_mutex_unlock(&source->lock);
+    return more;
+}

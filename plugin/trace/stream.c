@@ -1,0 +1,130 @@
+#include "trace/stream.h"
+
+#include "base/gzip.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    INPUT_BYTES = 32 << 10
+};
+
+struct Stream {
+    int file;
+    size_t file_bytes, read_bytes;
+    Inflater *inflater;
+    InflaterBuffers buffers; /* `in` is the unused part of `input` */
+    const char *fault;
+    char input[INPUT_BYTES];
+};
+
+/* Fills `input` as far as the file goes. */
+static void refill(Stream *stream)
+{
+    size_t have = 0;
+    while (have < INPUT_BYTES) {
+        ssize_t got = read(stream->file, stream->input + have, INPUT_BYTES - have);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0)
+            stream->fault = g_strerror(errno);
+        if (got <= 0)
+            break;
+        have += (size_t)got;
+    }
+    stream->buffers.in = stream->input;
+    stream->buffers.in_bytes = have;
+    stream->read_bytes += have;
+}
+
+Stream *stream_open(const char *path, GError **error)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        fail_errno(error, path, "read");
+        return NULL;
+    }
+    Stream *stream = g_new0(Stream, 1);
+    stream->file = file;
+    struct stat status;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode))
+        stream->file_bytes = (size_t)status.st_size;
+    refill(stream);
+    if (memcmp(stream->input, "\x1f\x8b", 2) == 0)
+        stream->inflater = inflater_new();
+    return stream;
+}
+
+void stream_free(Stream *stream)
+{
+    g_clear_pointer(&stream->inflater, inflater_free);
+    close(stream->file);
+    g_free(stream);
+}
+
+/* Moves some input to the output; false if nothing more will come. */
+static bool stream_step(Stream *stream)
+{
+    InflaterBuffers *buffers = &stream->buffers;
+    if (buffers->in_bytes == 0)
+        refill(stream);
+    bool input_ended = buffers->in_bytes == 0;
+    if (!stream->inflater) {
+        size_t bytes = MIN(buffers->in_bytes, buffers->out_bytes);
+        buffers->out = mempcpy(buffers->out, buffers->in, bytes);
+        buffers->out_bytes -= bytes;
+        buffers->in += bytes;
+        buffers->in_bytes -= bytes;
+        return !input_ended;
+    }
+    size_t room = buffers->out_bytes;
+    if (!inflater_step(stream->inflater, buffers))
+        stream->fault = "the gzip data is damaged or fails its checksum; copy the file again";
+    if (!input_ended || buffers->out_bytes < room)
+        return true;
+    if (!stream->fault && !inflater_is_between_members(stream->inflater))
+        stream->fault = "the gzip data is truncated; copy the file again";
+    return false;
+}
+
+size_t stream_read(Stream *stream, char *out, size_t bytes, const char **fault)
+{
+    stream->buffers.out = out;
+    stream->buffers.out_bytes = bytes;
+    while (stream->buffers.out_bytes > 0 && !stream->fault && stream_step(stream))
+        ;
+    *fault = stream->buffers.out_bytes > 0 ? stream->fault : NULL;
+    return bytes - stream->buffers.out_bytes;
+}
+
+double stream_fraction(const Stream *stream)
+{
+    size_t used = stream->read_bytes - stream->buffers.in_bytes;
+    return stream->file_bytes ? (double)used / (double)stream->file_bytes : 0;
+}
+
+size_t stream_file_bytes(const Stream *stream)
+{
+    return stream->file_bytes;
+}
+
+bool stream_is_seekable(const Stream *stream)
+{
+    return stream->file_bytes > 0 && !stream->inflater;
+}
+
+const char *stream_read_at(const Stream *stream, char *out, size_t bytes, size_t offset)
+{
+    for (size_t done = 0; done < bytes;) {
+        ssize_t got = pread(stream->file, out + done, bytes - done, (off_t)(offset + done));
+        if (got == 0)
+            return "the file shrank while it was read";
+        if (got < 0 && errno != EINTR)
+            return g_strerror(errno);
+        done += (size_t)MAX(got, 0);
+    }
+    return NULL;
+}

@@ -1,0 +1,20 @@
+/* The bytes of a file or pipe, inflated if they are gzip. Faults are static strings. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct Stream Stream;
+
+MUST_CHECK Stream *stream_open(const char *path, GError **error);
+void stream_free(Stream *stream);
+
+/* Gives fewer bytes than asked only at the end, or with a fault. */
+MUST_CHECK size_t stream_read(Stream *stream, char *out, size_t bytes, const char **fault);
+/* How much of the file stream_read has used, from 0 to 1; 0 for a pipe. */
+double stream_fraction(const Stream *stream);
+/* The size on disk; 0 for a pipe. */
+size_t stream_file_bytes(const Stream *stream);
+
+bool stream_is_seekable(const Stream *stream);
+/* For seekable streams; thread-safe. Returns the fault, or NULL once all bytes are read. */
+MUST_CHECK const char *stream_read_at(const Stream *stream, char *out, size_t bytes, size_t offset);

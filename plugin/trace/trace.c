@@ -1,0 +1,95 @@
+#include "trace/trace.h"
+
+#include "base/sort.h"
+
+#include <string.h>
+
+char *trace_sibling_path(const char *path, const char *suffix)
+{
+    size_t length = strlen(path);
+    if (g_str_has_suffix(path, ".prv.gz"))
+        length -= strlen(".prv.gz");
+    else if (g_str_has_suffix(path, ".prv"))
+        length -= strlen(".prv");
+    return g_strdup_printf("%.*s%s", (int)length, path, suffix);
+}
+
+Trace *trace_open(Job *job, const char *path, GError **error)
+{
+    g_autoptr(Trace) trace = g_new0(Trace, 1);
+    trace->job = job;
+    trace->wants.type_ranges = g_array_new(FALSE, FALSE, sizeof(TypeRange));
+    trace->slot_types = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    trace->source = source_open(job, path, error);
+    if (!trace->source)
+        return NULL;
+    trace->path = source_path(trace->source);
+    trace->header = source_header(trace->source);
+    trace->threads = g_new0(Thread, trace->header->thread_count);
+
+    g_autofree char *pcf_path = trace_sibling_path(path, ".pcf");
+    g_autofree char *row_path = trace_sibling_path(path, ".row");
+    trace->pcf = pcf_read(job, pcf_path, error);
+    trace->row = trace->pcf ? row_read(job, row_path, error) : NULL;
+    return trace->row ? g_steal_pointer(&trace) : NULL;
+}
+
+void thread_clear(Thread *thread)
+{
+    column_clear(&thread->states);
+    column_clear(&thread->lines);
+    column_clear(&thread->events);
+    column_clear(&thread->wide_values);
+}
+
+void trace_free(Trace *trace)
+{
+    for (uint32_t i = 0; trace->threads && i < trace->header->thread_count; i++)
+        thread_clear(&trace->threads[i]);
+    g_free(trace->threads);
+    column_clear(&trace->messages);
+    intmap_clear(&trace->type_slots);
+    intmap_clear(&trace->seen_types);
+    g_array_unref(trace->slot_types);
+    g_array_unref(trace->wants.type_ranges);
+    g_clear_pointer(&trace->pcf, pcf_free);
+    g_clear_pointer(&trace->row, row_free);
+    g_clear_pointer(&trace->source, source_free);
+    g_free(trace);
+}
+
+int trace_slot(const Trace *trace, int64_t type)
+{
+    uint32_t slot = intmap_get(&trace->type_slots, type);
+    return slot == INTMAP_ABSENT ? TRACE_NO_SLOT : (int)slot;
+}
+
+int trace_want_type(Trace *trace, int64_t type)
+{
+    if (trace_slot(trace, type) == TRACE_NO_SLOT) {
+        intmap_set(&trace->type_slots, type, trace->slot_types->len);
+        g_array_append_val(trace->slot_types, type);
+    }
+    return trace_slot(trace, type);
+}
+
+void trace_want_types(Trace *trace, int64_t first, int64_t last)
+{
+    TypeRange range = {first, last};
+    g_array_append_val(trace->wants.type_ranges, range);
+}
+
+bool trace_has_type(const Trace *trace, int64_t type)
+{
+    return intmap_get(&trace->seen_types, type) != INTMAP_ABSENT;
+}
+
+GArray *trace_list_types(const Trace *trace)
+{
+    GArray *types = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    for (size_t i = 0; i < trace->seen_types.capacity; i++)
+        if (trace->seen_types.entries[i].value != INTMAP_ABSENT)
+            g_array_append_val(types, trace->seen_types.entries[i].key);
+    sort_by_time(trace->job->pool, types->data, types->len, sizeof(int64_t));
+    return types;
+}

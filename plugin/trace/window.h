@@ -1,0 +1,38 @@
+/* A semantic window: for each thread, a value over time. */
+#pragma once
+
+#include "base/column.h"
+
+typedef struct {
+    int64_t begin_ns, end_ns;
+    double value;
+} Segment;
+
+/* In time order, without overlaps. The value is 0 in any gap. */
+typedef COLUMN(Segment) Segments;
+
+typedef struct {
+    double first, last; /* the values that it names */
+    char *label;        /* or NULL */
+    int32_t colour;     /* 0xRRGGBB, or -1 */
+} LegendEntry;
+
+typedef struct {
+    char *name;
+    uint32_t thread_count;
+    Segments *threads;
+    /* A gradient is coloured from `minimum` to `maximum`; otherwise values are codes. */
+    bool is_gradient;
+    double minimum, maximum;
+    GArray *legend; /* of LegendEntry */
+} Window;
+
+Window *window_new(const char *name, uint32_t thread_count);
+void window_free(Window *window);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
+
+/* The label is copied. */
+void window_add_legend(Window *window, double first, double last, const char *label,
+                       int32_t colour);
+/* The entry that names a value, or NULL. */
+const LegendEntry *window_find_legend(const Window *window, double value);
