@@ -13,11 +13,11 @@ typedef struct {
     const char *trace_path;
     const ViewRequest *requests;
     size_t request_count;
-    bool many_files;    /* -m */
-    bool trace_units;   /* -tu */
-    bool empty_columns; /* -e */
-    bool plot;          /* -p */
-    bool no_progress;   /* -npr */
+    bool many_files;                 /* -m */
+    bool trace_units;                /* -tu */
+    bool hide_empty_columns;         /* -e */
+    bool selected_plane_only;        /* -p */
+    bool ignore_preferred_precision; /* -npr */
 } ViewCall;
 
 MUST_CHECK bool paramedir_run_views(Job *job, const ViewCall *call, GError **error);
