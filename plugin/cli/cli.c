@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    WORKERS_MAX = 4096,
     MEMORY_MIB_MIN = 64,
 };
 

@@ -3,6 +3,10 @@
 
 #include "base/job.h"
 
+enum {
+    WORKERS_MAX = 4096,
+};
+
 /*
  * A command. argv[0] is its name. On failure main prints the error and exits with 1, or with 2 for
  * a usage error. A command with another exit status to give sets `exit_status` and returns true.

@@ -20,4 +20,5 @@ typedef struct {
     bool ignore_preferred_precision; /* -npr */
 } ViewCall;
 
-MUST_CHECK bool paramedir_run_views(Job *job, const ViewCall *call, GError **error);
+__attribute__((weak)) MUST_CHECK bool paramedir_run_views(Job *job, const ViewCall *call,
+                                                          GError **error);
