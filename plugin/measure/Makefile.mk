@@ -1,0 +1,13 @@
+prvroof_SOURCES += plugin/cli/roofs_measure.c plugin/cli/roofs_measure.h
+
+if HAVE_HWLOC
+libtools_la_SOURCES += \
+	plugin/measure/assembly.h \
+	plugin/measure/kernels.c plugin/measure/kernels.h \
+	plugin/measure/machine.c plugin/measure/machine.h \
+	plugin/measure/plan.c \
+	plugin/measure/results.c plugin/measure/results.h \
+	plugin/measure/survey.c plugin/measure/survey.h \
+	plugin/measure/team.c plugin/measure/team.h
+libtools_la_LIBADD += $(HWLOC_LIBS)
+endif

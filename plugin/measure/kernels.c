@@ -1,0 +1,146 @@
+#include "measure/kernels.h"
+
+#include "measure/assembly.h"
+
+// clang-format off
+#define EACH_RATIO(X, ...) \
+    X(1, 0, __VA_ARGS__) X(4, 1, __VA_ARGS__) X(3, 1, __VA_ARGS__) X(2, 1, __VA_ARGS__) \
+    X(1, 1, __VA_ARGS__) X(1, 2, __VA_ARGS__) X(1, 3, __VA_ARGS__) X(0, 1, __VA_ARGS__)
+
+#define RATIO(loads, stores, unused) {loads, stores},
+const Ratio kernel_ratios[KERNEL_RATIO_COUNT] = {EACH_RATIO(RATIO, 0)};
+
+#ifdef ACCUMULATORS
+
+#define STEPS "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
+enum {
+    STEP_COUNT = 16,
+    ARITHMETIC_UNROLL = 4,
+};
+
+/* The instruction, once for each of the first `count` streams. */
+#define FOR_STREAM(k, count, instruction) ".if " count " > " #k "\n" instruction ".endif\n"
+#define FOR_STREAMS(count, INSTRUCTION, ...) \
+    FOR_STREAM(0, count, INSTRUCTION("%[s0]", __VA_ARGS__)) \
+    FOR_STREAM(1, count, INSTRUCTION("%[s1]", __VA_ARGS__)) \
+    FOR_STREAM(2, count, INSTRUCTION("%[s2]", __VA_ARGS__)) \
+    FOR_STREAM(3, count, INSTRUCTION("%[s3]", __VA_ARGS__))
+#define LOAD_STEP(stream, width, move, reg) ASM_LOAD(move, reg, "1", stream, "\\step*" #width)
+#define STORE_STEP(stream, width, move, reg) ASM_STORE(move, reg, "0", stream, "\\step*" #width)
+
+/*
+ * Stores go where loads have just been, as in y += a * x. No line is then fetched only to be
+ * overwritten, which makes this the fastest that ordinary code with the ratio can go.
+ */
+#define MEMORY_KERNEL(loads, stores, width, move, reg, leave) \
+    static void move_##width##_##loads##_##stores(char *first, size_t stride_bytes, size_t bytes, \
+                                                  size_t passes) \
+    { \
+        char *second = first + stride_bytes, *third = second + stride_bytes; \
+        char *fourth = third + stride_bytes; \
+        size_t turn_bytes = STEP_COUNT * (width), left; \
+        __asm__ volatile( \
+            ASM_LOAD(move, reg, "0", "%[s0]", "0") \
+            "1:\n" \
+            ASM_COPY("%[left]", "%[turns]") \
+            ".p2align 6\n2:\n" \
+            ".irp step," STEPS "\n" \
+            FOR_STREAMS(#loads, LOAD_STEP, width, move, reg) \
+            FOR_STREAMS(#stores, STORE_STEP, width, move, reg) \
+            ".endr\n" \
+            FOR_STREAMS("%c[streams]", ASM_ADD, "%[turn_bytes]") \
+            ASM_COUNT_DOWN("%[left]", "2b") \
+            FOR_STREAMS("%c[streams]", ASM_SUBTRACT, "%[bytes]") \
+            ASM_COUNT_DOWN("%[passes]", "1b") \
+            leave \
+            : [s0] "+&r"(first), [s1] "+&r"(second), [s2] "+&r"(third), [s3] "+&r"(fourth), \
+              [passes] "+&r"(passes), [left] "=&r"(left) \
+            : [bytes] "r"(bytes), [turn_bytes] "r"(turn_bytes), [turns] "r"(bytes / turn_bytes), \
+              [streams] "i"(MAX(loads, stores)) \
+            : "memory", "cc", VECTOR_CLOBBERS); \
+    }
+#define MEMORY_KERNEL_NAME(loads, stores, width) move_##width##_##loads##_##stores,
+#define MEMORY_KERNELS(width) \
+    EACH_RATIO(MEMORY_KERNEL, MOVE_##width) \
+    static const MemoryKernel move_##width[] = {EACH_RATIO(MEMORY_KERNEL_NAME, width)};
+EACH_WIDTH(MEMORY_KERNELS)
+
+#define ARITHMETIC_KERNEL(name, odd, even, width, move, reg, leave) \
+    static void name(void *operand, size_t passes) \
+    { \
+        __asm__ volatile( \
+            ".irp n,0," ACCUMULATORS "\n" \
+            ASM_LOAD(move, reg, "\\n", "%[operand]", "0") \
+            ".endr\n" \
+            ".p2align 6\n1:\n" \
+            ".rept %c[unroll]\n.irp n," ACCUMULATORS "\n" \
+            ".if \\n & 1\n" odd ".else\n" even ".endif\n" \
+            ".endr\n.endr\n" \
+            ASM_COUNT_DOWN("%[passes]", "1b") \
+            ASM_STORE(move, reg, "1", "%[operand]", #width) \
+            leave \
+            : [passes] "+&r"(passes) \
+            : [operand] "r"(operand), [unroll] "i"(ARITHMETIC_UNROLL) \
+            : "memory", "cc", VECTOR_CLOBBERS); \
+    }
+#define THREE_KERNELS(form, add, multiply, fma, ...) \
+    ARITHMETIC_KERNEL(form##_add, add, add, __VA_ARGS__) \
+    ARITHMETIC_KERNEL(form##_unfused, add, multiply, __VA_ARGS__) \
+    ARITHMETIC_KERNEL(form##_fma, fma, fma, __VA_ARGS__)
+#define EXPANDED(MACRO, ...) MACRO(__VA_ARGS__)
+#define ARITHMETIC_KERNELS(isa, precision, width, present, ...) \
+    EXPANDED(THREE_KERNELS, isa##_##precision, __VA_ARGS__, MOVE_##width)
+EACH_FORM(ARITHMETIC_KERNELS)
+
+int kernel_instructions_per_pass(void)
+{
+    return ARITHMETIC_UNROLL * ACCUMULATOR_COUNT;
+}
+
+/* Each add waits one cycle for the last. Some cores fold a constant away, but not a register. */
+void kernel_count_cycles(G_GNUC_UNUSED void *unused, size_t passes)
+{
+    size_t sum = 1;
+    __asm__ volatile(
+        "1:\n.rept %c[count]\n" ASM_ADD("%[sum]", "%[sum]") ".endr\n"
+        ASM_COUNT_DOWN("%[passes]", "1b")
+        : [passes] "+&r"(passes), [sum] "+&r"(sum)
+        : [count] "i"(ARITHMETIC_UNROLL * ACCUMULATOR_COUNT)
+        : "cc");
+}
+
+#define ELEMENT_BYTES_dp 8
+#define ELEMENT_BYTES_sp 4
+#define LIST_FORM(isa, precision, width, present, ...) \
+    if (present) \
+        forms[count++] = (Form){#isa, #precision, width, ELEMENT_BYTES_##precision, move_##width, \
+                                isa##_##precision##_add, \
+                                has_fma ? isa##_##precision##_fma : isa##_##precision##_unfused, \
+                                has_fma ? 2 : 1};
+// clang-format on
+
+size_t kernel_list_forms(Form forms[KERNEL_FORMS_MAX])
+{
+    bool has_fma = HAS_FMA;
+    size_t count = 0;
+    EACH_FORM(LIST_FORM)
+    return count;
+}
+
+#else /* an architecture without kernels */
+
+size_t kernel_list_forms(G_GNUC_UNUSED Form forms[KERNEL_FORMS_MAX])
+{
+    return 0;
+}
+
+int kernel_instructions_per_pass(void)
+{
+    return 0;
+}
+
+void kernel_count_cycles(G_GNUC_UNUSED void *unused, G_GNUC_UNUSED size_t passes)
+{
+}
+
+#endif

@@ -1,0 +1,112 @@
+#include "measure/results.h"
+
+#include "base/escape.h"
+#include "base/print.h"
+#include "base/textfile.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    DECIMALS = 4,
+};
+
+static const char level_headings[] = ",L1,L1,L2,L2,L3,L3,DRAM,DRAM,FP,FP,FP FMA,FP_FMA\n";
+static const char column_headings[] =
+    "Date,ISA,Precision,Threads,Loads,Stores,Interleaved,DRAM Bytes,FP Inst.,GB/s,I/Cycle,GB/s,"
+    "I/Cycle,GB/s,I/Cycle,GB/s,I/Cycle,Gflop/s,I/Cycle,Gflop/s,I/Cycle\n";
+
+static char *describe_caches(const Machine *machine)
+{
+    const size_t *bytes = machine->cache_bytes;
+    return g_strdup_printf(",L1 Size:,%zu,L2 Size:,%zu,L3 Size:,%zu,", bytes[0] >> 10,
+                           bytes[1] >> 10, bytes[2] >> 10);
+}
+
+static bool check_existing(const char *path, char *text, const char *caches, GError **error)
+{
+    text = text_skip_bom(text);
+    if (!g_str_has_prefix(text, "Name:,"))
+        return fail_at(error, path, 1,
+                       "rows can be added only to the CARM Tool's own CSV, with commas and no "
+                       "quotes, which starts 'Name:,'; choose another file with -o");
+    return g_strstr_len(text, (gssize)strcspn(text, "\n"), caches) ||
+           fail_at(error, path, 1,
+                   "these roofs are of a machine with other cache sizes; choose another --name "
+                   "or -o");
+}
+
+GString *results_start(const char *path, const char *name, const Machine *machine, GError **error)
+{
+    g_autofree char *caches = describe_caches(machine);
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+        (!g_file_get_contents(path, &text, &length, error) ||
+         (length > 0 && !check_existing(path, text, caches, error))))
+        return NULL;
+    GString *csv = g_string_new_len(text, (gssize)length);
+    if (length == 0) {
+        escape_csv(g_string_append(csv, "Name:,"), name);
+        g_string_append_printf(csv, "%s%s%s", caches, level_headings, column_headings);
+    } else if (text[length - 1] != '\n') {
+        g_string_append_c(csv, '\n');
+    }
+    return csv;
+}
+
+/* A rate, and the instructions a cycle that it stands for. */
+static void append_rate(GString *csv, const SurveyRow *row, double rate, int per_instruction)
+{
+    g_string_append_c(csv, ',');
+    text_print(csv, print_fixed, rate, DECIMALS);
+    g_string_append_c(csv, ',');
+    text_print(csv, print_fixed, rate / per_instruction / row->clock_ghz, DECIMALS);
+}
+
+void results_append(GString *csv, const GArray *rows)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *date = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
+    const char *line_end = g_str_has_suffix(csv->str, "\r\n") ? "\r\n" : "\n";
+    for (guint i = 0; i < rows->len; i++) {
+        const SurveyRow *row = &g_array_index(rows, SurveyRow, i);
+        const Form *form = row->form;
+        /* The CARM Tool's "DRAM Bytes" are KiB. */
+        g_string_append_printf(csv, "%s,%s,%s,%d,%d,%d,No,%zu,add", date, form->isa,
+                               form->precision, row->threads, row->ratio.loads, row->ratio.stores,
+                               row->dram_bytes >> 10);
+        for (int level = 0; level < MEMORY_LEVELS; level++)
+            append_rate(csv, row, row->bandwidth_gbs[level], form->operand_bytes);
+        int lanes = form->operand_bytes / form->element_bytes;
+        append_rate(csv, row, row->add_gflops, lanes);
+        append_rate(csv, row, row->peak_gflops, lanes * form->peak_flops_per_element);
+        g_string_append(csv, line_end);
+    }
+}
+
+Table *results_table(const GArray *rows)
+{
+    static const TableColumn columns[] = {
+        {NULL, "threads", CELL_COUNT},   {NULL, "load:store", CELL_TEXT},
+        {NULL, "ISA", CELL_TEXT},        {NULL, "precision", CELL_TEXT},
+        {NULL, "L1 GB/s", CELL_REAL},    {NULL, "L2 GB/s", CELL_REAL},
+        {NULL, "L3 GB/s", CELL_REAL},    {NULL, "DRAM GB/s", CELL_REAL},
+        {NULL, "FP GFLOP/s", CELL_REAL}, {NULL, "FMA GFLOP/s", CELL_REAL},
+    };
+    Table *table = table_new(columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < rows->len; i++) {
+        const SurveyRow *row = &g_array_index(rows, SurveyRow, i);
+        g_autofree char *ratio = g_strdup_printf("%d:%d", row->ratio.loads, row->ratio.stores);
+        table_add_number(table, row->threads);
+        table_add_text(table, ratio);
+        table_add_text(table, row->form->isa);
+        table_add_text(table, row->form->precision);
+        for (int level = 0; level < MEMORY_LEVELS; level++)
+            table_add_number(table,
+                             row->bandwidth_gbs[level] > 0 ? row->bandwidth_gbs[level] : NAN);
+        table_add_number(table, row->add_gflops);
+        table_add_number(table, row->peak_gflops);
+    }
+    return table;
+}

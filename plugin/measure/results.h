@@ -1,0 +1,15 @@
+/* A survey's rows, in the CARM Tool's CSV and as a table. */
+#pragma once
+
+#include "base/table.h"
+#include "measure/survey.h"
+
+/*
+ * What new rows are to follow: the file at `path`, or else the two heading lines. Fails if the file
+ * is in another form, or is for a machine with other caches.
+ */
+MUST_CHECK GString *results_start(const char *path, const char *name, const Machine *machine,
+                                  GError **error);
+void results_append(GString *csv, const GArray *rows);
+
+Table *results_table(const GArray *rows);
