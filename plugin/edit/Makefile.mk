@@ -1,3 +1,6 @@
+libtools_la_SOURCES += \
+	plugin/edit/rewrite.c plugin/edit/rewrite.h \
+	plugin/edit/writer.c plugin/edit/writer.h
 prvroof_SOURCES += plugin/cli/paramedir.c
 
 # One entry in PATH puts the program in paramedir's place.

@@ -1,0 +1,25 @@
+/* A trace that is being written. Its .prv, .pcf and .row appear together, or not at all. */
+#pragma once
+
+#include "base/output.h"
+#include "trace/trace.h"
+
+typedef struct {
+    Output *records; /* the .prv: write its header first, and see edit/rewrite.h */
+
+    const Trace *original; /* private */
+    char *path;
+    GPtrArray *siblings;
+    bool has_pcf, has_row;
+} Writer;
+
+/* `path` ends in .prv or .prv.gz. `original` must outlive the writer. */
+MUST_CHECK Writer *writer_open(const Trace *original, const char *path, GError **error);
+/* Writes a file beside the trace; `suffix` takes the place of ".prv". */
+MUST_CHECK bool writer_add_file(Writer *writer, const char *suffix, const GString *text,
+                                GError **error);
+/* Copies the original's .pcf and .row unless others were added, and names all the files. */
+MUST_CHECK bool writer_commit(Writer *writer, GError **error);
+/* Discards what was not committed. */
+void writer_free(Writer *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, writer_free)
