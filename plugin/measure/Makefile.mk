@@ -11,3 +11,7 @@ libtools_la_SOURCES += \
 	plugin/measure/team.c plugin/measure/team.h
 libtools_la_LIBADD += $(HWLOC_LIBS)
 endif
+
+roofsdir = $(pkgdatadir)/carm_results
+dist_roofs_DATA = carm_results/amd-epyc-zen4-vm_roofline.csv
+EXTRA_DIST += tests/bench/roofs-likwid

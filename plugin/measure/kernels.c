@@ -12,51 +12,42 @@ const Ratio kernel_ratios[KERNEL_RATIO_COUNT] = {EACH_RATIO(RATIO, 0)};
 
 #ifdef ACCUMULATORS
 
-#define STEPS "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
 enum {
-    STEP_COUNT = 16,
+    LINE_BYTES = 64,
+    MEMORY_UNROLL = 16,
     ARITHMETIC_UNROLL = 4,
 };
 
-/* The instruction, once for each of the first `count` streams. */
-#define FOR_STREAM(k, count, instruction) ".if " count " > " #k "\n" instruction ".endif\n"
-#define FOR_STREAMS(count, INSTRUCTION, ...) \
-    FOR_STREAM(0, count, INSTRUCTION("%[s0]", __VA_ARGS__)) \
-    FOR_STREAM(1, count, INSTRUCTION("%[s1]", __VA_ARGS__)) \
-    FOR_STREAM(2, count, INSTRUCTION("%[s2]", __VA_ARGS__)) \
-    FOR_STREAM(3, count, INSTRUCTION("%[s3]", __VA_ARGS__))
-#define LOAD_STEP(stream, width, move, reg) ASM_LOAD(move, reg, "1", stream, "\\step*" #width)
-#define STORE_STEP(stream, width, move, reg) ASM_STORE(move, reg, "0", stream, "\\step*" #width)
-
 /*
- * Stores go where loads have just been, as in y += a * x. No line is then fetched only to be
- * overwritten, which makes this the fastest that ordinary code with the ratio can go.
+ * Stores go where loads have just been, as in y += a * x, so no line is fetched only to be
+ * overwritten; and there is one stream, which suits every prefetcher. Ordinary code with the same
+ * ratio should thus go no faster.
  */
 #define MEMORY_KERNEL(loads, stores, width, move, reg, leave) \
-    static void move_##width##_##loads##_##stores(char *first, size_t stride_bytes, size_t bytes, \
-                                                  size_t passes) \
+    static void move_##width##_##loads##_##stores(char *data, size_t bytes, size_t passes) \
     { \
-        char *second = first + stride_bytes, *third = second + stride_bytes; \
-        char *fourth = third + stride_bytes; \
-        size_t turn_bytes = STEP_COUNT * (width), left; \
+        size_t turn_bytes = (size_t)MAX(loads, stores) * MEMORY_UNROLL * (width), left; \
         __asm__ volatile( \
-            ASM_LOAD(move, reg, "0", "%[s0]", "0") \
+            ASM_LOAD(move, reg, "0", "%[at]", "0") \
             "1:\n" \
             ASM_COPY("%[left]", "%[turns]") \
             ".p2align 6\n2:\n" \
-            ".irp step," STEPS "\n" \
-            FOR_STREAMS(#loads, LOAD_STEP, width, move, reg) \
-            FOR_STREAMS(#stores, STORE_STEP, width, move, reg) \
+            ".set .Loffset, 0\n" \
+            ".rept %c[lines] * %c[unroll]\n" \
+            ".set .Lline, .Loffset / %c[line_bytes] %% %c[lines]\n" \
+            ".if .Lline < " #loads "\n" ASM_LOAD(move, reg, "1", "%[at]", ".Loffset") ".endif\n" \
+            ".if .Lline < " #stores "\n" ASM_STORE(move, reg, "0", "%[at]", ".Loffset") ".endif\n" \
+            ".set .Loffset, .Loffset + " #width "\n" \
             ".endr\n" \
-            FOR_STREAMS("%c[streams]", ASM_ADD, "%[turn_bytes]") \
+            ASM_ADD("%[at]", "%[turn_bytes]") \
             ASM_COUNT_DOWN("%[left]", "2b") \
-            FOR_STREAMS("%c[streams]", ASM_SUBTRACT, "%[bytes]") \
+            ASM_SUBTRACT("%[at]", "%[bytes]") \
             ASM_COUNT_DOWN("%[passes]", "1b") \
             leave \
-            : [s0] "+&r"(first), [s1] "+&r"(second), [s2] "+&r"(third), [s3] "+&r"(fourth), \
-              [passes] "+&r"(passes), [left] "=&r"(left) \
+            : [at] "+&r"(data), [passes] "+&r"(passes), [left] "=&r"(left) \
             : [bytes] "r"(bytes), [turn_bytes] "r"(turn_bytes), [turns] "r"(bytes / turn_bytes), \
-              [streams] "i"(MAX(loads, stores)) \
+              [lines] "i"(MAX(loads, stores)), [line_bytes] "i"(LINE_BYTES), \
+              [unroll] "i"(MEMORY_UNROLL) \
             : "memory", "cc", VECTOR_CLOBBERS); \
     }
 #define MEMORY_KERNEL_NAME(loads, stores, width) move_##width##_##loads##_##stores,

@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 enum {
-    KERNEL_STREAM_UNIT_BYTES = 4096,
+    KERNEL_UNIT_BYTES = 1024,
     KERNEL_FORMS_MAX = 8,
     KERNEL_RATIO_COUNT = 8,
 };
@@ -17,11 +17,11 @@ typedef struct {
 extern const Ratio kernel_ratios[KERNEL_RATIO_COUNT];
 
 /*
- * Walks MAX(loads, stores) streams side by side, `passes` times. It reads all of the first `loads`
- * streams and writes all of the first `stores`. They start `stride_bytes` apart and are `bytes`
- * long; both, and the address, are multiples of KERNEL_STREAM_UNIT_BYTES.
+ * Goes through the data `passes` times. Of every MAX(loads, stores) lines of 64 bytes it reads the
+ * first `loads`, and fills the first `stores` with the data's first operand. The data is aligned to
+ * a line, and `bytes` is a multiple of MAX(loads, stores) * KERNEL_UNIT_BYTES.
  */
-typedef void (*MemoryKernel)(char *first, size_t stride_bytes, size_t bytes, size_t passes);
+typedef void (*MemoryKernel)(char *data, size_t bytes, size_t passes);
 
 /*
  * Runs `passes` times kernel_instructions_per_pass() independent instructions. Each accumulator

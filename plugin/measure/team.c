@@ -9,7 +9,7 @@ enum {
     SAMPLES = 3,
     SAMPLE_NS = 4000000,
     /* The work between two looks at the clock: enough to hide the look, and far below a sample. */
-    PIECE_STREAM_BYTES = 256 << 10,
+    PIECE_BYTES = 256 << 10,
     PIECE_CACHED_BYTES = 4 << 20,
     PIECE_PASSES = 2000,
     HUGE_PAGE_BYTES = 2 << 20,
@@ -33,7 +33,7 @@ struct Team {
 typedef struct {
     const Trial *trial;
     char *data;
-    size_t stream_bytes, at_bytes;
+    size_t set_bytes, at_bytes;
     _Alignas(64) union {
         double doubles[16];
         float floats[32];
@@ -126,11 +126,12 @@ static size_t walk_step(Walk *walk)
         trial->arithmetic(&walk->operand, PIECE_PASSES);
         return PIECE_PASSES * (size_t)kernel_instructions_per_pass();
     }
-    size_t bytes = MIN(walk->stream_bytes - walk->at_bytes, PIECE_STREAM_BYTES);
-    size_t moved_bytes = bytes * (size_t)(trial->ratio.loads + trial->ratio.stores);
-    size_t passes = bytes == walk->stream_bytes ? PIECE_CACHED_BYTES / moved_bytes : 1;
-    trial->memory(walk->data + walk->at_bytes, walk->stream_bytes, bytes, passes);
-    walk->at_bytes = (walk->at_bytes + bytes) % walk->stream_bytes;
+    size_t lines = (size_t)MAX(trial->ratio.loads, trial->ratio.stores);
+    size_t bytes = MIN(walk->set_bytes - walk->at_bytes, lines * PIECE_BYTES);
+    size_t moved_bytes = bytes / lines * (size_t)(trial->ratio.loads + trial->ratio.stores);
+    size_t passes = bytes == walk->set_bytes ? PIECE_CACHED_BYTES / moved_bytes : 1;
+    trial->memory(walk->data + walk->at_bytes, bytes, passes);
+    walk->at_bytes = (walk->at_bytes + bytes) % walk->set_bytes;
     return moved_bytes * passes;
 }
 
@@ -147,9 +148,9 @@ static void walk_start(Walk *walk, const Seat *seat)
     size_t warm_bytes = 1;
     if (trial->memory) {
         size_t set_bytes = seat->set_bytes[trial->level];
-        size_t streams = (size_t)MAX(trial->ratio.loads, trial->ratio.stores);
-        walk->stream_bytes =
-            MAX(set_bytes / streams / KERNEL_STREAM_UNIT_BYTES, 1) * KERNEL_STREAM_UNIT_BYTES;
+        size_t unit_bytes =
+            (size_t)MAX(trial->ratio.loads, trial->ratio.stores) * KERNEL_UNIT_BYTES;
+        walk->set_bytes = MAX(set_bytes / unit_bytes, 1) * unit_bytes;
         warm_bytes = 4 * MIN(set_bytes, seat->cache_bytes);
     }
     for (size_t done = 0; done < warm_bytes;)
