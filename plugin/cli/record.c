@@ -1,0 +1,125 @@
+#include "base/quantity.h"
+#include "cli/commands.h"
+#include "record/folder.h"
+#include "record/launch.h"
+#include "record/merge.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+enum {
+    EXIT_BY_SIGNAL = 128, /* plus the signal's number, as in a shell */
+};
+
+typedef struct {
+    char *output, *events, *sample, *merge;
+    gboolean backtrace, keep;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->output);
+    g_free(options->events);
+    g_free(options->sample);
+    g_free(options->merge);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static bool merge(const Job *job, const char *folder, const char *path, GError **error)
+{
+    MergeSummary summary;
+    if (!recording_merge(job, folder, path, &summary, error))
+        return false;
+    g_autofree char *duration = quantity_time_text((double)summary.duration_ns);
+    job_note(job, "wrote %s: %s, %u thread%s in %u task%s", path, duration, summary.threads,
+             summary.threads == 1 ? "" : "s", summary.tasks, summary.tasks == 1 ? "" : "s");
+    if (summary.is_blank)
+        job_note(job, "the program made no call of a shared BLAS, LAPACK, FFTW or MPI library; "
+                      "to see its own code, use --sample 10ms or name regions with prvroof.h");
+    return true;
+}
+
+static bool finish(const Cli *cli, const Options *options, const char *folder, GError **error)
+{
+    if (!recording_folder_has_threads(folder)) {
+        recording_folder_remove(folder);
+        return fail(error,
+                    "nothing was recorded: %s is statically linked or set-user-ID, or "
+                    "the disk is full",
+                    cli->argv[1]);
+    }
+    g_autoptr(GError) cause = NULL;
+    if (!merge(cli->job, folder, options->output, &cause))
+        return fail(error, "%s; the recording is kept, for 'prvroof record --merge %s'",
+                    cause->message, folder);
+    if (!options->keep)
+        recording_folder_remove(folder);
+    return true;
+}
+
+static bool record(Cli *cli, const Options *options, GError **error)
+{
+    RecorderSettings settings = {.backtrace = options->backtrace};
+    g_auto(RecordingFolder) folder = {0};
+    if (!recording_folder_join(&folder, options->output, error))
+        return false;
+    settings.folder = folder.path;
+    int status = 0;
+    if (!launch_recorded(cli->argv + 1, &settings, &status, error)) {
+        if (recording_folder_leave(&folder))
+            recording_folder_remove(folder.path);
+        return false;
+    }
+    cli->exit_status =
+        WIFSIGNALED(status) ? EXIT_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+    if (WIFSIGNALED(status))
+        job_note(cli->job, "%s was ended by a signal: %s", cli->argv[1],
+                 g_strsignal(WTERMSIG(status)));
+    g_autoptr(GError) cause = NULL;
+    if (!recording_folder_leave(&folder) || finish(cli, options, folder.path, &cause))
+        return true;
+    /* The program's own failure is the status that a script needs. */
+    job_note(cli->job, "%s", cause->message);
+    cli->exit_status = cli->exit_status ? cli->exit_status : 1;
+    return true;
+}
+
+static char *name_trace(const Cli *cli, const Options *options)
+{
+    if (options->merge)
+        return recording_folder_trace_path(options->merge);
+    g_autofree char *program = g_path_get_basename(cli->argv[1]);
+    return g_strconcat(program, ".prv", NULL);
+}
+
+bool command_record(Cli *cli, GError **error)
+{
+    static const Usage usage = {
+        "-- COMMAND [ARGUMENT...]",
+        "Runs a program, and writes a Paraver trace of its regions, counters, samples and its\n"
+        "BLAS, LAPACK, FFTW and MPI calls. Exits with the program's status.",
+        "prvroof record -o run.prv -- ./solver input.dat\n"
+        "mpirun -n 64 prvroof record -o run.prv --sample 10ms -- ./solver",
+        .most = -1,
+        .runs_program = true,
+    };
+    g_auto(Options) options = {0};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+         "Write this .prv or .prv.gz (default: COMMAND.prv)", "FILE"},
+        {"keep", 0, 0, G_OPTION_ARG_NONE, &options.keep, "Keep the folder of raw records"},
+        {"merge", 0, 0, G_OPTION_ARG_FILENAME, &options.merge,
+         "Run nothing: make the trace of a folder that was left", "FOLDER"},
+        {NULL},
+    };
+    if (!cli_parse(cli, &usage, entries, NULL, error))
+        return false;
+    if ((cli->argc > 1) == (options.merge != NULL))
+        return fail_usage(error, options.merge ? "--merge takes no command" : "missing COMMAND");
+    if (!options.output)
+        options.output = name_trace(cli, &options);
+    if (!g_str_has_suffix(options.output, ".prv") && !g_str_has_suffix(options.output, ".prv.gz"))
+        return fail_usage(error, "the name of the trace must end in .prv or .prv.gz");
+    return options.merge ? merge(cli->job, options.merge, options.output, error)
+                         : record(cli, &options, error);
+}

@@ -1,0 +1,94 @@
+/* The .pcf of a recording. */
+#include "base/escape.h"
+#include "record/merge/recording.h"
+#include "record/types.h"
+
+/* Extrae's names and colours, which Paraver's users know by sight. */
+static const struct {
+    const char *name, *colour;
+} states[] = {
+    {"Idle", "117,195,255"},
+    {"Running", "0,0,255"},
+    {"Not created", "255,255,255"},
+    {"Waiting a message", "255,0,0"},
+    {"Blocking Send", "255,0,174"},
+    {"Synchronization", "179,0,0"},
+    {"Test/Probe", "0,255,0"},
+    {"Scheduling and Fork/Join", "255,255,0"},
+    {"Wait/WaitAll", "235,0,0"},
+    {"Blocked", "0,162,0"},
+    {"Immediate Send", "255,0,255"},
+    {"Immediate Receive", "100,100,177"},
+    {"I/O", "172,174,41"},
+    {"Group Communication", "255,144,26"},
+    {"Tracing Disabled", "2,255,177"},
+    {"Others", "192,224,0"},
+    {"Send Receive", "66,66,66"},
+};
+
+static void print_states(GString *out)
+{
+    g_string_append(out, "DEFAULT_OPTIONS\n\nLEVEL THREAD\nUNITS NANOSEC\n\n\n"
+                         "DEFAULT_SEMANTIC\n\nTHREAD_FUNC State As Is\n\n\nSTATES\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++)
+        g_string_append_printf(out, "%zu    %s\n", i, states[i].name);
+    g_string_append(out, "\n\nSTATES_COLOR\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++)
+        g_string_append_printf(out, "%zu    {%s}\n", i, states[i].colour);
+}
+
+static void print_label(GString *out, const char *prefix, uint32_t number, const char *label)
+{
+    g_string_append_printf(out, "%s%u    ", prefix, number);
+    escape_plain(out, label);
+    g_string_append_c(out, '\n');
+}
+
+static void print_type(GString *out, uint32_t type, const char *label)
+{
+    print_label(out, "\n\nEVENT_TYPE\n0    ", type, label);
+}
+
+/* Extrae marks counters with a 7. */
+static void print_counter(GString *out, uint32_t type, const char *label)
+{
+    print_label(out, "\n\nEVENT_TYPE\n7    ", type, label);
+}
+
+static void print_values(GString *out, const ValueNames *names)
+{
+    g_string_append(out, "VALUES\n0    End\n");
+    for (uint32_t i = 0; i < value_names_count(names); i++)
+        print_label(out, "", i + 1, names->labels->pdata[i]);
+}
+
+static void print_named_type(GString *out, uint32_t type, const char *label,
+                             const ValueNames *names)
+{
+    if (value_names_count(names) == 0)
+        return;
+    print_type(out, type, label);
+    print_values(out, names);
+}
+
+static void print_software_counts(GString *out)
+{
+    print_counter(out, RECORDED_FLOPS_DP,
+                  "PRVROOF_FLOPS_DP [Double-precision FLOPs, software-counted]");
+    print_counter(out, RECORDED_FLOPS_SP,
+                  "PRVROOF_FLOPS_SP [Single-precision FLOPs, software-counted]");
+    print_counter(out, RECORDED_BYTES, "PRVROOF_BYTES [Bytes loaded and stored, software-counted]");
+    print_type(out, RECORDED_BURST_THREADS, "PRVROOF_THREADS [Threads that did the counted work]");
+    print_type(out, RECORDED_LEAST_BYTES, "PRVROOF_LEAST_BYTES [The bytes are a lower bound]");
+    print_type(out, RECORDED_UNCOUNTED, "PRVROOF_UNCOUNTED [No software counts for this burst]");
+}
+
+void recording_print_pcf(const Recording *recording, GString *out)
+{
+    print_states(out);
+    print_type(out, RECORDED_APPLICATION, "Application");
+    g_string_append(out, "VALUES\n0    End\n1    Begin\n");
+    print_named_type(out, EVENT_USER_FUNCTION, "User function", &recording->regions);
+    if (recording->has_counts)
+        print_software_counts(out);
+}

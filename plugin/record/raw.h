@@ -1,0 +1,93 @@
+/*
+ * What the recorder writes and the merger reads: one file for each thread, in one folder.
+ * docs/record.md describes it. Users keep such folders, so add kinds and values only at the end.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#define RAW_MAGIC "prvroof"
+#define RAW_SUFFIX ".thread"
+
+/* How `prvroof record` instructs the recorder. */
+#define RAW_ENV_FOLDER "PRVROOF_RECORD_FOLDER"
+#define RAW_ENV_LAUNCHER "PRVROOF_RECORD_LAUNCHER"
+#define RAW_ENV_EVENTS "PRVROOF_RECORD_EVENTS"
+#define RAW_ENV_SAMPLE_NS "PRVROOF_RECORD_SAMPLE_NS"
+#define RAW_ENV_BACKTRACE "PRVROOF_RECORD_BACKTRACE"
+
+enum {
+    RAW_VERSION = 1,
+    RAW_HEADER_BYTES = 256,
+    RAW_VALUES_MAX = 127,
+    RAW_TEXT_MAX = 1024,
+    RAW_NUMBER_BYTES_MAX = 10,
+    RAW_RECORD_BYTES_MAX = 2 + (RAW_VALUES_MAX + 2) * RAW_NUMBER_BYTES_MAX + RAW_TEXT_MAX,
+    RAW_HAS_TEXT = 0x80, /* added to a record's count of values */
+    RAW_COUNTERS_MAX = 32,
+    RAW_FRAMES_MAX = 32,
+};
+
+/* The header is followed by the thread's buffer, and that by all that the buffer has spilled. */
+typedef struct {
+    char magic[8];
+    uint32_t version, buffer_bytes;
+    uint64_t written_bytes; /* of records: first those spilled, then those in the buffer */
+    uint64_t spilled_bytes;
+    int64_t begin_ns;         /* of the thread, on the node's monotonic clock */
+    int64_t process_begin_ns; /* with the host and the pid, it identifies the process */
+    int64_t wall_offset_ns;   /* the time of day less the monotonic clock */
+    int32_t pid, parent_pid, tid;
+    int32_t stop_errno; /* why the recording stopped early, or 0 */
+    char host[96], program[88];
+} RawHeader;
+
+_Static_assert(sizeof(RawHeader) == RAW_HEADER_BYTES, "the header is a stored format");
+
+/* Each comment lists a record's values, then its text. Records of one time are one moment. */
+typedef enum {
+    RAW_END = 1,      /* of the thread */
+    RAW_REGION_BEGIN, /* "name" */
+    RAW_REGION_END,
+    RAW_COUNT,    /* double-precision FLOPs, single-precision FLOPs, bytes */
+    RAW_ROUTINE,  /* number, "description": before the thread's first call of it */
+    RAW_CALL,     /* routine, arguments... */
+    RAW_RETURN,   /* the threads that the library used, if more than one */
+    RAW_COUNTER,  /* PAPI's code, "name [description]": in the order of a reading's values */
+    RAW_READING,  /* counts since the last reading... */
+    RAW_OBJECT,   /* first address, end, load bias, "path": before an address in it */
+    RAW_SAMPLE,   /* addresses, innermost first... */
+    RAW_CALLERS,  /* of the call at this moment: addresses, innermost first... */
+    RAW_IDLE,     /* for how many nanoseconds, up to this moment, the thread was off the CPU */
+    RAW_MPI_CALL, /* Extrae's number for the call */
+    RAW_MPI_RETURN,
+    RAW_MPI_RANK,       /* rank, size: in MPI_COMM_WORLD */
+    RAW_MPI_GROUP,      /* communicator, size, index of the first given, world ranks... */
+    RAW_MPI_SEND,       /* communicator, world rank, tag, bytes */
+    RAW_MPI_RECEIVE,    /* communicator, world rank, tag, when it was posted, in which turn */
+    RAW_MPI_COLLECTIVE, /* communicator, bytes sent, bytes received, 1 at the root */
+    RAW_MPI_MISSES,     /* probes and tests that found nothing since the last such record */
+} RawKind;
+
+/* Numbers take 7 bits a byte, low bits first, with the sign in the lowest bit. */
+static inline uint8_t *raw_put_number(uint8_t *out, int64_t number)
+{
+    uint64_t bits = (uint64_t)number << 1 ^ (uint64_t)(number >> 63);
+    for (; bits >= 0x80; bits >>= 7)
+        *out++ = (uint8_t)(bits | 0x80);
+    *out++ = (uint8_t)bits;
+    return out;
+}
+
+/* Reads at most RAW_NUMBER_BYTES_MAX bytes. */
+static inline const uint8_t *raw_get_number(const uint8_t *in, int64_t *number)
+{
+    uint64_t bits = 0;
+    for (int shift = 0; shift < 64; shift += 7) {
+        bits |= (uint64_t)(*in & 0x7f) << shift;
+        if (*in++ < 0x80)
+            break;
+    }
+    *number = (int64_t)(bits >> 1 ^ -(bits & 1));
+    return in;
+}

@@ -1,0 +1,29 @@
+/* The states and event types of a recorded trace. */
+#pragma once
+
+#include "trace/extrae.h"
+
+/* More of Extrae's. */
+enum {
+    RECORDED_IDLE = 0,
+    RECORDED_NOT_CREATED = 2,
+    RECORDED_APPLICATION = 40000001,
+};
+
+/* Our own, which are never renumbered. */
+enum {
+    RECORDED_CALL = 96100001,      /* the routine; 0 ends the innermost */
+    RECORDED_SHAPE = 96100002,     /* the routine with its arguments; likewise */
+    RECORDED_THREADS = 96100003,   /* at a call's end, if the library used several */
+    RECORDED_CUT_SHORT = 96100004, /* at the end of a call that never returned */
+
+    RECORDED_FLOPS_DP = 96100011,
+    RECORDED_FLOPS_SP = 96100012,
+    RECORDED_BYTES = 96100013,
+    RECORDED_BURST_THREADS = 96100014,
+    RECORDED_LEAST_BYTES = 96100015,
+    RECORDED_UNCOUNTED = 96100016,
+
+    RECORDED_CALLER = 96100101, /* and up, by depth */
+    RECORDED_CALLER_LINE = 96100201,
+};
