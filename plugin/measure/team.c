@@ -6,11 +6,12 @@
 #include <time.h>
 
 enum {
-    SAMPLES = 3,
-    SAMPLE_NS = 4000000,
+    /* Shorter than a scheduler's time slice, so that some escape other programs. */
+    SAMPLES = 7,
+    SAMPLE_NS = 1500000,
     /* The work between two looks at the clock: enough to hide the look, and far below a sample. */
-    PIECE_BYTES = 256 << 10,
-    PIECE_CACHED_BYTES = 4 << 20,
+    PIECE_BYTES = 384 << 10, /* a multiple of every kernel's unit */
+    PIECE_CACHED_BYTES = 3 << 20,
     PIECE_PASSES = 2000,
     HUGE_PAGE_BYTES = 2 << 20,
 };
@@ -127,7 +128,7 @@ static size_t walk_step(Walk *walk)
         return PIECE_PASSES * (size_t)kernel_instructions_per_pass();
     }
     size_t lines = (size_t)MAX(trial->ratio.loads, trial->ratio.stores);
-    size_t bytes = MIN(walk->set_bytes - walk->at_bytes, lines * PIECE_BYTES);
+    size_t bytes = MIN(walk->set_bytes - walk->at_bytes, PIECE_BYTES);
     size_t moved_bytes = bytes / lines * (size_t)(trial->ratio.loads + trial->ratio.stores);
     size_t passes = bytes == walk->set_bytes ? PIECE_CACHED_BYTES / moved_bytes : 1;
     trial->memory(walk->data + walk->at_bytes, bytes, passes);
