@@ -65,20 +65,20 @@ static bool parse_options(Cli *cli, Options *options, GError **error)
     return cli_parse(cli, &usage, entries, NULL, error);
 }
 
-static bool set_caches(Machine *machine, const char *list, GError **error)
+static bool set_caches(Host *host, const char *list, GError **error)
 {
     if (!list)
-        return machine->cache_bytes[0] > 0 ||
+        return host->cache_bytes[0] > 0 ||
                fail(error, "this system does not tell its cache sizes; give them with --caches");
     g_auto(GStrv) sizes = g_strsplit(list, ",", -1);
     guint count = g_strv_length(sizes);
     if (count < CACHE_LEVELS - 1 || count > CACHE_LEVELS)
         return fail_usage(error, "--caches takes two or three sizes, such as 64K,1M,32M");
-    memset(machine->cache_bytes, 0, sizeof machine->cache_bytes);
+    memset(host->cache_bytes, 0, sizeof host->cache_bytes);
     for (guint level = 0; level < count; level++) {
-        if (!quantity_parse_size(sizes[level], &machine->cache_bytes[level], error))
+        if (!quantity_parse_size(sizes[level], &host->cache_bytes[level], error))
             return false;
-        if (machine->cache_bytes[level] < (size_t)CACHE_KIB_MIN << 10)
+        if (host->cache_bytes[level] < (size_t)CACHE_KIB_MIN << 10)
             return fail_usage(error, "--caches: a cache has at least %dK", CACHE_KIB_MIN);
     }
     return true;
@@ -98,10 +98,10 @@ static char *name_from_model(const char *model)
 }
 
 /* All nodes of a cluster share a CPU model, as they share a home, but not a host name. */
-static bool choose_file(Options *options, const Machine *machine, GError **error)
+static bool choose_file(Options *options, const Host *host, GError **error)
 {
     if (!options->name)
-        options->name = name_from_model(machine->model ? machine->model : g_get_host_name());
+        options->name = name_from_model(host->model ? host->model : g_get_host_name());
     if (!*options->name || strpbrk(options->name, "/,\"\n\r"))
         return fail_usage(error, "--name takes a word without slashes, commas or quotes");
     if (options->path)
@@ -113,10 +113,10 @@ static bool choose_file(Options *options, const Machine *machine, GError **error
 }
 
 /* Without rows, it only checks that they could be added. */
-static bool add_rows(Output *output, const Options *options, const Machine *machine,
-                     const GArray *rows, GError **error)
+static bool add_rows(Output *output, const Options *options, const Host *host, const GArray *rows,
+                     GError **error)
 {
-    g_autoptr(GString) csv = results_start(options->path, options->name, machine, error);
+    g_autoptr(GString) csv = results_start(options->path, options->name, host, error);
     if (!csv || !rows)
         return csv != NULL;
     results_append(csv, rows);
@@ -139,16 +139,15 @@ bool command_roofs_measure(Cli *cli, GError **error)
     g_auto(Options) options = {.choices.rounds = ROUNDS_DEFAULT};
     if (!parse_options(cli, &options, error))
         return false;
-    g_autoptr(Machine) machine = machine_open(error);
-    g_autoptr(Survey) survey = machine ? survey_plan(machine, &options.choices, error) : NULL;
-    if (!survey || !set_caches(machine, options.caches, error) ||
-        !choose_file(&options, machine, error))
+    g_autoptr(Host) host = host_open(error);
+    g_autoptr(Survey) survey = host ? survey_plan(host, &options.choices, error) : NULL;
+    if (!survey || !set_caches(host, options.caches, error) || !choose_file(&options, host, error))
         return false;
     g_autoptr(Output) output = output_open(cli->job, options.path, error);
-    if (!output || !add_rows(output, &options, machine, NULL, error))
+    if (!output || !add_rows(output, &options, host, NULL, error))
         return false;
-    g_autoptr(GArray) rows = survey_run(cli->job, machine, survey, error);
-    return rows && add_rows(output, &options, machine, rows, error) &&
+    g_autoptr(GArray) rows = survey_run(cli->job, host, survey, error);
+    return rows && add_rows(output, &options, host, rows, error) &&
            show_rows(cli, options.path, rows, error);
 }
 

@@ -4,7 +4,7 @@ if HAVE_HWLOC
 libtools_la_SOURCES += \
 	plugin/measure/assembly.h \
 	plugin/measure/kernels.c plugin/measure/kernels.h \
-	plugin/measure/machine.c plugin/measure/machine.h \
+	plugin/measure/host.c plugin/measure/host.h \
 	plugin/measure/plan.c \
 	plugin/measure/results.c plugin/measure/results.h \
 	plugin/measure/survey.c plugin/measure/survey.h \

@@ -71,27 +71,27 @@ static bool choose_ratios(Survey *survey, const char *list, GError **error)
                        survey->ratios, error);
 }
 
-static bool choose_threads(Survey *survey, const Machine *machine, const char *list, GError **error)
+static bool choose_threads(Survey *survey, const Host *host, const char *list, GError **error)
 {
     g_auto(GStrv) words = split_list(list ? list : "1,cores");
-    g_autofree bool *wanted = g_new0(bool, machine->cpu_count + 1);
+    g_autofree bool *wanted = g_new0(bool, host->cpu_count + 1);
     for (char **word = words; *word; word++) {
-        guint64 count = (guint64)machine->core_count;
+        guint64 count = (guint64)host->core_count;
         if (strcmp(*word, "cores") != 0 &&
-            !g_ascii_string_to_unsigned(*word, 10, 1, (guint64)machine->cpu_count, &count, NULL))
+            !g_ascii_string_to_unsigned(*word, 10, 1, (guint64)host->cpu_count, &count, NULL))
             return fail_usage(error,
                               "--threads: '%s' is neither 'cores' nor a number from 1 to %d, the "
                               "CPUs that this process may use",
-                              *word, machine->cpu_count);
+                              *word, host->cpu_count);
         wanted[count] = true;
     }
-    for (int count = 1; count <= machine->cpu_count; count++)
+    for (int count = 1; count <= host->cpu_count; count++)
         if (wanted[count])
             g_array_append_val(survey->thread_counts, count);
     return true;
 }
 
-Survey *survey_plan(const Machine *machine, const SurveyChoices *choices, GError **error)
+Survey *survey_plan(const Host *host, const SurveyChoices *choices, GError **error)
 {
     g_autoptr(Survey) survey = g_new0(Survey, 1);
     survey->thread_counts = g_array_new(FALSE, FALSE, sizeof(int));
@@ -100,7 +100,7 @@ Survey *survey_plan(const Machine *machine, const SurveyChoices *choices, GError
               fail_usage(error, "--rounds takes a number from 1 to %d", ROUNDS_MAX);
     ok = ok && choose_forms(survey, choices, error) &&
          choose_ratios(survey, choices->ratios, error) &&
-         choose_threads(survey, machine, choices->threads, error);
+         choose_threads(survey, host, choices->threads, error);
     return ok ? g_steal_pointer(&survey) : NULL;
 }
 

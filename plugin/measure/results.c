@@ -16,9 +16,9 @@ static const char column_headings[] =
     "Date,ISA,Precision,Threads,Loads,Stores,Interleaved,DRAM Bytes,FP Inst.,GB/s,I/Cycle,GB/s,"
     "I/Cycle,GB/s,I/Cycle,GB/s,I/Cycle,Gflop/s,I/Cycle,Gflop/s,I/Cycle\n";
 
-static char *describe_caches(const Machine *machine)
+static char *describe_caches(const Host *host)
 {
-    const size_t *bytes = machine->cache_bytes;
+    const size_t *bytes = host->cache_bytes;
     return g_strdup_printf(",L1 Size:,%zu,L2 Size:,%zu,L3 Size:,%zu,", bytes[0] >> 10,
                            bytes[1] >> 10, bytes[2] >> 10);
 }
@@ -36,9 +36,9 @@ static bool check_existing(const char *path, char *text, const char *caches, GEr
                    "or -o");
 }
 
-GString *results_start(const char *path, const char *name, const Machine *machine, GError **error)
+GString *results_start(const char *path, const char *name, const Host *host, GError **error)
 {
-    g_autofree char *caches = describe_caches(machine);
+    g_autofree char *caches = describe_caches(host);
     g_autofree char *text = NULL;
     gsize length = 0;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&

@@ -8,7 +8,7 @@
  * What new rows are to follow: the file at `path`, or else the two heading lines. Fails if the file
  * is in another form, or is for a machine with other caches.
  */
-MUST_CHECK GString *results_start(const char *path, const char *name, const Machine *machine,
+MUST_CHECK GString *results_start(const char *path, const char *name, const Host *host,
                                   GError **error);
 void results_append(GString *csv, const GArray *rows);
 

@@ -69,12 +69,12 @@ static void run_rounds(const Job *job, const Survey *survey, guint team_number, 
     }
 }
 
-GArray *survey_run(const Job *job, const Machine *machine, const Survey *survey, GError **error)
+GArray *survey_run(const Job *job, const Host *host, const Survey *survey, GError **error)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(SurveyRow));
     for (guint i = 0; i < survey->thread_counts->len; i++) {
         int threads = g_array_index(survey->thread_counts, int, i);
-        g_autoptr(Team) team = team_new(machine, threads, error);
+        g_autoptr(Team) team = team_new(host, threads, error);
         if (!team)
             return NULL;
         /* Making the rows once without results lists the trials that they need. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/job.h"
+#include "measure/host.h"
 #include "measure/kernels.h"
-#include "measure/machine.h"
 
 /* Comma-separated lists, as the user typed them. NULL takes the default. */
 typedef struct {
@@ -31,11 +31,10 @@ typedef struct {
 } SurveyRow;
 
 /* Fails with a usage error that lists what this machine offers. */
-MUST_CHECK Survey *survey_plan(const Machine *machine, const SurveyChoices *choices,
-                               GError **error);
+MUST_CHECK Survey *survey_plan(const Host *host, const SurveyChoices *choices, GError **error);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 /* A new array of SurveyRow, which point into the survey. */
-MUST_CHECK GArray *survey_run(const Job *job, const Machine *machine, const Survey *survey,
+MUST_CHECK GArray *survey_run(const Job *job, const Host *host, const Survey *survey,
                               GError **error);

@@ -24,7 +24,7 @@ typedef struct {
 } Member;
 
 struct Team {
-    const Machine *machine;
+    const Host *host;
     int threads;
     Seat *seats;
     Member *members;
@@ -74,7 +74,7 @@ static bool team_start(Team *team, GError **error)
     {
         const Seat *seat = &team->seats[omp_get_thread_num()];
         started++;
-        pinned += machine_pin(team->machine, seat);
+        pinned += host_pin(team->host, seat);
         allocated +=
             member_allocate(&team->members[omp_get_thread_num()], seat->set_bytes[CACHE_LEVELS]);
     }
@@ -87,12 +87,12 @@ static bool team_start(Team *team, GError **error)
                                               team_set_bytes(team, CACHE_LEVELS) >> 20);
 }
 
-Team *team_new(const Machine *machine, int threads, GError **error)
+Team *team_new(const Host *host, int threads, GError **error)
 {
     g_autoptr(Team) team = g_new(Team, 1);
-    *team = (Team){machine, threads, machine_seat_team(machine, threads), g_new0(Member, threads)};
+    *team = (Team){host, threads, host_seat_team(host, threads), g_new0(Member, threads)};
     size_t bytes = team_set_bytes(team, CACHE_LEVELS);
-    if (machine->memory_bytes > 0 && bytes > machine->memory_bytes / 2) {
+    if (host->memory_bytes > 0 && bytes > host->memory_bytes / 2) {
         fail(error, "measuring DRAM takes %zu MiB, which is over half of the memory", bytes >> 20);
         return NULL;
     }
@@ -102,7 +102,7 @@ Team *team_new(const Machine *machine, int threads, GError **error)
 void team_free(Team *team)
 {
 #pragma omp parallel num_threads(team->threads)
-    machine_pin(team->machine, NULL);
+    host_pin(team->host, NULL);
     for (int i = 0; i < team->threads; i++)
         if (team->members[i].mapping)
             munmap(team->members[i].mapping, team->members[i].mapping_bytes);
@@ -179,7 +179,7 @@ double team_run(Team *team, const Trial *trial)
     {
         const Seat *seat = &team->seats[omp_get_thread_num()];
         Member *member = &team->members[omp_get_thread_num()];
-        machine_pin(team->machine, seat);
+        host_pin(team->host, seat);
         Walk walk = {.trial = trial, .data = member->data};
         walk_start(&walk, seat);
         for (int sample = 0; sample < SAMPLES; sample++) {

@@ -1,8 +1,8 @@
 /* Pinned threads, each with memory of its own, that run one kernel at the same moment. */
 #pragma once
 
+#include "measure/host.h"
 #include "measure/kernels.h"
-#include "measure/machine.h"
 
 /* A memory kernel with its ratio and level, or else an arithmetic kernel. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct Team Team;
 
-MUST_CHECK Team *team_new(const Machine *machine, int threads, GError **error);
+MUST_CHECK Team *team_new(const Host *host, int threads, GError **error);
 void team_free(Team *team);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Team, team_free)
 

@@ -16,7 +16,7 @@ typedef struct {
     int core_count, cpu_count;
     size_t cache_bytes[CACHE_LEVELS]; /* of one cache; 0 if there is none. May be overridden. */
     size_t memory_bytes;
-} Machine;
+} Host;
 
 /* Where one thread of a team runs, and on how much data. */
 typedef struct {
@@ -25,12 +25,12 @@ typedef struct {
     size_t set_bytes[MEMORY_LEVELS]; /* data that this level must serve; 0 if there is none */
 } Seat;
 
-MUST_CHECK Machine *machine_open(GError **error);
-void machine_free(Machine *machine);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
+MUST_CHECK Host *host_open(GError **error);
+void host_free(Host *host);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
 
 /* A new array. Threads are spread over the cores, and share one only when all are taken. */
-Seat *machine_seat_team(const Machine *machine, int threads);
+Seat *host_seat_team(const Host *host, int threads);
 
 /* Pins the calling thread. A NULL seat frees it again. */
-bool machine_pin(const Machine *machine, const Seat *seat);
+bool host_pin(const Host *host, const Seat *seat);

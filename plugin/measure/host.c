@@ -1,4 +1,4 @@
-#include "measure/machine.h"
+#include "measure/host.h"
 
 #include <math.h>
 #include <omp.h>
@@ -34,49 +34,48 @@ static void restrict_to_own_cpus(hwloc_topology_t topology)
     hwloc_bitmap_free(cpus);
 }
 
-static int core_depth(const Machine *machine)
+static int core_depth(const Host *host)
 {
-    return hwloc_get_type_or_below_depth(machine->topology, HWLOC_OBJ_CORE);
+    return hwloc_get_type_or_below_depth(host->topology, HWLOC_OBJ_CORE);
 }
 
-Machine *machine_open(GError **error)
+Host *host_open(GError **error)
 {
-    g_autoptr(Machine) machine = g_new0(Machine, 1);
-    if (hwloc_topology_init(&machine->topology) != 0 ||
-        hwloc_topology_load(machine->topology) != 0) {
+    g_autoptr(Host) host = g_new0(Host, 1);
+    if (hwloc_topology_init(&host->topology) != 0 || hwloc_topology_load(host->topology) != 0) {
         fail_errno(error, "hwloc", "read the machine's topology");
         return NULL;
     }
-    hwloc_topology_t topology = machine->topology;
+    hwloc_topology_t topology = host->topology;
     restrict_to_own_cpus(topology);
-    machine->core_count = (int)hwloc_get_nbobjs_by_depth(topology, core_depth(machine));
-    machine->cpu_count = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
-    machine->memory_bytes = hwloc_get_root_obj(topology)->total_memory;
+    host->core_count = (int)hwloc_get_nbobjs_by_depth(topology, core_depth(host));
+    host->cpu_count = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
+    host->memory_bytes = hwloc_get_root_obj(topology)->total_memory;
     for (int level = 0; level < CACHE_LEVELS; level++) {
         hwloc_obj_t cache = hwloc_get_obj_by_type(topology, cache_types[level], 0);
-        machine->cache_bytes[level] = cache ? cache->attr->cache.size : 0;
+        host->cache_bytes[level] = cache ? cache->attr->cache.size : 0;
     }
     hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
-    machine->model = package ? g_strdup(hwloc_obj_get_info_by_name(package, "CPUModel")) : NULL;
-    return g_steal_pointer(&machine);
+    host->model = package ? g_strdup(hwloc_obj_get_info_by_name(package, "CPUModel")) : NULL;
+    return g_steal_pointer(&host);
 }
 
-void machine_free(Machine *machine)
+void host_free(Host *host)
 {
-    if (machine->topology)
-        hwloc_topology_destroy(machine->topology);
-    g_free(machine->model);
-    g_free(machine);
+    if (host->topology)
+        hwloc_topology_destroy(host->topology);
+    g_free(host->model);
+    g_free(host);
 }
 
-static void choose_cpus(const Machine *machine, hwloc_obj_t *cpus, int threads)
+static void choose_cpus(const Host *host, hwloc_obj_t *cpus, int threads)
 {
-    int cores = MIN(threads, machine->core_count);
+    int cores = MIN(threads, host->core_count);
     for (int seated = 0, sibling = 0; seated < threads; sibling++) {
         for (int i = 0; i < cores && seated < threads; i++) {
-            hwloc_obj_t core = hwloc_get_obj_by_depth(machine->topology, core_depth(machine),
-                                                      (unsigned)(i * machine->core_count / cores));
-            cpus[seated] = hwloc_get_obj_inside_cpuset_by_type(machine->topology, core->cpuset,
+            hwloc_obj_t core = hwloc_get_obj_by_depth(host->topology, core_depth(host),
+                                                      (unsigned)(i * host->core_count / cores));
+            cpus[seated] = hwloc_get_obj_inside_cpuset_by_type(host->topology, core->cpuset,
                                                                HWLOC_OBJ_PU, (unsigned)sibling);
             seated += cpus[seated] != NULL;
         }
@@ -84,13 +83,13 @@ static void choose_cpus(const Machine *machine, hwloc_obj_t *cpus, int threads)
 }
 
 /* The part of a cache that falls to `cpu` when all of `cpus` are busy. */
-static size_t cache_share(const Machine *machine, int level, hwloc_obj_t cpu,
-                          const hwloc_obj_t *cpus, int threads)
+static size_t cache_share(const Host *host, int level, hwloc_obj_t cpu, const hwloc_obj_t *cpus,
+                          int threads)
 {
-    hwloc_topology_t topology = machine->topology;
+    hwloc_topology_t topology = host->topology;
     hwloc_obj_t cache = hwloc_get_ancestor_obj_by_type(topology, cache_types[level], cpu);
     hwloc_obj_t first = hwloc_get_obj_by_type(topology, cache_types[level], 0);
-    size_t bytes = machine->cache_bytes[level];
+    size_t bytes = host->cache_bytes[level];
     /* Cores of another kind have caches of another size. */
     if (cache && cache->attr->cache.size != first->attr->cache.size)
         bytes = cache->attr->cache.size;
@@ -110,16 +109,16 @@ static size_t cache_set_bytes(size_t before_bytes, size_t share_bytes)
     return (size_t)sqrt((double)before_bytes * (double)(before_bytes + share_bytes));
 }
 
-Seat *machine_seat_team(const Machine *machine, int threads)
+Seat *host_seat_team(const Host *host, int threads)
 {
     g_autofree hwloc_obj_t *cpus = g_new(hwloc_obj_t, threads);
-    choose_cpus(machine, cpus, threads);
+    choose_cpus(host, cpus, threads);
     Seat *seats = g_new0(Seat, threads);
     for (int i = 0; i < threads; i++) {
         Seat *seat = &seats[i];
         seat->cpu = cpus[i]->cpuset;
         for (int level = 0; level < CACHE_LEVELS; level++) {
-            size_t share_bytes = cache_share(machine, level, cpus[i], cpus, threads);
+            size_t share_bytes = cache_share(host, level, cpus[i], cpus, threads);
             seat->set_bytes[level] = cache_set_bytes(seat->cache_bytes, share_bytes);
             seat->cache_bytes += share_bytes;
         }
@@ -129,9 +128,9 @@ Seat *machine_seat_team(const Machine *machine, int threads)
     return seats;
 }
 
-bool machine_pin(const Machine *machine, const Seat *seat)
+bool host_pin(const Host *host, const Seat *seat)
 {
     hwloc_const_cpuset_t cpus =
-        seat ? seat->cpu : hwloc_topology_get_topology_cpuset(machine->topology);
-    return hwloc_set_cpubind(machine->topology, cpus, HWLOC_CPUBIND_THREAD) == 0;
+        seat ? seat->cpu : hwloc_topology_get_topology_cpuset(host->topology);
+    return hwloc_set_cpubind(host->topology, cpus, HWLOC_CPUBIND_THREAD) == 0;
 }
