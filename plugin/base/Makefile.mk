@@ -1,7 +1,10 @@
 libengine_la_SOURCES += \
 	plugin/base/column.h \
+	plugin/base/csv.c plugin/base/csv.h \
 	plugin/base/error.c plugin/base/error.h \
 	plugin/base/escape.c plugin/base/escape.h \
+	plugin/base/exact.h \
+	plugin/base/facts.c plugin/base/facts.h \
 	plugin/base/gzip.c plugin/base/gzip.h \
 	plugin/base/intmap.c plugin/base/intmap.h \
 	plugin/base/job.c plugin/base/job.h \

@@ -3,6 +3,8 @@
 
 #include "base/pool.h"
 
+#include <string.h>
+
 #define COLUMN(Type)                                                                               \
     struct {                                                                                       \
         typeof(Type) *at;                                                                          \
@@ -23,6 +25,13 @@
 
 #define column_push(pool, column, ...)                                                             \
     (column_reserve(pool, column, 1), (column)->at[(column)->count++] = (__VA_ARGS__))
+
+/* Fills the empty column `to` with the items of `from`, and no room for more. */
+#define column_copy(pool, to, from)                                                                \
+    ((from)->count > 0 ? (void)memcpy(column_resize(pool, to, (from)->count), (from)->at,          \
+                                      (from)->count * sizeof *(to)->at)                            \
+                       : (void)0,                                                                  \
+     (to)->count = (from)->count)
 
 #define column_clear(column)                                                                       \
     (pool_release((column)->at), (column)->at = NULL, (column)->count = (column)->capacity = 0)

@@ -63,3 +63,10 @@ void escape_json_dump(GString *out, const json_t *document)
     json_dump_callback(document, append_json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     g_string_append_c(out, '\n');
 }
+
+void escape_shell(GString *out, const char *text)
+{
+    static const char harmless[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:=@_";
+    g_autofree char *quoted = g_shell_quote(text);
+    g_string_append(out, *text && !text[strspn(text, harmless)] ? text : quoted);
+}

@@ -43,9 +43,14 @@ static int open_temporary(Output *output)
     return open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
+bool output_is_standard(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 static int open_file(Output *output)
 {
-    if (strcmp(output->path, "-") == 0 || strcmp(output->path, "/dev/stdout") == 0)
+    if (output_is_standard(output->path))
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     struct stat status;
     bool exists = stat(output->path, &status) == 0;

@@ -8,6 +8,8 @@
 
 typedef struct Output Output;
 
+bool output_is_standard(const char *path);
+
 MUST_CHECK Output *output_open(const Job *job, const char *path, GError **error);
 /* Gives the file its name. With several files, write them all before committing any. */
 MUST_CHECK bool output_commit(Output *output, GError **error);

@@ -178,6 +178,13 @@ void table_write_csv(const Table *table, GString *out)
     }
 }
 
+static json_t *json_cell(CellKind kind, Cell cell)
+{
+    if (kind == CELL_TEXT)
+        return escape_json_text(cell.text);
+    return kind == CELL_FLAG ? json_boolean(cell.number != 0) : escape_json_number(cell.number);
+}
+
 json_t *table_to_json(const Table *table)
 {
     json_t *rows = json_array();
@@ -187,9 +194,7 @@ json_t *table_to_json(const Table *table)
             const TableColumn *about = &table->columns[column];
             Cell cell = table_cell(table, row, column);
             if (about->key)
-                json_object_set_new(object, about->key,
-                                    about->kind == CELL_TEXT ? escape_json_text(cell.text)
-                                                             : escape_json_number(cell.number));
+                json_object_set_new(object, about->key, json_cell(about->kind, cell));
         }
         json_array_append_new(rows, object);
     }

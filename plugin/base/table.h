@@ -22,6 +22,7 @@ typedef enum {
     CELL_RATIO,   /* 1.92 */
     CELL_SECONDS, /* 12.30 ms */
     CELL_SHARE,   /* 0.253 shows as 25.3% */
+    CELL_FLAG,    /* 0 or 1; a boolean in JSON */
 } CellKind;
 
 typedef struct {

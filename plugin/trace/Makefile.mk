@@ -14,4 +14,5 @@ libengine_la_SOURCES += \
 	plugin/trace/stream.c plugin/trace/stream.h \
 	plugin/trace/threads.c \
 	plugin/trace/trace.c plugin/trace/trace.h \
-	plugin/trace/window.c plugin/trace/window.h
+	plugin/trace/window.c plugin/trace/window.h \
+	plugin/trace/window_csv.c plugin/trace/window_csv.h

@@ -28,4 +28,5 @@ enum {
     EVENT_MPI_CALLER = 70000001,
     EVENT_MPI_CALLER_LINE = 80000001,
     EVENT_CLUSTER = 90000001,
+    EVENT_LIBRARY_CALL = 96100001, /* from `prvroof record` */
 };

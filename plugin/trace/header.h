@@ -76,8 +76,8 @@ static inline int64_t header_find_thread(const Header *header, uint64_t applicat
 /* Writes "1.2.1" with the given separator, without a NUL, into THREAD_NAME_BYTES; gives the end. */
 char *header_print_thread(const Header *header, char *out, uint32_t thread, char separator);
 
-/* The most threads that any one node runs. */
-uint32_t header_threads_per_node(const Header *header);
+/* The most threads, or else tasks, that any one node runs. */
+uint32_t header_most_per_node(const Header *header, bool threads);
 
 /*
  * Parses a list such as "1.1.1,1.3-8,2" (application.task.thread; each part a number, a range or

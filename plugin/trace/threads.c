@@ -35,14 +35,14 @@ char *header_print_thread(const Header *header, char *out, uint32_t thread, char
     return out;
 }
 
-uint32_t header_threads_per_node(const Header *header)
+uint32_t header_most_per_node(const Header *header, bool threads)
 {
     g_autofree uint32_t *counts = g_new0(uint32_t, header->node_count + 1);
     uint32_t most = 0;
     for (uint32_t i = 0; i < header->task_count; i++) {
         const Task *task = &header->tasks[i];
         uint32_t *count = &counts[MIN(task->node, header->node_count)];
-        *count += task->thread_count;
+        *count += threads ? task->thread_count : 1;
         most = MAX(most, *count);
     }
     return most;

@@ -21,6 +21,7 @@ typedef struct {
     char *name;
     uint32_t thread_count;
     Segments *threads;
+    int64_t rounding_ns; /* how far its times may be off; 0 if they are exact */
     /* A gradient is coloured from `minimum` to `maximum`; otherwise values are codes. */
     bool is_gradient;
     double minimum, maximum;

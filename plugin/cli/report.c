@@ -1,0 +1,169 @@
+#include "roofline/report.h"
+#include "analysis/study.h"
+#include "base/escape.h"
+#include "base/output.h"
+#include "cli/commands.h"
+#include "plot/html.h"
+#include "plot/roofline_plot.h"
+#include "roofline/listing.h"
+
+enum {
+    TEXT_ROWS = 15,
+    HTML_ROWS = 200,
+};
+
+typedef struct {
+    char *format, *bursts, *svg, *html, *baseline;
+    int top;
+} Request;
+
+static void request_clear(Request *request)
+{
+    g_free(request->format);
+    g_free(request->bursts);
+    g_free(request->svg);
+    g_free(request->html);
+    g_free(request->baseline);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static void write_text(const Roofline *roofline, const Roofline *baseline, size_t rows,
+                       GString *out)
+{
+    g_autoptr(Facts) facts = report_facts(roofline);
+    g_autoptr(Table) regions = report_regions(roofline, NULL);
+    g_autoptr(Facts) notes = report_notes(roofline, rows);
+    facts_write_text(facts, out);
+    table_write_text(regions, rows, g_string_append_c(out, '\n'));
+    if (baseline) {
+        g_autoptr(Table) changes = report_changes(roofline, baseline);
+        escape_plain(g_string_append(out, "\nAgainst "), baseline->trace->path);
+        table_write_text(changes, rows, g_string_append(out, ":\n"));
+    }
+    facts_write_text(notes, g_string_append_c(out, '\n'));
+}
+
+static bool save_html(const Roofline *roofline, const Roofline *baseline, const GString *plot,
+                      const char *path, GError **error)
+{
+    g_autoptr(Facts) facts = report_facts(roofline);
+    g_autoptr(Table) regions = report_regions(roofline, NULL);
+    g_autoptr(Facts) notes = report_notes(roofline, HTML_ROWS);
+    g_autoptr(GString) page = g_string_new(NULL);
+    g_autofree char *title = g_path_get_basename(roofline->trace->path);
+    html_begin(page, title);
+    facts_write_html(facts, page);
+    g_string_append(page, plot->str);
+    html_heading(page, "Regions");
+    table_write_html(regions, HTML_ROWS, page);
+    facts_write_html(notes, page);
+    if (baseline) {
+        g_autoptr(Table) changes = report_changes(roofline, baseline);
+        g_autofree char *heading = g_strconcat("Against ", baseline->trace->path, NULL);
+        html_heading(page, heading);
+        table_write_html(changes, HTML_ROWS, page);
+    }
+    html_end(page);
+    return output_save(roofline->trace->job, path, page, error);
+}
+
+static bool save_files(const Request *request, const Roofline *roofline, const Roofline *baseline,
+                       GError **error)
+{
+    g_autoptr(GString) plot = g_string_new(NULL);
+    if (request->svg || request->html)
+        roofline_plot(roofline, baseline, plot);
+    return (!request->svg || output_save(roofline->trace->job, request->svg, plot, error)) &&
+           (!request->html || save_html(roofline, baseline, plot, request->html, error)) &&
+           (!request->bursts || listing_save(roofline, request->bursts, error));
+}
+
+static bool print_report(const Cli *cli, const Request *request, Format format,
+                         const Roofline *roofline, const Roofline *baseline, GError **error)
+{
+    const char *const files[] = {request->bursts, request->svg, request->html};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (files[i] && output_is_standard(files[i]))
+            return true;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (format == FORMAT_TEXT) {
+        write_text(roofline, baseline, request->top ? (size_t)request->top + 1 : SIZE_MAX, text);
+        return cli_print(cli, text, error);
+    }
+    if (format == FORMAT_CSV) {
+        g_autoptr(Table) regions = report_regions(roofline, baseline);
+        table_write_csv(regions, text);
+    } else {
+        g_autoptr(json_t) document = report_json(roofline, baseline);
+        escape_json_dump(text, document);
+    }
+    if (!roofline->roofs)
+        job_note(cli->job, "no roofs, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
+    return cli_print(cli, text, error);
+}
+
+/* A window's CSV holds the times of one trace, so it cannot select in another. */
+static Study *open_baseline(Job *job, const char *path, const RooflineOptions *options,
+                            GError **error)
+{
+    if (options->window_csv) {
+        fail_usage(error, "--window-csv fits one trace only; use --window with --baseline");
+        return NULL;
+    }
+    return study_open(job, path, options, error);
+}
+
+/* Groups the baseline as the trace was grouped, whatever its own default would be. */
+static bool analyse_baseline(Study *baseline, RooflineOptions *options, const Roofline *roofline,
+                             GError **error)
+{
+    if (!options->by)
+        options->by = g_strdup(roofline->selection->grouping.name);
+    return study_analyse(baseline, options, error);
+}
+
+bool command_report(Cli *cli, GError **error)
+{
+    static const Usage usage = {
+        "TRACE",
+        "The roofline of a whole trace: the total, and the regions by time, each with its\n"
+        "distance from the roof and the time that reaching it would save.",
+        "prvroof report run.prv --roofs MN5_roofline.csv --svg roofline.svg\n"
+        "prvroof report run.prv --by sample --begin 2.5s --end 4s --format csv",
+        1,
+        1,
+        true};
+    g_auto(Request) request = {.top = TEXT_ROWS};
+    g_auto(RooflineOptions) options = {0};
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &request.format, "text, csv or json", "FORMAT"},
+        {"top", 0, 0, G_OPTION_ARG_INT, &request.top,
+         "Show N regions as text (default 15; 0 for all)", "N"},
+        {"bursts", 0, 0, G_OPTION_ARG_FILENAME, &request.bursts, "Write each burst as CSV", "FILE"},
+        {"svg", 0, 0, G_OPTION_ARG_FILENAME, &request.svg, "Write the plot", "FILE"},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &request.html,
+         "Write the plot and the tables as one page", "FILE"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &request.baseline,
+         "Show how each region moved since this trace", "TRACE"},
+        {NULL},
+    };
+    Format format;
+    if (!cli_parse(cli, &usage, entries, options_group(&options, OPTIONS_ROOFS | OPTIONS_BURSTS),
+                   error) ||
+        !format_parse(request.format, &format, error))
+        return false;
+    if (request.top < 0)
+        return fail_usage(error, "--top takes a number from 0 up");
+
+    g_autoptr(Study) study = study_open(cli->job, cli->argv[1], &options, error);
+    if (!study)
+        return false;
+    g_autoptr(Study) before =
+        request.baseline ? open_baseline(cli->job, request.baseline, &options, error) : NULL;
+    if ((request.baseline && !before) || !study_analyse(study, &options, error) ||
+        (before && !analyse_baseline(before, &options, study->roofline, error)))
+        return false;
+    const Roofline *baseline = before ? before->roofline : NULL;
+    return save_files(&request, study->roofline, baseline, error) &&
+           print_report(cli, &request, format, study->roofline, baseline, error);
+}

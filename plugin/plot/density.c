@@ -1,0 +1,40 @@
+#include "plot/density.h"
+
+static int cell_of(double value)
+{
+    double cell = (log2(value) + DENSITY_OCTAVES) * DENSITY_CELLS_PER_OCTAVE;
+    return (int)CLAMP(cell, 0, DENSITY_CELLS - 1);
+}
+
+static void add_thread(Density *density, const Selection *selection, uint32_t thread)
+{
+    g_auto(Picker) picker;
+    for (picker_start(&picker, selection, thread); picker_next(&picker);) {
+        Point point = {(double)(picker.burst->end_ns - picker.burst->begin_ns), picker.work.flops,
+                       picker.work.bytes};
+        Verdict verdict;
+        metrics_compute(&point, NULL, &verdict);
+        if (verdict.at[METRIC_INTENSITY] > 0)
+            density->time_ns[cell_of(verdict.at[METRIC_INTENSITY])]
+                            [cell_of(verdict.at[METRIC_GFLOPS])] += (uint64_t)picker.selected_ns;
+    }
+}
+
+Density *density_new(const Roofline *roofline)
+{
+    Density *density = g_new0(Density, 1);
+#pragma omp parallel num_threads(selection_workers(roofline->selection))
+    {
+        g_autofree Density *own = g_new0(Density, 1);
+#pragma omp for schedule(dynamic) nowait
+        for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++)
+            add_thread(own, roofline->selection, thread);
+#pragma omp critical(density_merge)
+        for (int x = 0; x < DENSITY_CELLS; x++)
+            for (int y = 0; y < DENSITY_CELLS; y++) {
+                density->time_ns[x][y] += own->time_ns[x][y];
+                density->placed_ns += own->time_ns[x][y];
+            }
+    }
+    return density;
+}

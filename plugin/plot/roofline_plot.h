@@ -1,0 +1,7 @@
+/* The roofline as a picture: roofs, regions as discs sized by time, and bursts as a density. */
+#pragma once
+
+#include "roofline/roofline.h"
+
+/* Appends the SVG. With a baseline, which may be NULL, arrows show how the regions moved. */
+void roofline_plot(const Roofline *roofline, const Roofline *baseline, GString *out);

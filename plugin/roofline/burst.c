@@ -1,0 +1,191 @@
+#include "roofline/burst.h"
+
+#include "trace/extrae.h"
+
+#include <string.h>
+
+enum {
+    BURST_THREADS_MAX = 4096
+};
+
+/* The events of one thread at one time. */
+typedef struct {
+    bool is_reading, changes_set, has_nonzero;
+    uint64_t new_set;
+    CounterMask present, wrapped;
+} Moment;
+
+static inline void take_event(BurstCursor *cursor, Moment *moment, Event event)
+{
+    unsigned role = cursor->counters->slot_roles[event.slot];
+    int64_t value = event_value(cursor->thread, event);
+    if (G_LIKELY(role < COUNTERS_MAX)) {
+        CounterMask bit = (CounterMask)1 << role;
+        double *count = &cursor->burst.counts.at[role];
+        /* Two types of one name, such as with and without a modifier, count the same thing. */
+        if (G_LIKELY(!(moment->present & bit))) {
+            *count = (double)value;
+            cursor->sources[role] = event.slot;
+        } else if (cursor->sources[role] == event.slot) {
+            *count += (double)value;
+        }
+        moment->present |= bit;
+        moment->wrapped |= value < 0 ? bit : 0;
+    }
+    if (role <= ROLE_OTHER_COUNTER) {
+        moment->is_reading = true;
+        moment->has_nonzero |= value != 0;
+        return;
+    }
+    if (role == ROLE_SET_CHANGE) {
+        moment->changes_set = true;
+        moment->new_set = (uint64_t)value % REMEMBERED_SETS;
+    }
+    for (int i = 0; i < BURST_NAMES; i++)
+        if (event.slot == cursor->naming_slots[i] && value != 0)
+            cursor->burst.names[i] = value;
+}
+
+static inline Moment take_moment(BurstCursor *cursor)
+{
+    const Thread *thread = cursor->thread;
+    const EventLine *first = &thread->lines.at[cursor->line], *last = first + 1;
+    while (last->time_ns == first->time_ns)
+        last++;
+    cursor->line += (size_t)(last - first);
+    cursor->burst.end_ns = first->time_ns;
+    memset(cursor->burst.names, 0, sizeof cursor->burst.names);
+    Moment moment = {0};
+    const Event *end = thread->events.at + last->first_event;
+    for (const Event *event = thread->events.at + first->first_event; event < end; event++)
+        take_event(cursor, &moment, *event);
+    return moment;
+}
+
+/*
+ * At a change of set, a zero is a count only if the counter was in the old set. Newer Extrae
+ * writes nothing but zeros there.
+ */
+static CounterMask change_set(BurstCursor *cursor, const Moment *moment)
+{
+    CounterMask counted = 0;
+    for (unsigned i = 0; i < cursor->counters->count && moment->has_nonzero; i++)
+        if (moment->present >> i & 1 &&
+            (cursor->burst.counts.at[i] != 0 || cursor->sets[cursor->set] >> i & 1))
+            counted |= (CounterMask)1 << i;
+    cursor->sets[cursor->set] |= counted;
+    cursor->set = moment->new_set;
+    cursor->sets[cursor->set] |= moment->present & ~counted;
+    return counted;
+}
+
+/* Turns running totals into counts. A total starts again from 0 with its set. */
+static void take_differences(BurstCursor *cursor, const Moment *moment)
+{
+    Counts *counts = &cursor->burst.counts;
+    CounterMask absolute = cursor->counters->absolute_mask & moment->present;
+    counts->present &= ~absolute | cursor->totals_known;
+    for (CounterMask left = absolute; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        double total = counts->at[i];
+        counts->at[i] -= total >= cursor->totals[i] ? cursor->totals[i] : 0;
+        cursor->totals[i] = moment->changes_set ? 0 : total;
+    }
+    cursor->totals_known = absolute & ~moment->wrapped;
+}
+
+/* Software writes only what it counted, so what it leaves out of a reading is 0. */
+static void fill_software_counts(const Counters *counters, Counts *counts, CounterMask wrapped)
+{
+    if (!(counts->present & (counters->flops_mask | counters->memory_mask)))
+        return;
+    for (unsigned i = 0; i < counters->count; i++)
+        if (!(counts->present >> i & 1))
+            counts->at[i] = 0;
+    counts->present |= counters->flops_mask & ~wrapped;
+}
+
+static bool has_later_reading(const BurstCursor *cursor)
+{
+    const Thread *thread = cursor->thread;
+    for (size_t i = thread->lines.at[cursor->line].first_event; i < thread->events.count; i++)
+        if (cursor->counters->slot_roles[thread->events.at[i].slot] <= ROLE_OTHER_COUNTER)
+            return true;
+    return false;
+}
+
+static inline bool next_reading(BurstCursor *cursor)
+{
+    const Counters *counters = cursor->counters;
+    Counts *counts = &cursor->burst.counts;
+    while (cursor->line < cursor->thread->lines.count) {
+        Moment moment = take_moment(cursor);
+        if (!moment.is_reading && !moment.changes_set)
+            continue;
+        if (G_UNLIKELY(moment.changes_set)) {
+            counts->present = change_set(cursor, &moment);
+        } else {
+            counts->present = moment.present;
+            cursor->sets[cursor->set] |= moment.present;
+        }
+        /* Paraver's cutter ends each thread with a reading of zeros. */
+        if (G_UNLIKELY(cursor->trace_is_cut) && !moment.has_nonzero && !has_later_reading(cursor))
+            counts->present = 0;
+        counts->present &= ~moment.wrapped;
+        if (G_UNLIKELY(counters->absolute_mask))
+            take_differences(cursor, &moment);
+        if (counters->software)
+            fill_software_counts(counters, counts, moment.wrapped);
+        return true;
+    }
+    return false;
+}
+
+void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters *counters,
+                        uint32_t thread, const int naming_slots[BURST_NAMES])
+{
+    *cursor = (BurstCursor){.counters = counters,
+                            .thread = &trace->threads[thread],
+                            .trace_is_cut = trace->header->cut_original != NULL};
+    for (int i = 0; i < BURST_NAMES; i++)
+        cursor->naming_slots[i] = naming_slots ? naming_slots[i] : TRACE_NO_SLOT;
+    next_reading(cursor);
+}
+
+/* Running states may overlap each other; no time counts twice. */
+static inline int64_t running_time(BurstCursor *cursor, int64_t begin_ns, int64_t end_ns)
+{
+    const State *states = cursor->thread->states.at;
+    int64_t until_ns = MAX(cursor->running_until_ns, begin_ns);
+    int64_t running_ns = until_ns - begin_ns;
+    for (; cursor->state < cursor->thread->states.count; cursor->state++) {
+        const State *state = &states[cursor->state];
+        if (state->begin_ns >= end_ns)
+            break;
+        int64_t from_ns = MAX(state->begin_ns, until_ns);
+        if (state->state == STATE_RUNNING && state->end_ns > from_ns) {
+            running_ns += state->end_ns - from_ns;
+            until_ns = state->end_ns;
+        }
+    }
+    cursor->running_until_ns = until_ns;
+    return running_ns - MAX(until_ns - end_ns, 0);
+}
+
+bool burst_next(BurstCursor *cursor)
+{
+    Burst *burst = &cursor->burst;
+    burst->begin_ns = burst->end_ns;
+    if (!next_reading(cursor))
+        return false;
+    burst->running_ns = cursor->thread->has_states
+                            ? running_time(cursor, burst->begin_ns, burst->end_ns)
+                            : burst->end_ns - burst->begin_ns;
+    return true;
+}
+
+uint32_t burst_threads(const Counters *counters, const Burst *burst)
+{
+    double threads = counters->software ? counts_sum(counters, &burst->counts, TERM_THREADS) : 1;
+    return (uint32_t)CLAMP(threads, 1, BURST_THREADS_MAX);
+}

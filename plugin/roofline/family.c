@@ -1,0 +1,68 @@
+#include "roofline/family.h"
+
+#include <string.h>
+
+static bool is_modifier(const char *part)
+{
+    return strchr(part, '=') || strlen(part) <= 1;
+}
+
+char *counter_name_from_label(const char *label, bool *absolute)
+{
+    label += strspn(label, " \t(");
+    *absolute = g_ascii_strncasecmp(label, "Absolute ", strlen("Absolute ")) == 0;
+    if (*absolute)
+        label += strlen("Absolute") + strspn(label + strlen("Absolute"), " \t(");
+    g_autofree char *word = g_ascii_strup(label, (gssize)strcspn(label, " \t()[]"));
+    const char *pmu_end = g_strrstr(word, "::");
+    g_auto(GStrv) parts = g_strsplit(pmu_end ? pmu_end + strlen("::") : word, ":", -1);
+    GString *name = g_string_new(parts[0]);
+    for (size_t i = 1; parts[0] && parts[i]; i++)
+        if (!is_modifier(parts[i]))
+            g_string_append(g_string_append_c(name, ':'), parts[i]);
+    return g_string_free(name, FALSE);
+}
+
+int family_find_counter(const Family *family, const CounterGroup *group, const char *name)
+{
+    g_autofree char *renamed = NULL;
+    for (unsigned i = 0; i < family->aliases->len && !renamed; i += 2) {
+        const char *from = family->aliases->pdata[i];
+        if (g_ascii_strncasecmp(name, from, strlen(from)) == 0)
+            name = renamed = g_strconcat(family->aliases->pdata[i + 1], name + strlen(from), NULL);
+    }
+    for (unsigned i = 0; i < group->count; i++) {
+        const CounterRule *rule = &group->rules[i];
+        if (g_ascii_strcasecmp(name, rule->name) == 0 ||
+            (rule->also && g_ascii_strcasecmp(name, rule->also) == 0))
+            return (int)i;
+    }
+    return -1;
+}
+
+uint32_t group_choose(const CounterGroup *group, uint32_t present)
+{
+    uint32_t chosen = present;
+    for (unsigned i = 0; i < group->count; i++) {
+        uint32_t parts = group->rules[i].parts;
+        /* The parts tell more than the whole, but only if all of them are there. */
+        if (parts && present >> i & 1)
+            chosen &= (present & parts) == parts ? ~(1U << i) : ~parts;
+    }
+    return chosen;
+}
+
+uint32_t group_missing(const CounterGroup *group, uint32_t present)
+{
+    uint32_t covered = present, missing = 0;
+    for (unsigned i = 0; i < group->count; i++)
+        covered |= present >> i & 1 ? group->rules[i].parts : 0;
+    for (unsigned i = 0; i < group->count; i++) {
+        const CounterRule *rule = &group->rules[i];
+        /* A whole is named only when none of its parts is. */
+        bool named_by_parts = rule->parts & missing || (rule->parts && !(rule->parts & ~covered));
+        if (!(covered >> i & 1) && !rule->optional && !named_by_parts)
+            missing |= 1U << i;
+    }
+    return missing;
+}

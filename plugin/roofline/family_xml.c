@@ -1,0 +1,263 @@
+/* Reads counter families from their XML files. */
+#include "base/csv.h"
+#include "base/paths.h"
+#include "base/xml.h"
+#include "roofline/family.h"
+
+#include <string.h>
+
+static void group_free(void *data)
+{
+    CounterGroup *group = data;
+    for (unsigned i = 0; i < group->count; i++) {
+        g_free(group->rules[i].name);
+        g_free(group->rules[i].also);
+    }
+    g_free(group);
+}
+
+static void cpu_free(void *data)
+{
+    CpuAdvice *cpu = data;
+    g_free(cpu->name);
+    g_free(cpu->title);
+    g_ptr_array_unref(cpu->sets);
+    g_ptr_array_unref(cpu->caveats);
+    g_free(cpu);
+}
+
+static void family_free(Family *family)
+{
+    g_free(family->name);
+    g_free(family->title);
+    g_free(family->path);
+    g_ptr_array_unref(family->aliases);
+    g_ptr_array_unref(family->groups);
+    g_ptr_array_unref(family->cpus);
+    g_ptr_array_unref(family->caveats);
+    g_free(family);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Family, family_free)
+
+static char **split_words(const char *text)
+{
+    GPtrArray *words = g_ptr_array_new();
+    while (*(text += strspn(text, " \t\r\n,"))) {
+        size_t length = strcspn(text, " \t\r\n,");
+        g_ptr_array_add(words, g_strndup(text, length));
+        text += length;
+    }
+    g_ptr_array_add(words, NULL);
+    return (char **)g_ptr_array_free(words, FALSE);
+}
+
+static bool read_required(const xmlNode *node, const char *name, char **text, GError **error)
+{
+    *text = xml_attribute(node, name);
+    return *text || xml_fail(error, node, "<%s> needs the attribute '%s'", node->name, name);
+}
+
+static bool read_number(const xmlNode *node, const char *name, double *number, GError **error)
+{
+    g_autofree char *text = xml_attribute(node, name);
+    return !text || (csv_number(text, number) && *number >= 0 && *number <= 1024) ||
+           xml_fail(error, node, "%s=\"%s\" is not a number from 0 to 1024", name, text);
+}
+
+static bool read_flag(const xmlNode *node, const char *name)
+{
+    g_autofree char *text = xml_attribute(node, name);
+    return g_strcmp0(text, "true") == 0;
+}
+
+static bool check_attributes(const xmlNode *node, GError **error)
+{
+    static const char *const known[] = {"name",    "also",        "parts", "optional",     "flops",
+                                        "width",   "precision",   "isa",   "scalable",     "loads",
+                                        "stores",  "accesses",    "bytes", "instructions", "cycles",
+                                        "threads", "least-bytes", NULL};
+    for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
+        if (!g_strv_contains(known, (const char *)attribute->name))
+            return xml_fail(error, node, "a counter has no attribute '%s'", attribute->name);
+    return true;
+}
+
+static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
+{
+    double *terms = rule->terms, accesses = 0, bytes = 0;
+    if (!read_number(node, "flops", &terms[TERM_FLOPS], error) ||
+        !read_number(node, "width", &terms[TERM_OPERAND_BYTES], error) ||
+        !read_number(node, "loads", &terms[TERM_LOADS], error) ||
+        !read_number(node, "stores", &terms[TERM_STORES], error) ||
+        !read_number(node, "accesses", &accesses, error) ||
+        !read_number(node, "bytes", &bytes, error) ||
+        !read_number(node, "instructions", &terms[TERM_INSTRUCTIONS], error) ||
+        !read_number(node, "cycles", &terms[TERM_CYCLES], error) ||
+        !read_number(node, "threads", &terms[TERM_THREADS], error) ||
+        !read_number(node, "least-bytes", &terms[TERM_LEAST_BYTES], error))
+        return false;
+    terms[TERM_MOVES] = terms[TERM_LOADS] + terms[TERM_STORES] + accesses + bytes;
+    terms[TERM_OPERATIONS] = terms[TERM_OPERAND_BYTES] > 0;
+    terms[TERM_SCALABLE] = read_flag(node, "scalable");
+
+    g_autofree char *precision = xml_attribute(node, "precision");
+    rule->precision = precision ? precision_from_name(precision) : PRECISION_COUNT;
+    if (precision && rule->precision == PRECISION_COUNT)
+        return xml_fail(error, node, "precision is double, single or half, not '%s'", precision);
+    if (precision)
+        terms[TERM_BY_PRECISION + rule->precision] = terms[TERM_FLOPS];
+    g_autofree char *isa = xml_attribute(node, "isa");
+    if (isa && isa_from_name(isa) == ISA_COUNT)
+        return xml_fail(error, node, "isa is scalar, sse, neon, avx2 or avx512, not '%s'", isa);
+    /* A count that gives only a width stands for FLOPs in proportion to that width. */
+    if (isa)
+        terms[TERM_BY_ISA + isa_from_name(isa)] =
+            terms[TERM_FLOPS] > 0 ? terms[TERM_FLOPS] : terms[TERM_OPERAND_BYTES];
+    return true;
+}
+
+static bool read_counter(const xmlNode *node, const Family *family, CounterGroup *group,
+                         GError **error)
+{
+    if (!xml_is(node, "counter"))
+        return xml_fail(error, node, "expected <counter>, not <%s>", node->name);
+    if (group->count == GROUP_COUNTERS_MAX)
+        return xml_fail(error, node, "a group holds at most %d counters", GROUP_COUNTERS_MAX);
+    CounterRule rule = {.optional = read_flag(node, "optional")};
+    g_autofree char *list = xml_attribute(node, "parts");
+    g_auto(GStrv) parts = split_words(list ? list : "");
+    for (char **part = parts; *part; part++) {
+        int index = family_find_counter(family, group, *part);
+        if (index < 0)
+            return xml_fail(error, node, "the part %s must come earlier in this group", *part);
+        rule.parts |= 1U << index;
+    }
+    if (!check_attributes(node, error) || !read_terms(node, &rule, error) ||
+        !read_required(node, "name", &rule.name, error))
+        return false;
+    rule.also = xml_attribute(node, "also");
+    group->rules[group->count++] = rule;
+    return true;
+}
+
+static bool read_group(xmlNode *node, Family *family, GroupKind kind, GError **error)
+{
+    CounterGroup *group = g_new0(CounterGroup, 1);
+    group->kind = kind;
+    g_ptr_array_add(family->groups, group);
+    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
+        if (!read_counter(child, family, group, error))
+            return false;
+    return true;
+}
+
+static bool read_cpu(xmlNode *node, Family *family, GError **error)
+{
+    CpuAdvice *cpu = g_new0(CpuAdvice, 1);
+    cpu->sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    cpu->caveats = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(family->cpus, cpu);
+    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child)) {
+        g_autofree char *text = xml_text(child);
+        if (xml_is(child, "set"))
+            g_ptr_array_add(cpu->sets, split_words(text));
+        else if (xml_is(child, "caveat"))
+            g_ptr_array_add(cpu->caveats, g_steal_pointer(&text));
+        else
+            return xml_fail(error, child, "expected <set> or <caveat>, not <%s>", child->name);
+    }
+    return read_required(node, "name", &cpu->name, error) &&
+           read_required(node, "title", &cpu->title, error);
+}
+
+static bool read_alias(const xmlNode *node, Family *family, GError **error)
+{
+    g_autofree char *from = NULL, *to = NULL;
+    if (!read_required(node, "from", &from, error) || !read_required(node, "to", &to, error))
+        return false;
+    g_ptr_array_add(family->aliases, g_steal_pointer(&from));
+    g_ptr_array_add(family->aliases, g_steal_pointer(&to));
+    return true;
+}
+
+static bool read_element(xmlNode *node, Family *family, GError **error)
+{
+    static const char *const groups[GROUP_KIND_COUNT] = {"flops", "memory", "width", "extra"};
+    for (GroupKind kind = 0; kind < GROUP_KIND_COUNT; kind++)
+        if (xml_is(node, groups[kind]))
+            return read_group(node, family, kind, error);
+    if (xml_is(node, "alias"))
+        return read_alias(node, family, error);
+    if (xml_is(node, "cpu"))
+        return read_cpu(node, family, error);
+    if (!xml_is(node, "caveat"))
+        return xml_fail(error, node, "a family has no element <%s>", node->name);
+    g_ptr_array_add(family->caveats, xml_text(node));
+    return true;
+}
+
+static bool read_root(xmlNode *root, Family *family, GError **error)
+{
+    if (!xml_is(root, "family"))
+        return xml_fail(error, root, "expected <family>, not <%s>", root->name);
+    family->software = read_flag(root, "software");
+    for (xmlNode *child = xmlFirstElementChild(root); child; child = xmlNextElementSibling(child))
+        if (!read_element(child, family, error))
+            return false;
+    return read_required(root, "name", &family->name, error) &&
+           read_required(root, "title", &family->title, error) &&
+           read_number(root, "priority", &family->priority, error);
+}
+
+static bool add_family(Job *job, const char *path, GPtrArray *families, GError **error)
+{
+    g_autoptr(Family) family = g_new0(Family, 1);
+    family->path = g_strdup(path);
+    family->aliases = g_ptr_array_new_with_free_func(g_free);
+    family->groups = g_ptr_array_new_with_free_func(group_free);
+    family->cpus = g_ptr_array_new_with_free_func(cpu_free);
+    family->caveats = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(xmlDoc) document = xml_read(job, path, error);
+    if (!document || !read_root(xmlDocGetRootElement(document), family, error))
+        return false;
+    for (unsigned i = 0; i < families->len; i++)
+        if (strcmp(((Family *)families->pdata[i])->name, family->name) == 0)
+            g_ptr_array_remove_index(families, i);
+    g_ptr_array_add(families, g_steal_pointer(&family));
+    return true;
+}
+
+static bool add_folder(Job *job, const char *folder, GPtrArray *families, GError **error)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name != '.' && g_str_has_suffix(name, ".xml") &&
+            !add_family(job, path, families, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_families(const void *a, const void *b)
+{
+    const Family *left = *(Family *const *)a, *right = *(Family *const *)b;
+    if (left->priority != right->priority)
+        return left->priority < right->priority ? -1 : 1;
+    return strcmp(left->name, right->name);
+}
+
+GPtrArray *families_load(Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)family_free);
+    g_autofree char *installed = paths_data("counters");
+    g_autofree char *users = paths_user_data("counters");
+    if (!add_folder(job, installed, families, error) || !add_folder(job, users, families, error))
+        return NULL;
+    if (families->len == 0) {
+        fail(error, "%s: no counter families here; the installation is incomplete", installed);
+        return NULL;
+    }
+    g_ptr_array_sort(families, compare_families);
+    return g_steal_pointer(&families);
+}

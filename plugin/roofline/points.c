@@ -1,0 +1,97 @@
+#include "roofline/points.h"
+
+enum {
+    BURSTS_PER_BLOCK = 1024
+};
+
+static BurstDetail picker_detail(const Picker *picker)
+{
+    const Counters *counters = picker->selection->counters;
+    const Counts *counts = &picker->burst->counts;
+    BurstDetail detail = {picker->parts.at[0].begin_ns, picker->selected_ns,
+                          picker_main_part(picker)->region, counts_ipc(counters, counts)};
+    counts_isa_shares(counters, counts, detail.isa_shares);
+    return detail;
+}
+
+Points *points_new(const Roofline *roofline, bool with_details)
+{
+    const Trace *trace = roofline->trace;
+    Pool *pool = trace->job->pool;
+    Points *points = g_new(Points, 1);
+    *points = (Points){roofline, trace->header->thread_count,
+                       g_new0(ThreadPoints, trace->header->thread_count)};
+#pragma omp parallel num_threads(selection_workers(roofline->selection))
+    {
+        /* Collecting in one place and copying out leaves no slack in what is kept. */
+        ThreadPoints found = {0};
+#pragma omp for schedule(dynamic)
+        for (uint32_t thread = 0; thread < points->thread_count; thread++) {
+            g_auto(Picker) picker;
+            found.bursts.count = found.details.count = 0;
+            for (picker_start(&picker, roofline->selection, thread); picker_next(&picker);) {
+                column_push(pool, &found.bursts,
+                            (BurstPoint){picker.burst->begin_ns, picker.burst->end_ns,
+                                         picker_point(&picker)});
+                if (with_details)
+                    column_push(pool, &found.details, picker_detail(&picker));
+            }
+            column_copy(pool, &points->threads[thread].bursts, &found.bursts);
+            column_copy(pool, &points->threads[thread].details, &found.details);
+        }
+        column_clear(&found.bursts);
+        column_clear(&found.details);
+    }
+    return points;
+}
+
+void points_free(Points *points)
+{
+    for (uint32_t thread = 0; thread < points->thread_count; thread++) {
+        column_clear(&points->threads[thread].bursts);
+        column_clear(&points->threads[thread].details);
+    }
+    g_free(points->threads);
+    g_free(points);
+}
+
+typedef struct {
+    uint32_t thread;
+    size_t burst;
+} Place;
+
+typedef struct {
+    const Points *points;
+    GArray *starts; /* the Place of each block */
+    BurstFormatter format;
+    const void *data;
+} Writing;
+
+static void format_block(GString *text, size_t number, void *data)
+{
+    const Writing *writing = data;
+    const Points *points = writing->points;
+    Place at = g_array_index(writing->starts, Place, number);
+    for (size_t left = BURSTS_PER_BLOCK; left > 0 && at.thread < points->thread_count;) {
+        if (at.burst == points->threads[at.thread].bursts.count) {
+            at = (Place){at.thread + 1, 0};
+        } else {
+            writing->format(text, points, at.thread, at.burst++, writing->data);
+            left--;
+        }
+    }
+}
+
+bool points_write(const Points *points, Output *output, BurstFormatter format, const void *data,
+                  GError **error)
+{
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(Place));
+    for (Place at = {0, 0}; at.thread < points->thread_count; at.thread++) {
+        size_t count = points->threads[at.thread].bursts.count;
+        for (; at.burst < count; at.burst += BURSTS_PER_BLOCK)
+            g_array_append_val(starts, at);
+        at.burst -= count;
+    }
+    Writing writing = {points, starts, format, data};
+    return output_write_blocks(output, starts->len, format_block, &writing, error);
+}

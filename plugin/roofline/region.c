@@ -1,0 +1,91 @@
+#include "roofline/region.h"
+
+static Point point_new(const Counters *counters, const Counts *counts, Work work,
+                       double duration_ns, uint32_t threads)
+{
+    return (Point){duration_ns,
+                   work.flops,
+                   work.bytes,
+                   counts_load_share(counters, counts),
+                   counts_precision_share(counters, counts, PRECISION_DOUBLE),
+                   counters->software ? NAN : work.width_bytes,
+                   threads};
+}
+
+Point picker_point(const Picker *picker)
+{
+    const Counters *counters = picker->selection->counters;
+    const Burst *burst = picker->burst;
+    return point_new(counters, &burst->counts, picker->work,
+                     (double)(burst->end_ns - burst->begin_ns), burst_threads(counters, burst));
+}
+
+/*
+ * Gives the region's counts, and returns the time that they stand for. Counters that were measured
+ * together keep their sums; otherwise each one's rate is spread over the region's whole time.
+ */
+static double counts_from_sums(const Counters *counters, const Exact *sums, Counts *counts,
+                               bool *is_estimate)
+{
+    double measured_ns[COUNTERS_MAX], common_ns = 0;
+    counts->present = 0;
+    *is_estimate = false;
+    for (unsigned i = 0; i < counters->summed_count; i++) {
+        measured_ns[i] = exact_value(sums[SUM_COMPLETE_NS] + sums[SUM_COUNTERS + 2 * i + 1]);
+        if (measured_ns[i] == 0)
+            continue;
+        *is_estimate |= counts->present && measured_ns[i] != common_ns;
+        common_ns = measured_ns[i];
+        counts->present |= (CounterMask)1 << i;
+        counts->at[i] = exact_value(sums[SUM_COUNTERS + 2 * i]);
+    }
+    /* Equal times are not yet the same times. */
+    *is_estimate |= counts_have(counts, counters->flops_mask | counters->bytes_mask) &&
+                    exact_value(sums[SUM_COMPLETE_NS]) != common_ns;
+    if (!*is_estimate)
+        return common_ns;
+    double time_ns = exact_value(sums[counters->software ? SUM_FLOPS_NS : SUM_NS]);
+    for (unsigned i = 0; i < counters->summed_count; i++)
+        if (counts->present >> i & 1)
+            counts->at[i] *= time_ns / measured_ns[i];
+    return time_ns;
+}
+
+void region_from_sums(Region *region, const Selection *selection, const Exact *sums)
+{
+    const Counters *counters = selection->counters;
+    Counts counts;
+    double counted_ns = counts_from_sums(counters, sums, &counts, &region->is_estimate);
+    Work work = counts_work(counters, &counts);
+    /* Bursts that have bytes keep their own widths; the rest take the region's. */
+    double other_moves = region->is_estimate ? work.moves - exact_value(sums[SUM_MOVES]) : 0;
+    if (!isnan(work.bytes))
+        work.bytes = exact_value(sums[SUM_BYTES]) + other_moves * work.width_bytes;
+    double extra_threads = counted_ns > 0 ? exact_value(sums[SUM_EXTRA_THREAD_NS]) / counted_ns : 0;
+    region->point =
+        point_new(counters, &counts, work, counted_ns, 1 + (uint32_t)lround(extra_threads));
+
+    region->time_ns = exact_value(sums[SUM_NS]);
+    region->bursts = exact_value(sums[SUM_BURSTS]);
+    region->waiting_ns = exact_value(sums[SUM_WAITING_NS]);
+    region->flops_ns = exact_value(sums[SUM_FLOPS_NS]);
+    region->memory_ns = exact_value(sums[SUM_MEMORY_NS]);
+    counts_isa_shares(counters, &counts, region->isa_shares);
+    for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
+        region->precision_shares[precision] = counts_precision_share(counters, &counts, precision);
+    region->has_scalable_counts = counts_sum(counters, &counts, TERM_SCALABLE) > 0;
+    region->is_blended = sums[SUM_SHARED_NS] > 0 || selection->grouping.is_sampled;
+    region->is_bound = sums[SUM_LEAST_BYTES_NS] > 0;
+}
+
+void region_judge(Region *region, const Counters *counters, const Roofs *roofs)
+{
+    Verdict *verdict = &region->verdict;
+    metrics_compute(&region->point, roofs, verdict);
+    /* Hardware that was not counting ran the same code; software that was not counting did not. */
+    double time_ns = counters->software ? region->point.duration_ns : region->time_ns;
+    bool has_gain = verdict->at[METRIC_ROOF] != ROOF_ABOVE;
+    region->gain_ns = has_gain ? metrics_gain_ns(time_ns, verdict->at[METRIC_DISTANCE]) : NAN;
+    region->highest_gain_ns =
+        has_gain ? metrics_gain_ns(time_ns, verdict->distance_to_highest) : NAN;
+}

@@ -1,0 +1,30 @@
+/* A group of bursts as one point: sums, never means of ratios. */
+#pragma once
+
+#include "roofline/metrics.h"
+#include "roofline/tally.h"
+
+typedef struct {
+    int64_t key;
+    char *name;
+    double time_ns, bursts;
+    double waiting_ns, flops_ns, memory_ns; /* the parts of that time; see Sum */
+    Point point;
+    double isa_shares[ISA_COUNT], precision_shares[PRECISION_COUNT];
+    bool has_scalable_counts;
+    bool is_estimate; /* its counters were measured at different times */
+    bool is_blended;  /* its rates take in work of other regions */
+    bool is_bound;    /* its bytes are a lower bound, so its intensity is an upper one */
+
+    /* Set by region_judge. The gains are upper bounds, and NaN if there are none. */
+    Verdict verdict;
+    double gain_ns, highest_gain_ns;
+} Region;
+
+/* Sets all but the key, the name and the verdict from one row of a tally. */
+void region_from_sums(Region *region, const Selection *selection, const Exact *sums);
+/* `roofs` may be NULL. */
+void region_judge(Region *region, const Counters *counters, const Roofs *roofs);
+
+/* The picker's whole burst as a point. */
+Point picker_point(const Picker *picker);

@@ -1,0 +1,22 @@
+/* A roofline as facts and tables, which text, CSV, JSON, HTML and the page all show. */
+#pragma once
+
+#include "base/facts.h"
+#include "base/table.h"
+#include "roofline/roofline.h"
+
+/* Which trace, counters and roofs, and how much of the time was measured. */
+Facts *report_facts(const Roofline *roofline);
+
+/* The total, then the regions. With a baseline, CSV and JSON gain its columns. */
+Table *report_regions(const Roofline *roofline, const Roofline *baseline);
+/* For people: how the total and each region moved. */
+Table *report_changes(const Roofline *roofline, const Roofline *baseline);
+/* What the columns and the marks on the first `rows_max` rows mean. */
+Facts *report_notes(const Roofline *roofline, size_t rows_max);
+
+/* The document of --format json. `baseline` may be NULL. */
+json_t *report_json(const Roofline *roofline, const Roofline *baseline);
+
+/* A new table from names to the Regions of a roofline, the longest one for each name. */
+GHashTable *report_index_regions(const Roofline *roofline);

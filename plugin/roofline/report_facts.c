@@ -1,0 +1,146 @@
+#include "base/print.h"
+#include "base/quantity.h"
+#include "roofline/report.h"
+#include "trace/extrae.h"
+
+#include <inttypes.h>
+
+/* Smaller shares of the time are not worth a line. */
+#define NOTABLE_SHARE 0.005
+
+static void append_rate(GString *out, const char *before, double rate)
+{
+    text_print(g_string_append(out, before), print_rounded, rate, 3);
+}
+
+static void add_trace(Facts *facts, const Roofline *roofline)
+{
+    const Trace *trace = roofline->trace;
+    uint32_t threads = trace->header->thread_count;
+    g_autofree char *length = quantity_time_text((double)trace->last_ns);
+    facts_add(facts, "Trace", "%s: %u thread%s, %s", trace->path, threads, threads == 1 ? "" : "s",
+              length);
+}
+
+static void add_counters(Facts *facts, const Counters *counters)
+{
+    g_autofree char *width = counters_describe_width(counters);
+    g_autofree char *missing = counters_describe_missing(counters);
+    const Family *memory = counters->memory_family;
+    if (counters->software)
+        facts_add(facts, "Counters", "%s: FLOPs and bytes come from the program, not the CPU",
+                  counters->flops_family->title);
+    else if (!memory)
+        facts_add(facts, "Counters", "%s", counters->flops_family->title);
+    else if (memory == counters->flops_family)
+        facts_add(facts, "Counters", "%s; %s", memory->title, width);
+    else
+        facts_add(facts, "Counters", "%s and %s; %s", counters->flops_family->title, memory->title,
+                  width);
+    if (missing)
+        facts_add(facts, "Missing", "%s", missing);
+}
+
+/* Running time, within the selection's threads and range, of threads that have no bursts. */
+static double uncounted_threads_ns(const Selection *selection, uint32_t *count)
+{
+    double sum_ns = 0;
+    for (uint32_t i = 0; i < selection->trace->header->thread_count; i++) {
+        const Thread *thread = &selection->trace->threads[i];
+        if (selection->threads && !selection->threads[i])
+            continue;
+        BurstCursor cursor;
+        burst_cursor_start(&cursor, selection->trace, selection->counters, i, NULL);
+        if (burst_next(&cursor))
+            continue;
+        double before_ns = sum_ns;
+        for (const State *state = thread->states.at;
+             state < thread->states.at + thread->states.count; state++)
+            if (state->state == STATE_RUNNING)
+                sum_ns += (double)MAX(MIN(state->end_ns, selection->end_ns) -
+                                          MAX(state->begin_ns, selection->begin_ns),
+                                      0);
+        *count += sum_ns > before_ns;
+    }
+    return sum_ns;
+}
+
+static void add_coverage(Facts *facts, const Roofline *roofline)
+{
+    const Region *total = &roofline->total;
+    const Selection *selection = roofline->selection;
+    if (total->bursts == 0) {
+        facts_add(facts, "Measured", "no burst is selected");
+        return;
+    }
+    g_autofree char *time = quantity_time_text(total->time_ns);
+    facts_add(facts, "Measured", "FLOPs in %.1f%% and memory in %.1f%% of %s (%.0f %sburst%s%s)",
+              100 * total->flops_ns / total->time_ns, 100 * total->memory_ns / total->time_ns, time,
+              total->bursts, selection->all_states ? "" : "Running ", total->bursts == 1 ? "" : "s",
+              roofline->trace->header->thread_count > 1 ? ", summed over threads" : "");
+    if (!selection->all_states && total->waiting_ns >= NOTABLE_SHARE * total->time_ns)
+        facts_add(facts, "",
+                  "%.1f%% of that time is not Running: counters were not read at every "
+                  "change of state, so bursts mix computation and waiting",
+                  100 * total->waiting_ns / total->time_ns);
+    uint32_t threads = 0;
+    double uncounted_ns = uncounted_threads_ns(selection, &threads);
+    if (uncounted_ns >= NOTABLE_SHARE * total->time_ns) {
+        g_autofree char *uncounted = quantity_time_text(uncounted_ns);
+        facts_add(facts, "", "%u more thread%s ran for %s without counter readings", threads,
+                  threads == 1 ? "" : "s", uncounted);
+    }
+}
+
+static void add_roofs(Facts *facts, const Roofline *roofline)
+{
+    const Roofs *roofs = roofline->roofs;
+    if (!roofs) {
+        facts_add(facts, "Roofs", "none, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
+        return;
+    }
+    g_autofree char *row = roof_row_describe(roofs->row);
+    facts_add(facts, "Roofs", "%s, line %" PRIu64 ": %s", roofs->machine->name, roofs->row->line,
+              row);
+    if (roofs->mismatch)
+        facts_add(facts, "", "%s", roofs->mismatch);
+
+    const Roof *roof = roofs_for_threads(roofs, 1);
+    g_autoptr(GString) text = g_string_new(roofs->whole_machine ? "whole machine:" : "per thread:");
+    const char *separator = "";
+    for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++) {
+        if (roof->bandwidth_gbs[level] == 0)
+            continue;
+        g_string_append_printf(text, "%s %s", separator, level_name(level));
+        append_rate(text, " ", roof->bandwidth_gbs[level]);
+        separator = ",";
+    }
+    append_rate(text, " GB/s; FMA peak ", roof->peak_gflops);
+    g_string_append(text, " GFLOP/s");
+    if (roofs->widest_row) {
+        append_rate(text, " (", roofs->widest_peak_gflops);
+        g_string_append_printf(text, " if vectorised for %s)", roofs->widest_row->isa);
+    }
+    facts_add(facts, "", "%s", text->str);
+    if (roofs->shares_scaled)
+        facts_add(
+            facts, "",
+            "L3 and DRAM are shared among the trace's %u threads a node, up to one thread's rate",
+            roofline->workload.threads_per_node);
+    if (roofs->count > 1)
+        facts_add(facts, "",
+                  "a threaded library call is judged against the roofs of all its threads");
+}
+
+Facts *report_facts(const Roofline *roofline)
+{
+    Facts *facts = facts_new();
+    const Selection *selection = roofline->selection;
+    add_trace(facts, roofline);
+    add_counters(facts, roofline->counters);
+    if (selection->window && selection->window_masks)
+        facts_add(facts, "Window", "only where %s is not 0", selection->window->name);
+    add_coverage(facts, roofline);
+    add_roofs(facts, roofline);
+    return facts;
+}

@@ -1,0 +1,50 @@
+/*
+ * The roofline of a trace: its counters, the selected bursts by region, and the roofs over them.
+ *
+ *     roofline_want(trace, &options, error) && trace_load(trace, error)
+ *     g_autoptr(Roofline) roofline = roofline_new(trace, &options, window, error);
+ *
+ * Single bursts are not stored: walk them with a Picker over `roofline->selection`, and give
+ * picker_point() and `roofline->roofs` to metrics_compute().
+ */
+#pragma once
+
+#include "roofline/region.h"
+
+typedef struct {
+    const Trace *trace;
+    Counters *counters;
+    Selection *selection;
+    Machine *machine; /* NULL if no roofs were found; likewise `roofs` */
+    Roofs *roofs;
+    Workload workload;
+
+    Region total;
+    COLUMN(Region) regions; /* the longest first */
+} Roofline;
+
+/* Also refuses bad options, as far as that can be known before the load. */
+MUST_CHECK bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error);
+
+/*
+ * One pass over the bursts. `window` may be NULL; it and the trace must outlive the result. Fails
+ * if the trace has no FP counters. An empty selection is no failure: `total.bursts` is 0.
+ */
+MUST_CHECK Roofline *roofline_new(const Trace *trace, const RooflineOptions *options,
+                                  const Window *window, GError **error);
+void roofline_free(Roofline *roofline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roofline, roofline_free)
+
+/*
+ * roofline_new in steps, for a caller that adjusts the selection or has its own walk over the
+ * bursts: prepare, fill a tally, and finish.
+ */
+MUST_CHECK Roofline *roofline_prepare(const Trace *trace, const RooflineOptions *options,
+                                      const Window *window, GError **error);
+MUST_CHECK bool roofline_finish(Roofline *roofline, const RooflineOptions *options,
+                                const Tally *tally, GError **error);
+
+/* What to say where there are no roofs. */
+#define ROOFLINE_NO_ROOFS_ADVICE                                                                   \
+    "pass --roofs with the machine's CARM results or put them beside the trace; "                  \
+    "'prvroof roofs measure' makes them, on the machine that ran the program"

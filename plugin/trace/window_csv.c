@@ -1,0 +1,204 @@
+#include "trace/window_csv.h"
+
+#include "base/csv.h"
+#include "base/print.h"
+#include "base/sort.h"
+#include "base/textfile.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ROW_CELLS = 4,
+    VALUE_DECIMALS = 6,
+    /* Paraver rounds a row's begin and its duration each to a hundredth of the unit. */
+    ROUNDING_PARTS = 100,
+};
+
+typedef struct {
+    Job *job;
+    const Header *header;
+    TextFile *file;
+    Window *window;
+    int64_t unit_ns;
+} Reader;
+
+int64_t window_csv_unit_ns(const char *name)
+{
+    static const struct {
+        const char *name;
+        int64_t ns;
+    } units[] = {{"Nanoseconds", 1},      {"Microseconds", 1000},   {"Milliseconds", 1000000},
+                 {"Seconds", 1000000000}, {"Minutes", 60000000000}, {"Hours", 3600000000000},
+                 {"Days", 86400000000000}};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (g_ascii_strcasecmp(name, units[i].name) == 0)
+            return units[i].ns;
+    return 0;
+}
+
+char *window_csv_sibling_path(const char *path, const char *suffix)
+{
+    size_t length = strlen(path) - (g_str_has_suffix(path, ".csv") ? strlen(".csv") : 0);
+    return g_strdup_printf("%.*s%s", (int)length, path, suffix);
+}
+
+/* The trace's path may hold colons, so the fields are counted from the end. */
+static bool read_header(Reader *reader, GError **error)
+{
+    char *line = textfile_next_line(reader->file);
+    g_auto(GStrv) fields = g_strsplit(line ? g_strstrip(line) : "", ":", -1);
+    size_t count = g_strv_length(fields);
+    Window *window = reader->window;
+    reader->unit_ns = count >= 8 && *line == '#' ? window_csv_unit_ns(fields[count - 4]) : 0;
+    if (!reader->unit_ns || !csv_number(fields[count - 2], &window->minimum) ||
+        !csv_number(fields[count - 1], &window->maximum))
+        return fail_at(error, reader->file->path, 1,
+                       "not a window from Paraver: it must start with "
+                       "#DATE:CSV:RUNAPP:TRACE:UNIT:MODE:MIN:MAX");
+    window->is_gradient = strstr(fields[count - 3], "gradient") != NULL;
+    window->rounding_ns = reader->unit_ns / ROUNDING_PARTS;
+    return true;
+}
+
+/* "1", "1.2" or "1.2.1" as a range of threads; empty if the header has no such object. */
+static uint32_t find_threads(const Header *header, const char *name, uint32_t *first)
+{
+    uint64_t numbers[3] = {1, 1, 1};
+    int levels = 0;
+    for (; levels < 3 && g_ascii_isdigit(*name); name += *name == '.' && name[1]) {
+        uint64_t *number = &numbers[levels++];
+        for (*number = 0; g_ascii_isdigit(*name) && *number <= UINT32_MAX; name++)
+            *number = *number * 10 + (uint64_t)(*name - '0');
+    }
+    int64_t thread = header_find_thread(header, numbers[0], numbers[1], numbers[2]);
+    *first = (uint32_t)thread;
+    if (levels == 0 || *name || thread < 0)
+        return 0;
+    const Application *application = &header->applications[numbers[0] - 1];
+    const Task *last =
+        &header->tasks[levels == 1 ? application->first_task + application->task_count - 1
+                                   : header->thread_tasks[thread]];
+    return levels == 3 ? 1 : last->first_thread + last->thread_count - *first;
+}
+
+static bool read_row(Reader *reader, char *line, GError **error)
+{
+    const TextFile *file = reader->file;
+    char *cells[ROW_CELLS + 1];
+    size_t count = csv_split(line, '\t', cells, G_N_ELEMENTS(cells));
+    if (count == 0 || *cells[0] == '#')
+        return true;
+    double begin, duration, value;
+    if (count != ROW_CELLS || !csv_number(cells[1], &begin) || !csv_number(cells[2], &duration) ||
+        !csv_number(cells[3], &value))
+        return fail_at(error, file->path, file->line,
+                       "expected a thread and three numbers (begin, duration, value) between tabs");
+    double unit_ns = (double)reader->unit_ns;
+    if ((fabs(begin) + fabs(duration)) * unit_ns > 0x1p62)
+        return fail_at(error, file->path, file->line, "a time is beyond 2^62 ns");
+    uint32_t first, threads = find_threads(reader->header, cells[0], &first);
+    if (threads == 0)
+        return fail_at(error, file->path, file->line,
+                       "the trace has no thread '%s'; is this a window of another trace?",
+                       cells[0]);
+    Segment segment = {llround(begin * unit_ns), llround((begin + duration) * unit_ns), value};
+    for (uint32_t i = 0; i < threads && value != 0 && duration > 0; i++)
+        column_push(reader->job->pool, &reader->window->threads[first + i], segment);
+    return true;
+}
+
+/* Rounding makes neighbours overlap; the later one wins. */
+static void remove_overlaps(Pool *pool, Segments *segments)
+{
+    sort_by_time(pool, segments->at, segments->count, sizeof(Segment));
+    for (size_t i = 1; i < segments->count; i++)
+        segments->at[i - 1].end_ns = MIN(segments->at[i - 1].end_ns, segments->at[i].begin_ns);
+}
+
+/* value[-value] "label" r,g,b */
+static bool read_legend_line(Window *window, char *line)
+{
+    char *open = strchr(line, '"'), *close = strrchr(line, '"'), *end;
+    double first = g_ascii_strtod(line, &end), last = first;
+    if (!open || close == open || end == line)
+        return false;
+    if (*end == '-')
+        last = g_ascii_strtod(end + 1, NULL);
+    *close = '\0';
+    char *channels[4];
+    int32_t colour = 0;
+    if (csv_split(close + 1 + strspn(close + 1, " \t,"), ',', channels, 4) != 3)
+        return false;
+    for (int i = 0; i < 3; i++) {
+        uint64_t channel;
+        if (!g_ascii_string_to_unsigned(channels[i], 10, 0, 255, &channel, NULL))
+            return false;
+        colour = colour << 8 | (int32_t)channel;
+    }
+    window_add_legend(window, first, last, open + 1, colour);
+    return true;
+}
+
+static bool read_legend(Job *job, const char *window_path, Window *window, GError **error)
+{
+    g_autofree char *path = window_csv_sibling_path(window_path, ".legend.csv");
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(TextFile) file = textfile_open(job, path, error);
+    for (char *line; file && (line = textfile_next_line(file));)
+        if (*g_strstrip(line) && *line != '#' && !read_legend_line(window, line))
+            return fail_at(error, path, file->line, "expected: value \"label\" red,green,blue");
+    return file != NULL;
+}
+
+Window *window_csv_read(Job *job, const char *path, const Header *header, GError **error)
+{
+    g_autoptr(TextFile) file = textfile_open(job, path, error);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *name = window_csv_sibling_path(base, "");
+    g_autoptr(Window) window = window_new(name, header->thread_count);
+    Reader reader = {job, header, file, window};
+    if (!file || !read_header(&reader, error))
+        return NULL;
+    for (char *line; (line = textfile_next_line(file));)
+        if (!read_row(&reader, line, error))
+            return NULL;
+    for (uint32_t thread = 0; thread < header->thread_count; thread++)
+        remove_overlaps(job->pool, &window->threads[thread]);
+    return read_legend(job, path, window, error) ? g_steal_pointer(&window) : NULL;
+}
+
+void window_csv_add_header(GString *out, const char *trace_path, bool is_gradient, double minimum,
+                           double maximum)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *date = g_date_time_format(now, "%Y%m%d%H%M%S");
+    g_autofree char *whole_path =
+        g_strdelimit(g_canonicalize_filename(trace_path, NULL), "\r\n", ' ');
+    g_string_append_printf(out, "#%s:CSV:RUNAPP:%s:Nanoseconds:%s:", date, whole_path,
+                           is_gradient ? "window_in_null_gradient_mode" : "window_in_code_mode");
+    text_print(out, print_real, minimum);
+    text_print(g_string_append_c(out, ':'), print_real, maximum);
+    g_string_append_c(out, '\n');
+}
+
+void window_csv_add_row(GString *out, const Header *header, uint32_t thread, Segment segment)
+{
+    char *at = text_reserve(out, 2 * PRINT_BYTES_MAX);
+    at = header_print_thread(header, at, thread, '.');
+    *at++ = '\t';
+    at = print_i64(at, segment.begin_ns);
+    *at++ = '\t';
+    at = print_i64(at, segment.end_ns - segment.begin_ns);
+    *at++ = '\t';
+    at = print_fixed(at, segment.value, segment.value == trunc(segment.value) ? 0 : VALUE_DECIMALS);
+    *at++ = '\n';
+    text_commit(out, at);
+}
+
+void window_csv_add_legend(GString *out, int value, const char *label, int32_t colour)
+{
+    g_string_append_printf(out, "%d \"%s\" %d,%d,%d\n", value, label, colour >> 16,
+                           colour >> 8 & 0xff, colour & 0xff);
+}
