@@ -37,4 +37,8 @@ static inline void text_commit(GString *text, char *end)
 
 /* Appends with one of the printers: text_print(text, print_fixed, 1.5, 2). */
 #define text_print(text, printer, ...)                                                             \
-    text_commit(text, printer(text_reserve(text, PRINT_BYTES_MAX), __VA_ARGS__))
+    do {                                                                                           \
+        GString *printed_text = (text);                                                            \
+        text_commit(printed_text,                                                                  \
+                    printer(text_reserve(printed_text, PRINT_BYTES_MAX), __VA_ARGS__));            \
+    } while (0)
