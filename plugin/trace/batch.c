@@ -1,5 +1,6 @@
 #include "trace/batch.h"
 
+#include "base/restart.h"
 #include "trace/extrae.h"
 
 enum {
@@ -47,6 +48,22 @@ static inline uint32_t cpu_of(const Record *record, uint32_t field)
 {
     uint64_t cpu = (uint64_t)record_field(record, field);
     return (uint32_t)MIN(cpu, HEADER_CPUS_MAX);
+}
+
+static inline bool cpu_suits(const Header *header, uint32_t thread, uint32_t cpu)
+{
+    uint32_t node = header->tasks[header->thread_tasks[thread]].node - 1;
+    return cpu == 0 || (node < header->node_count &&
+                        cpu - 1 - header->nodes[node].first_cpu < header->nodes[node].cpu_count);
+}
+
+static inline bool is_placed(const Header *header, const Record *record)
+{
+    if (record->kind == RECORD_REMARK)
+        return true;
+    return cpu_suits(header, record->thread, cpu_of(record, FIELD_CPU)) &&
+           (record->kind != RECORD_MESSAGE ||
+            cpu_suits(header, record->receiver, cpu_of(record, FIELD_RECEIVER_CPU)));
 }
 
 static inline void take_state(Batch *batch, const Trace *trace, const Record *record)
@@ -116,22 +133,16 @@ static void take_message(Batch *batch, const Trace *trace, Record record)
     column_push(trace->job->pool, &batch->messages, message);
 }
 
-/* Empties a column of the batch, with room for `most` items and for the next blocks too. */
-#define restart(pool, column, most)                                                                \
-    ((column)->count = 0, (most) > (column)->capacity                                              \
-                              ? (void)column_resize(pool, column, (most) + (most) / 4)             \
-                              : (void)0)
-
 static void batch_restart(Batch *batch, const Trace *trace, const Index *index)
 {
     Pool *pool = trace->job->pool;
     size_t lines = index->line_count;
     size_t events = (lines ? index->line_ends[lines - 1] / 2 : 0) + EVENTS_COPIED_AT_ONCE;
-    restart(pool, &batch->shares, MIN(lines, trace->header->thread_count));
-    restart(pool, &batch->states, lines);
-    restart(pool, &batch->lines, lines);
-    restart(pool, &batch->events, events);
-    restart(pool, &batch->wide_values, events);
+    column_restart(pool, &batch->shares, MIN(lines, trace->header->thread_count));
+    column_restart(pool, &batch->states, lines);
+    column_restart(pool, &batch->lines, lines);
+    column_restart(pool, &batch->events, events);
+    column_restart(pool, &batch->wide_values, events);
     batch->messages.count = 0;
     if (!batch->thread_shares)
         batch->thread_shares = g_new0(uint32_t, trace->header->thread_count);
@@ -142,6 +153,10 @@ void batch_fill(Batch *batch, Trace *trace, Block *block)
     batch_restart(batch, trace, &block->index);
     int64_t last_time = 0;
     for (Record record; block_next(block, &record);) {
+        if (trace->wants.only_placed && G_UNLIKELY(!is_placed(trace->header, &record))) {
+            batch->misplaced_count++;
+            continue;
+        }
         last_time = MAX(last_time, MAX(record.time, record.last_time));
         if (record.kind == RECORD_EVENT) {
             batch->counts.event_lines++;

@@ -39,6 +39,7 @@ typedef struct {
     IntMap type_slots;       /* the types that this worker has met */
     RecordCounts counts;
     int64_t last_ns;
+    uint64_t misplaced_count;
     bool too_many_types;
 } Batch;
 

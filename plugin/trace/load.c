@@ -98,6 +98,7 @@ static void load_clear(void *data, void *scratch)
     trace->counts.events += batch->counts.events;
     trace->counts.messages += batch->counts.messages;
     trace->last_ns = MAX(trace->last_ns, batch->last_ns);
+    trace->misplaced_count += batch->misplaced_count;
     batch_clear(batch);
 }
 

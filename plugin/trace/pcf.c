@@ -32,7 +32,7 @@ static void type_free(void *data)
 {
     PcfType *type = data;
     g_free(type->label);
-    g_hash_table_unref(type->values);
+    g_ptr_array_unref(type->values);
     g_free(type);
 }
 
@@ -43,10 +43,11 @@ static bool take_number(char **text, int64_t *number)
     if (!g_ascii_isdigit((*text)[**text == '-']))
         return false;
     *number = (int64_t)g_ascii_strtoull(*text, &end, 10);
-    *text = end + strspn(end, " \t");
+    *text = end + strspn(end, " ");
     return true;
 }
 
+/* As in Paraver, a later declaration of a type renames it and adds to its values. */
 static void parse_type(Parser *parser, char *text)
 {
     int64_t number;
@@ -55,13 +56,14 @@ static void parse_type(Parser *parser, char *text)
     PcfType *type = g_hash_table_lookup(parser->pcf->types_by_number, KEY(number));
     if (!type) {
         type = g_new(PcfType, 1);
-        *type = (PcfType){number, g_strdup(text), 0, g_hash_table_ref(parser->values)};
+        *type = (PcfType){number, NULL, 0,
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref)};
         g_ptr_array_add(parser->pcf->types, type);
         g_hash_table_insert(parser->pcf->types_by_number, KEY(number), type);
-    } else if (g_hash_table_size(type->values) == 0) {
-        g_hash_table_unref(type->values);
-        type->values = g_hash_table_ref(parser->values);
     }
+    g_free(type->label);
+    type->label = g_strdup(text);
+    g_ptr_array_add(type->values, g_hash_table_ref(parser->values));
     g_ptr_array_add(parser->group, type);
 }
 
@@ -70,7 +72,7 @@ static void parse_colour(Parser *parser, int64_t value, char *text)
     int64_t colour = 0;
     for (int i = 0; i < 3; i++) {
         int64_t channel;
-        text += strspn(text, "{, \t");
+        text += strspn(text, "{, ");
         if (!take_number(&text, &channel))
             return;
         colour = colour << 8 | (channel & 0xff);
@@ -106,9 +108,9 @@ static void parse_line(Parser *parser, char *line)
         parse_keyword(parser, line);
     else if (parser->section == SECTION_TYPES)
         parse_type(parser, line);
-    else if (parser->section == SECTION_VALUES)
+    else if (parser->section == SECTION_VALUES && *line)
         g_hash_table_insert(parser->values, KEY(number), g_strdup(line));
-    else if (parser->section == SECTION_STATES)
+    else if (parser->section == SECTION_STATES && *line)
         g_hash_table_insert(parser->pcf->states, KEY(number), g_strdup(line));
     else if (parser->section == SECTION_COLOURS)
         parse_colour(parser, number, line);
@@ -130,7 +132,7 @@ Pcf *pcf_read(Job *job, const char *path, GError **error)
         return NULL;
     Parser parser = {pcf, SECTION_OTHER, g_ptr_array_new(), labels_new()};
     for (char *line; (line = textfile_next_line(file));)
-        parse_line(&parser, g_strstrip(line));
+        parse_line(&parser, g_strdelimit(g_strstrip(line), "\t", ' '));
     g_ptr_array_unref(parser.group);
     g_hash_table_unref(parser.values);
     return g_steal_pointer(&pcf);
@@ -154,7 +156,27 @@ const PcfType *pcf_type(const Pcf *pcf, int64_t type)
 const char *pcf_value_label(const Pcf *pcf, int64_t type, int64_t value)
 {
     const PcfType *declared = pcf_type(pcf, type);
-    return declared ? g_hash_table_lookup(declared->values, KEY(value)) : NULL;
+    const char *label = NULL;
+    for (unsigned i = declared ? declared->values->len : 0; i > 0 && !label; i--)
+        label = g_hash_table_lookup(declared->values->pdata[i - 1], KEY(value));
+    return label;
+}
+
+void pcf_find_values(const Pcf *pcf, const char *label, GArray *values)
+{
+    g_autoptr(GHashTable) searched = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < pcf->types->len; i++) {
+        const GPtrArray *tables = ((const PcfType *)pcf->types->pdata[i])->values;
+        for (unsigned j = 0; j < tables->len; j++) {
+            if (!g_hash_table_add(searched, tables->pdata[j]))
+                continue;
+            GHashTableIter entries;
+            g_hash_table_iter_init(&entries, tables->pdata[j]);
+            for (void *key, *text; g_hash_table_iter_next(&entries, &key, &text);)
+                if (strcmp(text, label) == 0)
+                    g_array_append_vals(values, &(int64_t){(intptr_t)key}, 1);
+        }
+    }
 }
 
 const char *pcf_state_label(const Pcf *pcf, int64_t state)

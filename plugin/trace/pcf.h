@@ -7,8 +7,8 @@
 typedef struct {
     int64_t type;
     char *label;
-    int precision;      /* values are to be divided by 10 to this power */
-    GHashTable *values; /* private */
+    int precision;     /* values are to be divided by 10 to this power */
+    GPtrArray *values; /* private */
 } PcfType;
 
 typedef struct {
@@ -31,5 +31,7 @@ const char *pcf_state_label(const Pcf *pcf, int64_t state);
 /* 0xRRGGBB from STATES_COLOR, or -1. */
 int32_t pcf_colour(const Pcf *pcf, int64_t value);
 
+/* Appends to `values`, an array of int64_t, those that have this label under any type. */
+void pcf_find_values(const Pcf *pcf, const char *label, GArray *values);
 /* The type that `text` names by number or by whole label, in any case; -1 if there is none. */
 int64_t pcf_find_type(const Pcf *pcf, const char *text);

@@ -20,8 +20,8 @@ Row *row_read(Job *job, const char *path, GError **error)
             const char *level = g_strchug(line + strlen("LEVEL "));
             names = g_ptr_array_new_with_free_func(g_free);
             g_hash_table_insert(row->levels, g_strndup(level, strcspn(level, " ")), names);
-        } else if (names && *line) {
-            g_ptr_array_add(names, g_strdup(line));
+        } else if (names) {
+            g_ptr_array_add(names, *line ? g_strdup(line) : NULL);
         }
     }
     return row;

@@ -67,6 +67,8 @@ typedef struct {
     bool states;         /* all of them */
     bool running_states; /* only state 1 */
     bool messages;
+    /* Passes over records on a CPU outside their task's node, as Paraver does. */
+    bool only_placed;
     GArray *type_ranges; /* private */
 } Wants;
 
@@ -88,6 +90,7 @@ typedef struct {
     COLUMN(Message) messages; /* in the order of the file */
     RecordCounts counts;      /* of the whole file, kept or not */
     int64_t last_ns;          /* the latest time in any record */
+    uint64_t misplaced_count; /* of the records that `only_placed` passed over */
     GArray *slot_types;       /* int64_t. Slots from ranges come in no fixed order. */
 
     IntMap type_slots; /* private */

@@ -1,0 +1,34 @@
+libengine_la_SOURCES += \
+	plugin/base/restart.h \
+	plugin/view/aggregate.c plugin/view/aggregate.h \
+	plugin/view/axis.c plugin/view/axis.h \
+	plugin/view/cfg.c plugin/view/cfg.h \
+	plugin/view/cfg_filter.c \
+	plugin/view/cfg_function.c \
+	plugin/view/cfg_histogram.c \
+	plugin/view/cfg_parser.c plugin/view/cfg_parser.h \
+	plugin/view/cfg_window.c \
+	plugin/view/compose.c plugin/view/compose.h \
+	plugin/view/derive.c plugin/view/derive.h \
+	plugin/view/evaluate.c plugin/view/evaluate.h \
+	plugin/view/filter.c plugin/view/filter.h \
+	plugin/view/function.c plugin/view/function.h \
+	plugin/view/graph.c plugin/view/graph.h \
+	plugin/view/histogram.c plugin/view/histogram.h \
+	plugin/view/histogram_text.c \
+	plugin/view/labels.c plugin/view/labels.h \
+	plugin/view/level.c plugin/view/level.h \
+	plugin/view/marks.c plugin/view/marks.h \
+	plugin/view/numbers.h \
+	plugin/view/preferences.c plugin/view/preferences.h \
+	plugin/view/reading.c plugin/view/reading.h \
+	plugin/view/reading_messages.c \
+	plugin/view/records.c \
+	plugin/view/series.h \
+	plugin/view/statistic.c plugin/view/statistic.h \
+	plugin/view/timeline.c plugin/view/timeline.h \
+	plugin/view/traffic.c plugin/view/traffic.h \
+	plugin/view/view.c plugin/view/view.h \
+	plugin/view/visits.c plugin/view/visits.h
+
+prvroof_SOURCES += plugin/cli/paramedir_views.c

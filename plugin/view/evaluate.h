@@ -1,0 +1,27 @@
+/* Computes a graph's operators, object by object, in buffers that are used again and again. */
+#pragma once
+
+#include "view/marks.h"
+
+typedef struct Evaluation Evaluation;
+/* One worker's part of an evaluation. */
+typedef struct Evaluator Evaluator;
+
+/* The trace is loaded. */
+Evaluation *evaluation_new(const Trace *trace, const Graph *graph, bool fill_state_gaps);
+void evaluation_free(Evaluation *evaluation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluation, evaluation_free)
+
+/* How many objects of a level to hold at once: enough to keep all workers busy. */
+uint32_t evaluation_batch_size(const Evaluation *evaluation, Level level);
+
+/* Calls `work` for each index below `count`, in parallel unless it is called by a worker. */
+typedef void (*Work)(Evaluator *evaluator, uint32_t index, void *data);
+void evaluation_share(Evaluation *evaluation, uint32_t count, Work work, void *data);
+
+/* The series starts with the step that Paraver shows at `from`, in ticks. Release it after use. */
+const Series *evaluate(Evaluator *evaluator, const Operator *op, uint32_t object, double from);
+/* Call it on the worker that evaluated the series, or while no worker runs. */
+void series_release(const Series *series);
+
+Marker *evaluator_marker(Evaluator *evaluator);

@@ -1,0 +1,36 @@
+/* The names that Paraver gives to objects and to a timeline's values. */
+#pragma once
+
+#include "base/print.h"
+#include "view/view.h"
+
+/* In a timeline's text: "1.2.1". */
+void label_object_number(GString *out, const Header *header, Level level, uint32_t object);
+/* In a histogram: the name in the .row, or else "THREAD 1.2.1". */
+void label_object(GString *out, const Trace *trace, Level level, uint32_t object);
+
+typedef struct {
+    const View *view;
+    Timeline timeline;
+    GArray *types; /* private */
+} Labeller;
+
+Labeller labeller_new(const View *view, Timeline timeline);
+void labeller_clear(Labeller *labeller);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labeller, labeller_clear)
+
+/* What the .pcf calls the value, if it is a state, an event type or an event value; else NULL. */
+const char *label_find(const Labeller *labeller, double value);
+/* "Running", "value 1,024", "12.00 us" */
+void label_value(GString *out, const Labeller *labeller, double value);
+/* With commas between the thousands. */
+void label_number(GString *out, double value, int decimals);
+
+/* A number in paramedir's files, which has its point even without decimals. As print_fixed. */
+static inline char *label_print_plain(char *out, double value, int decimals)
+{
+    out = print_fixed(out, value, decimals);
+    if (G_UNLIKELY(decimals == 0) && g_ascii_isdigit(out[-1]))
+        *out++ = '.';
+    return out;
+}

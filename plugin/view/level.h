@@ -1,0 +1,55 @@
+/* Paraver's two hierarchies of objects, and its units of time. Objects count from 0. */
+#pragma once
+
+#include "trace/header.h"
+
+/* Within a hierarchy, an object's children are of the next level. */
+typedef enum {
+    LEVEL_WORKLOAD,
+    LEVEL_APPLICATION,
+    LEVEL_TASK,
+    LEVEL_THREAD,
+    LEVEL_SYSTEM,
+    LEVEL_NODE,
+    LEVEL_CPU,
+    LEVEL_COUNT,
+} Level;
+
+typedef struct {
+    uint32_t first, count;
+} ObjectRange;
+
+static inline bool level_is_hardware(Level level)
+{
+    return level >= LEVEL_SYSTEM;
+}
+
+static inline Level level_finest(Level level)
+{
+    return level_is_hardware(level) ? LEVEL_CPU : LEVEL_THREAD;
+}
+
+uint32_t level_object_count(const Header *header, Level level);
+ObjectRange level_children(const Header *header, Level level, uint32_t object);
+/* The object of level `coarser` that holds `object`; `coarser` may be `level` itself. */
+uint32_t level_ancestor(const Header *header, Level level, uint32_t object, Level coarser);
+
+typedef struct {
+    const char *name, *symbol, *bandwidth_symbol;
+    double length_ns;
+} TimeUnit;
+
+/* NULL unless `name` is one of Nanoseconds to Days. */
+const TimeUnit *time_unit_find(const char *name);
+
+/* From ticks, the trace file's unit, to a window's. One of the two is 1, so as to round once. */
+typedef struct {
+    double factor, divisor;
+} Conversion;
+
+Conversion conversion_to(const Header *header, const TimeUnit *unit);
+
+static inline double convert(Conversion conversion, double ticks)
+{
+    return ticks * conversion.factor / conversion.divisor;
+}

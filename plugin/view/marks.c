@@ -1,0 +1,248 @@
+/* Lists are filled through a local copy, which the compiler can keep in registers. */
+#include "view/marks.h"
+
+#include "base/sort.h"
+
+static Pool *pool_of(const Marker *marker)
+{
+    return marker->records->trace->job->pool;
+}
+
+static Marks marks_open(const Marker *marker, Marks marks, size_t expected)
+{
+    column_restart(pool_of(marker), &marks, expected + 3);
+    marks.at[marks.count++] = (Mark){.passes = true, .fits = true};
+    return marks;
+}
+
+static Marks marks_close(const Marker *marker, Marks marks)
+{
+    Mark edge = {marker->records->end_ns, .passes = true, .fits = true};
+    column_push(pool_of(marker), &marks, edge);
+    column_push(pool_of(marker), &marks, edge);
+    marks.count--;
+    return marks;
+}
+
+/* The end of a state begins a gap, unless another state begins at that moment. */
+static void find_gaps(Marks *marks, bool fill_state_gaps, bool keeps_all)
+{
+    int64_t next_begin_ns = -1;
+    for (Mark *mark = marks->at + marks->count - 1; mark > marks->at; mark--)
+        if (mark->kind == MARK_STATE_BEGIN)
+            next_begin_ns = mark->time_ns;
+        else
+            mark->fits = fill_state_gaps && mark->time_ns != next_begin_ns;
+    size_t kept = 0;
+    for (size_t i = 0; !keeps_all && i < marks->count; i++) {
+        marks->at[kept] = marks->at[i];
+        kept += marks->at[i].fits;
+    }
+    marks->count = keeps_all ? marks->count : kept;
+}
+
+static Marks *collect_states(Marker *marker, const Operator *op, const Thread *thread,
+                             bool keeps_all)
+{
+    uint32_t steps_at = op->call.function->steps_at;
+    bool fits = steps_at & MARKS_STATES, every_end_fits = fits && (steps_at & MARKS_EVENTS);
+    bool keeps_ends = keeps_all || every_end_fits, is_plain = marker->records->fill_state_gaps;
+    const State *states = thread->states.at;
+    size_t count = thread->states.count;
+    Marks marks = marks_open(marker, marker->states, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        State state = states[i];
+        int64_t next_ns = i + 1 < count ? states[i + 1].begin_ns : INT64_MAX;
+        is_plain &= state.begin_ns <= state.end_ns && state.end_ns <= next_ns;
+        marks.at[marks.count++] =
+            (Mark){state.begin_ns, {state.state}, i, state.cpu, MARK_STATE_BEGIN, true, fits};
+        if (state.end_ns >= 0 && (keeps_ends || state.end_ns != next_ns))
+            marks.at[marks.count++] =
+                (Mark){state.end_ns, {0}, i, state.cpu, MARK_STATE_END, true, fits};
+    }
+    if (!is_plain)
+        sort_by_time(pool_of(marker), marks.at + 1, marks.count - 1, sizeof(Mark));
+    marker->states = marks;
+    if (fits && !every_end_fits && (keeps_all || !is_plain))
+        find_gaps(&marker->states, marker->records->fill_state_gaps, keeps_all);
+    marker->states = marks_close(marker, marker->states);
+    return &marker->states;
+}
+
+static Marks *collect_events(Marker *marker, const Operator *op, const Thread *thread,
+                             bool keeps_all)
+{
+    const uint8_t *verdicts = marker->records->verdicts[op->index];
+    const double *scales = marker->records->slot_scales;
+    const Condition *values = &op->window->filter.conditions[FILTER_VALUE];
+    bool fits = op->call.function->steps_at & MARKS_EVENTS;
+    Pool *pool = pool_of(marker);
+    Marks marks = marks_open(marker, marker->events, 0);
+    const Event *event = thread->events.at;
+    for (size_t i = 0; i < thread->lines.count; i++) {
+        EventLine line = thread->lines.at[i];
+        for (const Event *end = thread->events.at + thread->lines.at[i + 1].first_event;
+             event < end; event++) {
+            Verdict verdict = verdicts[event->slot];
+            if (verdict == VERDICT_REJECTED && !keeps_all)
+                continue;
+            double value = (double)event_value(thread, *event) * scales[event->slot];
+            bool passes = verdict == VERDICT_BY_VALUE ? condition_holds(values, value)
+                                                      : verdict == VERDICT_PASSED;
+            if (passes || keeps_all)
+                column_push(
+                    pool, &marks,
+                    (Mark){line.time_ns, {value}, event->slot, line.cpu, MARK_EVENT, passes, fits});
+        }
+    }
+    marker->events = marks_close(marker, marks);
+    return &marker->events;
+}
+
+/* Paraver's order among the records of one moment. */
+static unsigned rank_of(MarkKind kind)
+{
+    enum {
+        PHYSICAL_RECEIVE = MARK_MESSAGE | MARK_PHYSICAL | MARK_RECEIVE
+    };
+    if (kind < MARK_MESSAGE)
+        return kind == MARK_STATE_END ? 0 : kind == MARK_EVENT ? 5 : 6;
+    if (kind & MARK_PHYSICAL)
+        return kind == (MarkKind)PHYSICAL_RECEIVE ? 1 : 3;
+    return kind == MARK_MESSAGE ? 2 : 4;
+}
+
+static int64_t message_time_ns(const Message *message, MarkKind kind)
+{
+    if (kind & MARK_RECEIVE)
+        return kind & MARK_PHYSICAL ? message->physical_receive_ns : message->logical_receive_ns;
+    return kind & MARK_PHYSICAL ? message->physical_send_ns : message->logical_send_ns;
+}
+
+static bool filter_shows(const Filter *filter, const Message *message, MarkKind kind)
+{
+    if (!(kind & MARK_PHYSICAL))
+        return filter->logical;
+    /* A logical message ends at the later of its two receives. */
+    return filter->physical || (filter->logical && (kind & MARK_RECEIVE) &&
+                                message->logical_receive_ns <= message->physical_receive_ns);
+}
+
+static void add_message(Marker *marker, const Operator *op, uint32_t index, uint32_t kinds,
+                        bool on_sender)
+{
+    const Trace *trace = marker->records->trace;
+    const Message *message = &trace->messages.at[index];
+    const Filter *filter = &op->window->filter;
+    kinds &= on_sender ? MARKS_SENDS | MARKS_REMOTE_RECEIVES : MARKS_RECEIVES | MARKS_REMOTE_SENDS;
+    bool passes = kinds && filter_passes_message(filter, message, trace->header, op->window->level,
+                                                 op->units);
+    for (; kinds; kinds &= kinds - 1) {
+        MarkKind kind = __builtin_ctz(kinds);
+        /* Until the marks are sorted, their times hold their ranks too. */
+        uint64_t key = ((uint64_t)message_time_ns(message, kind) << 2) + rank_of(kind) - 1;
+        column_push(pool_of(marker), &marker->messages,
+                    (Mark){(int64_t)(key ^ 1ULL << 63), .index = index,
+                           on_sender ? message->sender_cpu : message->receiver_cpu, kind,
+                           passes && filter_shows(filter, message, kind),
+                           op->call.function->steps_at >> kind & 1});
+    }
+}
+
+static void collect_messages(Marker *marker, const Operator *op, uint32_t thread, uint32_t kinds)
+{
+    const Records *records = marker->records;
+    Marks *marks = &marker->messages;
+    *marks = marks_open(marker, *marks, 0);
+    for (size_t i = records->message_starts[thread]; i < records->message_starts[thread + 1]; i++) {
+        uint32_t index = records->message_indices[i];
+        if (records->trace->messages.at[index].sender == thread)
+            add_message(marker, op, index, kinds, true);
+        if (records->trace->messages.at[index].receiver == thread)
+            add_message(marker, op, index, kinds, false);
+    }
+    sort_by_time(pool_of(marker), marks->at + 1, marks->count - 1, sizeof(Mark));
+    for (size_t i = 1; i < marks->count; i++) {
+        marks->at[i].time_ns = (int64_t)(((uint64_t)marks->at[i].time_ns ^ 1ULL << 63) >> 2);
+        marks->at[i].place = i;
+    }
+    *marks = marks_close(marker, *marks);
+}
+
+static bool comes_before(const Mark *one, const Mark *other)
+{
+    return one->time_ns < other->time_ns ||
+           (one->time_ns == other->time_ns && rank_of(one->kind) < rank_of(other->kind));
+}
+
+/* All of `first`, which may be NULL, and of `second` what begins a step or is in `also`. */
+static Marks *merge(Marker *marker, const Marks *first, const Marks *second, uint32_t also)
+{
+    Marks *result = &marker->merged[first == &marker->merged[0]];
+    Marks marks = marks_open(marker, *result, (first ? first->count : 0) + second->count);
+    size_t next = 1, end = first ? first->count - 1 : 1;
+    for (const Mark *mark = second->at + 1; mark->kind != MARK_EDGE; mark++) {
+        if (!mark_begins_step(mark) && !mark_is_in(mark, also))
+            continue;
+        while (next < end && !comes_before(mark, &first->at[next]))
+            marks.at[marks.count++] = first->at[next++];
+        marks.at[marks.count++] = *mark;
+    }
+    while (next < end)
+        marks.at[marks.count++] = first->at[next++];
+    *result = marks_close(marker, marks);
+    return result;
+}
+
+Marks *marks_collect(Marker *marker, const Operator *op, uint32_t thread, uint32_t also)
+{
+    const Thread *records = &marker->records->trace->threads[thread];
+    uint32_t kinds = op->call.function->steps_at | also;
+    Marks *marks = NULL;
+    if (kinds & MARKS_STATES)
+        marks = collect_states(marker, op, records, also & MARKS_STATES);
+    if (kinds & MARKS_EVENTS) {
+        Marks *events = collect_events(marker, op, records, also & MARKS_EVENTS);
+        marks = marks ? merge(marker, marks, events, also) : events;
+    }
+    if ((kinds | op->call.function->looks_at) & MARKS_MESSAGES)
+        collect_messages(marker, op, thread, kinds | op->call.function->looks_at);
+    return kinds & MARKS_MESSAGES ? merge(marker, marks, &marker->messages, also) : marks;
+}
+
+static size_t previous_step(const Marks *marks, size_t at)
+{
+    while (at > 0 && !mark_begins_step(&marks->at[--at]))
+        continue;
+    return at;
+}
+
+Marks *marks_collect_zoomed(Marker *marker, const Operator *op, uint32_t thread, double anchor,
+                            double from)
+{
+    const Trace *trace = marker->records->trace;
+    Marks *marks = marks_collect(marker, op, thread, MARKS_ALL);
+    size_t first = 0;
+    while (first + 2 < marks->count && ticks_of(trace, marks->at[first].time_ns) < anchor &&
+           ticks_of(trace, marks->at[first + 1].time_ns) <= anchor)
+        first++;
+    if (!marks->at[first].fits)
+        first = previous_step(marks, first);
+    if (from > 0)
+        first = previous_step(marks, first);
+    size_t kept = 0;
+    for (size_t i = first; i <= marks->count; i++)
+        if (i == first || mark_begins_step(&marks->at[i]))
+            marks->at[kept++] = marks->at[i];
+    marks->count = kept - 1;
+    return marks;
+}
+
+void marker_clear(Marker *marker)
+{
+    column_clear(&marker->states);
+    column_clear(&marker->events);
+    column_clear(&marker->messages);
+    column_clear(&marker->merged[0]);
+    column_clear(&marker->merged[1]);
+}

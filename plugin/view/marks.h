@@ -1,0 +1,105 @@
+/* A thread's records as Paraver sees them: one moment each, in Paraver's order. */
+#pragma once
+
+#include "view/graph.h"
+
+typedef enum {
+    MARK_EDGE, /* at 0 and at the trace's end */
+    MARK_STATE_BEGIN,
+    MARK_STATE_END,
+    MARK_EVENT,
+
+    /* A message has eight kinds of mark: MARK_MESSAGE plus any of these three. */
+    MARK_PHYSICAL = 1, /* not logical */
+    MARK_RECEIVE = 2,  /* not send */
+    MARK_REMOTE = 4,   /* it happens on the other thread */
+    MARK_MESSAGE = 8,
+} MarkKind;
+
+/* Sets of kinds. */
+enum {
+    MARKS_STATES = 1 << MARK_STATE_BEGIN | 1 << MARK_STATE_END,
+    MARKS_EVENTS = 1 << MARK_EVENT,
+    MARKS_LOGICAL_SENDS = 1 << MARK_MESSAGE,
+    MARKS_LOGICAL_RECEIVES = MARKS_LOGICAL_SENDS << MARK_RECEIVE,
+    MARKS_PHYSICAL_RECEIVES = MARKS_LOGICAL_RECEIVES << MARK_PHYSICAL,
+    MARKS_SENDS = MARKS_LOGICAL_SENDS | MARKS_LOGICAL_SENDS << MARK_PHYSICAL,
+    MARKS_RECEIVES = MARKS_SENDS << MARK_RECEIVE,
+    MARKS_REMOTE_SENDS = MARKS_SENDS << MARK_REMOTE,
+    MARKS_REMOTE_RECEIVES = MARKS_RECEIVES << MARK_REMOTE,
+    MARKS_OWN_MESSAGES = MARKS_SENDS | MARKS_RECEIVES,
+    MARKS_MESSAGES = MARKS_OWN_MESSAGES | MARKS_OWN_MESSAGES << MARK_REMOTE,
+    MARKS_ALL = MARKS_STATES | MARKS_EVENTS | MARKS_MESSAGES,
+};
+
+struct Mark {
+    int64_t time_ns;
+    union {
+        double value; /* an event's, or the state that holds from here */
+        size_t place; /* a message mark's, in Marker.messages */
+    };
+    uint32_t index; /* of its state, its event's slot or its message */
+    uint32_t cpu : 24;
+    uint32_t kind : 4;
+    uint32_t passes : 1; /* the window's filter */
+    uint32_t fits : 1;   /* the window's function */
+};
+
+/* A list begins and ends with an edge, and `at[count]` is one more. */
+typedef COLUMN(Mark) Marks;
+
+/* What the workers share of a loaded trace. */
+typedef struct {
+    const Trace *trace;
+    bool fill_state_gaps;
+    int64_t end_ns;
+    double *slot_scales;       /* from each type's PRECISION */
+    uint8_t **verdicts;        /* for each thread operator, a Verdict a slot */
+    size_t *message_starts;    /* where each thread's part of `message_indices` begins */
+    uint32_t *message_indices; /* of the messages that it sends or receives */
+    uint32_t operator_count;
+} Records;
+
+void records_init(Records *records, const Trace *trace, const Graph *graph, bool fill_state_gaps);
+void records_clear(Records *records);
+
+/* One worker's lists. Zero it, and set `records`. */
+typedef struct {
+    const Records *records;
+    Marks messages; /* after marks_collect: those that the function steps at or looks at */
+    Marks states, events, merged[2];
+} Marker;
+
+/*
+ * The marks at which a thread operator's steps begin, and with them all of the kinds in `also`.
+ * They are valid until the marker's next use.
+ */
+Marks *marks_collect(Marker *marker, const Operator *op, uint32_t thread, uint32_t also);
+/*
+ * The marks of the steps that Paraver goes through when it starts a window at `anchor`, and then
+ * seeks `from`. It steps back just once from the record at the anchor, whatever record that is.
+ */
+Marks *marks_collect_zoomed(Marker *marker, const Operator *op, uint32_t thread, double anchor,
+                            double from);
+void marker_clear(Marker *marker);
+
+static inline bool mark_begins_step(const Mark *mark)
+{
+    return mark->passes && mark->fits;
+}
+
+static inline bool mark_is_in(const Mark *mark, uint32_t kinds)
+{
+    return kinds >> mark->kind & 1;
+}
+
+static inline double ticks_of(const Trace *trace, int64_t time_ns)
+{
+    return (double)time_ns / (double)trace->header->tick_ns;
+}
+
+/* The trace's end in Paraver: the header's, or the last record's if that is later. */
+static inline int64_t trace_end_ns(const Trace *trace)
+{
+    return MAX(trace->header->end_ns, trace->last_ns);
+}

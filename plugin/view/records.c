@@ -1,0 +1,57 @@
+#include "view/marks.h"
+
+#include <math.h>
+
+static void index_messages(Records *records)
+{
+    const Trace *trace = records->trace;
+    const Message *messages = trace->messages.at;
+    size_t count = trace->messages.count, thread_count = trace->header->thread_count;
+    size_t *starts = records->message_starts = g_new0(size_t, thread_count + 2);
+    for (size_t i = 0; i < count; i++) {
+        starts[messages[i].sender + 2]++;
+        starts[messages[i].receiver + 2] += messages[i].receiver != messages[i].sender;
+    }
+    for (size_t i = 2; i < thread_count + 2; i++)
+        starts[i] += starts[i - 1];
+    uint32_t *indices = records->message_indices =
+        pool_array(trace->job->pool, uint32_t, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        indices[starts[messages[i].sender + 1]++] = (uint32_t)i;
+        if (messages[i].receiver != messages[i].sender)
+            indices[starts[messages[i].receiver + 1]++] = (uint32_t)i;
+    }
+}
+
+void records_init(Records *records, const Trace *trace, const Graph *graph, bool fill_state_gaps)
+{
+    const int64_t *types = (const int64_t *)trace->slot_types->data;
+    unsigned slot_count = trace->slot_types->len;
+    *records = (Records){trace,
+                         fill_state_gaps,
+                         trace_end_ns(trace),
+                         g_new(double, slot_count),
+                         g_new0(uint8_t *, graph->operators->len),
+                         .operator_count = graph->operators->len};
+    for (unsigned slot = 0; slot < slot_count; slot++) {
+        const PcfType *declared = pcf_type(trace->pcf, types[slot]);
+        records->slot_scales[slot] = declared ? pow(10, -declared->precision) : 1;
+    }
+    for (uint32_t i = 0; i < records->operator_count; i++) {
+        const CfgWindow *window = ((const Operator *)graph->operators->pdata[i])->window;
+        records->verdicts[i] = window ? g_new(uint8_t, slot_count) : NULL;
+        for (unsigned slot = 0; window && slot < slot_count; slot++)
+            records->verdicts[i][slot] = filter_judge_type(&window->filter, types[slot]);
+    }
+    index_messages(records);
+}
+
+void records_clear(Records *records)
+{
+    for (uint32_t i = 0; i < records->operator_count; i++)
+        g_free(records->verdicts[i]);
+    g_free(records->verdicts);
+    g_free(records->slot_scales);
+    g_free(records->message_starts);
+    pool_release(records->message_indices);
+}

@@ -1,0 +1,120 @@
+#include "view/view.h"
+
+static void want_all_records(Trace *trace)
+{
+    trace->wants.states = true;
+    trace_want_types(trace, INT64_MIN, INT64_MAX);
+}
+
+static void want_for_operator(const Operator *op, Trace *trace, bool is_zoomed)
+{
+    const Function *function = op->call.function;
+    if (op->kind == OPERATOR_CPU)
+        want_all_records(trace);
+    if (is_zoomed && function && (function->flags & (FUNCTION_RESUMES | FUNCTION_CONTROLLED))) {
+        /* For marks_collect_zoomed. */
+        want_all_records(trace);
+        trace->wants.messages = true;
+    }
+    if (op->kind != OPERATOR_THREAD)
+        return;
+    trace->wants.states |= (function->steps_at & MARKS_STATES) != 0;
+    trace->wants.messages |= ((function->steps_at | function->looks_at) & MARKS_MESSAGES) != 0;
+    if (function->steps_at & MARKS_EVENTS)
+        filter_want_events(&op->window->filter, trace);
+}
+
+static void add_histogram(View *view, Trace *trace)
+{
+    const CfgHistogram *histogram = view->histogram;
+    bool of_messages = histogram->statistic->samples != SAMPLES_TIME;
+    trace->wants.messages |= of_messages;
+    view->timeline = graph_add(view->graph, histogram->columns.window);
+    view->data = graph_add(view->graph, of_messages ? histogram->columns.window : histogram->data);
+    if (histogram->planes.window)
+        view->planes = graph_add(view->graph, histogram->planes.window);
+}
+
+View *view_open(const char *path, Trace *trace, const Preferences *preferences, ViewPart part,
+                GError **error)
+{
+    Cfg *cfg = cfg_read(trace->job, path, trace, preferences, error);
+    if (!cfg)
+        return NULL;
+    View *view = g_new(View, 1);
+    *view = (View){trace, *preferences, cfg, graph_new(cfg, trace->header),
+                   part == VIEW_RESULT ? cfg->histogram : NULL};
+    if (view->histogram)
+        add_histogram(view, trace);
+    else
+        view->timeline = graph_add(view->graph, cfg_last_window(cfg));
+    CfgPeriod period = view->histogram ? view->histogram->period : view->timeline.window->period;
+    for (unsigned i = 0; i < view->graph->operators->len; i++)
+        want_for_operator(view->graph->operators->pdata[i], trace, period.begin.value > 0);
+    return view;
+}
+
+void view_free(View *view)
+{
+    graph_free(view->graph);
+    cfg_free(view->cfg);
+    g_free(view);
+}
+
+typedef struct {
+    bool some_present, some_absent;
+} Presence;
+
+static void look_for_events(const Condition *types, const Trace *trace, Presence *presence)
+{
+    for (size_t i = 0; i < types->operands.count; i++)
+        *(trace_has_type(trace, (int64_t)types->operands.at[i]) ? &presence->some_present
+                                                                : &presence->some_absent) = true;
+    if (types->comparison != COMPARE_RANGE || types->operands.count < 2)
+        return;
+    g_autoptr(GArray) present = trace_list_types(trace);
+    for (unsigned i = 0; i < present->len; i++)
+        if (condition_holds(types, (double)g_array_index(present, int64_t, i)))
+            *presence = (Presence){.some_present = true};
+}
+
+static bool selects_any(const CfgWindow *window, const Header *header)
+{
+    for (uint32_t i = 0; i < level_object_count(header, window->level); i++)
+        if (cfg_selects(window, window->level, i))
+            return true;
+    return false;
+}
+
+bool view_applies(const View *view, const char **remark)
+{
+    Presence presence = {.some_present = view->cfg->needs_no_events};
+    bool has_objects = true;
+    for (unsigned i = 0; i < view->cfg->windows->len; i++) {
+        const CfgWindow *window = view->cfg->windows->pdata[i];
+        look_for_events(&window->filter.conditions[FILTER_TYPE], view->trace, &presence);
+        has_objects &= selects_any(window, view->trace->header);
+    }
+    if (!presence.some_present)
+        *remark = "None of the events specified in the filter appear in the trace.";
+    else if (!has_objects)
+        *remark = "Some timeline has 0 objects selected at some level.";
+    else if (presence.some_absent)
+        *remark = "Some of the events specified in the filter doesn't appear in the trace.";
+    else if (cfg_last_window(view->cfg)->has_ambiguous_labels)
+        *remark = "Some of the events specified in the filter have multiple instances. "
+                  "All of them will be included.";
+    else
+        *remark = NULL;
+    return presence.some_present && has_objects;
+}
+
+Period view_period(const View *view, CfgPeriod period)
+{
+    return cfg_resolve(period, ticks_of(view->trace, trace_end_ns(view->trace)));
+}
+
+Evaluation *view_evaluation_new(const View *view)
+{
+    return evaluation_new(view->trace, view->graph, view->preferences.fill_state_gaps);
+}
