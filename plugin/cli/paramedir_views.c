@@ -13,8 +13,6 @@ enum {
 typedef struct {
     const ViewRequest *request;
     View *view;
-    bool applies;
-    const char *remark;
     Histogram *histogram;
 } Order;
 
@@ -27,8 +25,9 @@ static void order_clear(void *data)
 
 static bool order_prepare(Order *order, GError **error)
 {
-    order->applies = view_applies(order->view, &order->remark);
-    if (!order->applies || !order->view->histogram)
+    if (!view_prepare(order->view, error))
+        return false;
+    if (!order->view->applies || !order->view->histogram)
         return true;
     order->histogram = histogram_compute(order->view, error);
     return order->histogram != NULL;
@@ -47,10 +46,10 @@ static char *output_path(const Order *order)
 
 static bool order_write(const Order *order, const Job *job, const ViewCall *call, GError **error)
 {
-    if (order->remark)
-        printf("%s: %s%s\n", order->request->view_path, order->remark,
-               order->applies ? "" : " File creation aborted.");
-    if (!order->applies)
+    if (order->view->remark)
+        printf("%s: %s%s\n", order->request->view_path, order->view->remark,
+               order->view->applies ? "" : " File creation aborted.");
+    if (!order->view->applies)
         return true;
     g_autofree char *path = output_path(order);
     if (order->histogram) {
@@ -92,7 +91,7 @@ bool paramedir_run_views(Job *job, const ViewCall *call, GError **error)
     for (size_t i = 0; i < call->request_count; i++) {
         orders[i].request = &call->requests[i];
         orders[i].view =
-            view_open(call->requests[i].view_path, trace, &preferences, VIEW_RESULT, error);
+            view_open(call->requests[i].view_path, trace, &preferences, NULL, VIEW_RESULT, error);
         if (!orders[i].view)
             return false;
     }

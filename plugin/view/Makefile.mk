@@ -2,6 +2,7 @@ libengine_la_SOURCES += \
 	plugin/base/restart.h \
 	plugin/view/aggregate.c plugin/view/aggregate.h \
 	plugin/view/axis.c plugin/view/axis.h \
+	plugin/view/carm.c plugin/view/carm.h \
 	plugin/view/cfg.c plugin/view/cfg.h \
 	plugin/view/cfg_filter.c \
 	plugin/view/cfg_function.c \
@@ -29,6 +30,7 @@ libengine_la_SOURCES += \
 	plugin/view/timeline.c plugin/view/timeline.h \
 	plugin/view/traffic.c plugin/view/traffic.h \
 	plugin/view/view.c plugin/view/view.h \
+	plugin/view/view_window.c plugin/view/view_window.h \
 	plugin/view/visits.c plugin/view/visits.h
 
 prvroof_SOURCES += plugin/cli/paramedir_views.c

@@ -53,7 +53,8 @@ bool window_shows(const CfgWindow *window, const Header *header, uint32_t object
 
 static bool selects_ancestors(const CfgWindow *window, const Header *header, uint32_t object)
 {
-    for (Level level = window->level; level != LEVEL_WORKLOAD && level != LEVEL_SYSTEM; level--)
+    for (ObjectLevel level = window->level; level != LEVEL_WORKLOAD && level != LEVEL_SYSTEM;
+         level--)
         if (!cfg_selects(window, level, level_ancestor(header, window->level, object, level)))
             return false;
     return true;

@@ -53,7 +53,7 @@ static bool parse_line(Parser *parser, char *line)
 
 static bool parse_file(Parser *parser)
 {
-    for (char *line; (line = textfile_next_line(parser->file));)
+    for (char *line; !parser->has_stopped && (line = textfile_next_line(parser->file));)
         if (!parse_line(parser, g_strstrip(line)))
             return false;
     if (!parser->window)
@@ -82,7 +82,9 @@ Cfg *cfg_read(Job *job, const char *path, const Trace *trace, const Preferences 
                      .sync_periods = sync_periods,
                      .type_labels = type_labels,
                      .value_labels = value_labels};
-    return parse_file(&parser) ? g_steal_pointer(&cfg) : NULL;
+    bool ok = parse_file(&parser);
+    g_clear_pointer(&parser.earlier_histogram, histogram_release);
+    return ok ? g_steal_pointer(&cfg) : NULL;
 }
 
 void cfg_free(Cfg *cfg)

@@ -32,12 +32,12 @@ typedef struct CfgWindow {
     char *name;
     uint32_t index;
     uint64_t line;
-    Level level;
+    ObjectLevel level;
     const TimeUnit *unit;
     CfgPeriod period;
 
     /* The functions that make each level's values, and those applied to them afterwards. */
-    Call levels[LEVEL_COUNT], composes[LEVEL_COUNT];
+    Call levels[OBJECT_LEVEL_COUNT], composes[OBJECT_LEVEL_COUNT];
     Call top_composes[2 + CFG_EXTRA_COMPOSES_MAX]; /* in the order of their application */
     uint32_t extra_count;
 
@@ -52,7 +52,7 @@ typedef struct CfgWindow {
     uint32_t depth, expanded_count;
 
     /* One flag an object; NULL selects them all. */
-    bool *selected[LEVEL_COUNT];
+    bool *selected[OBJECT_LEVEL_COUNT];
     uint32_t first_shown, last_shown;
 
     bool has_codes; /* and not a gradient or a line */
@@ -102,13 +102,13 @@ static inline const CfgWindow *cfg_last_window(const Cfg *cfg)
     return cfg->windows->pdata[cfg->windows->len - 1];
 }
 
-static inline bool cfg_selects(const CfgWindow *window, Level level, uint32_t object)
+static inline bool cfg_selects(const CfgWindow *window, ObjectLevel level, uint32_t object)
 {
     return !window->selected[level] || window->selected[level][object];
 }
 
 /* The level at which a derived window combines its parents. */
-static inline Level cfg_derived_level(const CfgWindow *window)
+static inline ObjectLevel cfg_derived_level(const CfgWindow *window)
 {
     return MAX(window->parents[0]->level, window->parents[1]->level);
 }

@@ -1,6 +1,8 @@
 /* The keys that choose a timeline's functions, and give them their arguments. */
 #include "view/cfg_parser.h"
 
+#include "view/carm.h"
+
 #include <string.h>
 
 /* A window's call, and the table that its function comes from. */
@@ -9,7 +11,7 @@ typedef struct {
     const Function *table;
 } Place;
 
-static const Function *table_of(Level level)
+static const Function *table_of(ObjectLevel level)
 {
     return level == LEVEL_THREAD ? record_functions
            : level == LEVEL_CPU  ? cpu_functions
@@ -19,7 +21,7 @@ static const Function *table_of(Level level)
 /* The default is the first row of each table. */
 void window_set_default_functions(CfgWindow *window)
 {
-    for (Level level = 0; level < LEVEL_COUNT; level++) {
+    for (ObjectLevel level = 0; level < OBJECT_LEVEL_COUNT; level++) {
         call_set(&window->levels[level], table_of(level));
         call_set(&window->composes[level], compose_functions);
     }
@@ -51,6 +53,8 @@ static bool is_extra(const char *name)
 
 static bool set_function(Parser *parser, Place place, const char *where, const char *name)
 {
+    if (place.table == record_functions && carm_choose(place.call, name))
+        return true;
     const Function *function = function_find(place.table, name);
     if (!function && place.table == record_functions)
         function = function_find(message_functions, name);
@@ -115,7 +119,7 @@ static bool parse_parameters(Parser *parser)
     Call *call = of_extra ? next_extra(parser) : place_named(parser->window, where, false).call;
     if (!call && !of_extra)
         return parser_fail(parser, "unknown level '%s'", where);
-    if (!call || strcmp(call->function->name, name) != 0)
+    if (!call || call->function == &carm_function || strcmp(call->function->name, name) != 0)
         return true;
     uint32_t count;
     if (!take_count(parser, &count))

@@ -4,7 +4,8 @@
 void histogram_start(Parser *parser)
 {
     const Preferences *preferences = parser->preferences;
-    g_clear_pointer(&parser->cfg->histogram, histogram_release);
+    g_clear_pointer(&parser->earlier_histogram, histogram_release);
+    parser->earlier_histogram = parser->cfg->histogram;
     parser->cfg->histogram = g_new(CfgHistogram, 1);
     *parser->cfg->histogram = (CfgHistogram){
         .line = parser->file->line,
@@ -19,12 +20,6 @@ void histogram_start(Parser *parser)
     };
 }
 
-static bool covers(const CfgWindow *coarse, const CfgWindow *fine)
-{
-    return !fine || (level_finest(coarse->level) == level_finest(fine->level) &&
-                     coarse->level <= fine->level);
-}
-
 bool histogram_finish(Parser *parser)
 {
     CfgHistogram *histogram = parser->cfg->histogram;
@@ -34,10 +29,6 @@ bool histogram_finish(Parser *parser)
                        "a histogram needs Analyzer2D.ControlWindow and Analyzer2D.Statistic");
     if (!histogram->data)
         histogram->data = control;
-    if (!covers(histogram->data, control) || !covers(control, histogram->planes.window))
-        return fail_at(parser->error, parser->file->path, histogram->line,
-                       "the levels of the histogram's data, control and 3D windows must be the "
-                       "same, or ever finer");
     return true;
 }
 
@@ -47,19 +38,60 @@ void histogram_release(CfgHistogram *histogram)
     g_free(histogram);
 }
 
+static bool is_derived_from(const CfgWindow *window, const CfgWindow *ancestor)
+{
+    for (int i = 0; i < 2 && window->parents[i]; i++)
+        if (window->parents[i] == ancestor || is_derived_from(window->parents[i], ancestor))
+            return true;
+    return false;
+}
+
+/* Why Paraver does not put two windows in one histogram, or NULL. Either may be NULL. */
+static const char *conflict(const CfgWindow *coarse, const CfgWindow *fine)
+{
+    if (!coarse || !fine)
+        return NULL;
+    if (level_finest(coarse->level) != level_finest(fine->level) || coarse->level > fine->level)
+        return "the levels of its data, control and 3D windows are not the same or ever finer";
+    return is_derived_from(coarse, fine) || is_derived_from(fine, coarse)
+               ? "one of its windows is derived from another"
+               : NULL;
+}
+
+/* Paraver ships views with such conflicts. It shows what comes before the histogram. */
+static bool take_member(Parser *parser, const CfgWindow **member)
+{
+    const CfgHistogram *histogram = parser->cfg->histogram;
+    if (!take_window(parser, parser->cfg->windows->len, member))
+        return false;
+    const char *cause = conflict(histogram->data, histogram->columns.window);
+    cause = cause ? cause : conflict(histogram->columns.window, histogram->planes.window);
+    cause = cause ? cause : conflict(histogram->data, histogram->planes.window);
+    if (!cause)
+        return true;
+    job_note(parser->trace->job,
+             "%s:%" G_GUINT64_FORMAT
+             ": like Paraver, left out this histogram and the rest of the file: %s",
+             parser->file->path, parser->file->line, cause);
+    histogram_release(parser->cfg->histogram);
+    parser->cfg->histogram = g_steal_pointer(&parser->earlier_histogram);
+    parser->has_stopped = true;
+    return true;
+}
+
 static bool parse_control(Parser *parser)
 {
-    return take_window(parser, parser->cfg->windows->len, &parser->cfg->histogram->columns.window);
+    return take_member(parser, &parser->cfg->histogram->columns.window);
 }
 
 static bool parse_data(Parser *parser)
 {
-    return take_window(parser, parser->cfg->windows->len, &parser->cfg->histogram->data);
+    return take_member(parser, &parser->cfg->histogram->data);
 }
 
 static bool parse_third(Parser *parser)
 {
-    return take_window(parser, parser->cfg->windows->len, &parser->cfg->histogram->planes.window);
+    return take_member(parser, &parser->cfg->histogram->planes.window);
 }
 
 static bool parse_statistic(Parser *parser)

@@ -17,6 +17,8 @@ typedef struct {
 
     const char *next_name;
     CfgWindow *window;
+    CfgHistogram *earlier_histogram;
+    bool has_stopped;
     GHashTable *sync_periods; /* from a group's number to its CfgPeriod */
     /* Of the current window. */
     GPtrArray *type_labels, *value_labels;

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static void set_level(CfgWindow *window, Level level)
+static void set_level(CfgWindow *window, ObjectLevel level)
 {
     window->level = level;
     window->first_shown = 0;
@@ -56,7 +56,7 @@ bool window_finish(Parser *parser)
 void window_release(void *data)
 {
     CfgWindow *window = data;
-    for (Level level = 0; level < LEVEL_COUNT; level++) {
+    for (ObjectLevel level = 0; level < OBJECT_LEVEL_COUNT; level++) {
         call_clear(&window->levels[level]);
         call_clear(&window->composes[level]);
         g_free(window->selected[level]);
@@ -131,8 +131,8 @@ static bool parse_level(Parser *parser)
         return false;
     if (level_is_hardware(level) && parser->trace->header->cpu_count == 0)
         return parser_fail(parser, "%s has no nodes or CPUs", parser->trace->path);
-    Level finest = window->parents[1] ? cfg_derived_level(window) : level_finest(level);
-    if ((Level)level > finest || (Level)level == window->level)
+    ObjectLevel finest = window->parents[1] ? cfg_derived_level(window) : level_finest(level);
+    if ((ObjectLevel)level > finest || (ObjectLevel)level == window->level)
         return true;
     if (level_finest(level) != level_finest(finest))
         return parser_fail(parser, "the window's parents are of CPUs");
@@ -175,7 +175,7 @@ static bool parse_objects(Parser *parser)
     int level;
     if (!take_level(parser, &level))
         return false;
-    Level root = level_is_hardware(level) ? LEVEL_SYSTEM : LEVEL_WORKLOAD;
+    ObjectLevel root = level_is_hardware(level) ? LEVEL_SYSTEM : LEVEL_WORKLOAD;
     ObjectRange range = level_children(header, root, 0);
     uint32_t number = 0;
     for (int above = (int)root + 1; above <= level; above++) {
@@ -189,7 +189,7 @@ static bool parse_objects(Parser *parser)
     for (uint32_t i = 0; i < number; i++) {
         take_separators(parser);
         const char *word = take_text(parser, ",}");
-        bool selected = strcmp(word, (Level)level == window->level ? "0" : "None") != 0;
+        bool selected = strcmp(word, (ObjectLevel)level == window->level ? "0" : "None") != 0;
         size_t count = level_object_count(header, level);
         if (!selected && !window->selected[level])
             window->selected[level] = memset(g_malloc(count), true, count);

@@ -1,6 +1,7 @@
 #include "view/evaluate.h"
 
 #include "view/aggregate.h"
+#include "view/carm.h"
 #include "view/compose.h"
 #include "view/derive.h"
 #include "view/reading.h"
@@ -41,6 +42,7 @@ struct Evaluator {
 
 struct Evaluation {
     Records records;
+    const Roofline *roofline;
     Pool *pool;
     size_t record_count;
     int worker_count;
@@ -69,7 +71,7 @@ void series_release(const Series *series)
     result_release((Result *)series);
 }
 
-static void share(Evaluator *caller, uint32_t count, Work work, void *data)
+static void share(Evaluator *caller, uint32_t count, ObjectWork work, void *data)
 {
     Evaluation *evaluation = caller->evaluation;
     int workers = (int)MIN((uint32_t)evaluation->worker_count, count);
@@ -83,7 +85,7 @@ static void share(Evaluator *caller, uint32_t count, Work work, void *data)
         work(evaluation->workers[omp_get_thread_num()], i, data);
 }
 
-void evaluation_share(Evaluation *evaluation, uint32_t count, Work work, void *data)
+void evaluation_share(Evaluation *evaluation, uint32_t count, ObjectWork work, void *data)
 {
     share(evaluation->workers[0], count, work, data);
 }
@@ -110,12 +112,17 @@ static Result *fetch(Evaluator *evaluator, const Operator *op, Request request);
 static Result *run_thread(Evaluator *evaluator, const Operator *op, Request request)
 {
     Marker *marker = &evaluator->marker;
+    Result *result = result_new(evaluator);
+    if (op->call.function == &carm_function) {
+        carm_run(marker->records->trace, evaluator->evaluation->roofline, carm_metric(op),
+                 request.object, &result->series);
+        return result;
+    }
     bool start_matters =
         request.anchor > 0 && (request.from < request.anchor || has_flag(op, FUNCTION_RESUMES));
     const Marks *marks = start_matters ? marks_collect_zoomed(marker, op, request.object,
                                                               request.anchor, request.from)
                                        : marks_collect(marker, op, request.object, 0);
-    Result *result = result_new(evaluator);
     reading_run(marker, op, request.object, marks, &result->series);
     return result;
 }
@@ -239,12 +246,14 @@ static void visit_thread(Evaluator *evaluator, uint32_t thread, void *data)
     series_release(values);
 }
 
-Evaluation *evaluation_new(const Trace *trace, const Graph *graph, bool fill_state_gaps)
+Evaluation *evaluation_new(const Trace *trace, const Graph *graph, const Roofline *roofline,
+                           bool fill_state_gaps)
 {
     size_t record_count = trace->counts.states + trace->counts.event_lines + trace->counts.messages;
     int worker_count = job_workers_for(trace->job, record_count);
     Evaluation *evaluation = g_new(Evaluation, 1);
-    *evaluation = (Evaluation){.pool = trace->job->pool,
+    *evaluation = (Evaluation){.roofline = roofline,
+                               trace->job->pool,
                                record_count,
                                worker_count,
                                g_new(Evaluator *, worker_count),
@@ -291,7 +300,7 @@ void evaluation_free(Evaluation *evaluation)
     g_free(evaluation);
 }
 
-uint32_t evaluation_batch_size(const Evaluation *evaluation, Level level)
+uint32_t evaluation_batch_size(const Evaluation *evaluation, ObjectLevel level)
 {
     size_t objects = level_object_count(evaluation->records.trace->header, level);
     size_t each = BATCH_RECORDS * objects / (evaluation->record_count + objects) + 1;

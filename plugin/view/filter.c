@@ -22,12 +22,12 @@ static bool tests_values(const Filter *filter)
     return filter->conditions[FILTER_VALUE].operands.count > 0;
 }
 
-Verdict filter_judge_type(const Filter *filter, int64_t type)
+TypeRule filter_judge_type(const Filter *filter, int64_t type)
 {
     bool passes = condition_holds(&filter->conditions[FILTER_TYPE], (double)type);
     if (tests_values(filter) && passes == filter->type_and_value)
-        return VERDICT_BY_VALUE;
-    return passes ? VERDICT_PASSED : VERDICT_REJECTED;
+        return TYPE_BY_VALUE;
+    return passes ? TYPE_PASSED : TYPE_REJECTED;
 }
 
 void filter_want_events(const Filter *filter, Trace *trace)
@@ -50,7 +50,7 @@ void filter_want_events(const Filter *filter, Trace *trace)
         trace_want_types(trace, INT64_MIN, INT64_MAX);
 }
 
-uint32_t filter_object(const Header *header, Level level, uint32_t thread, uint32_t cpu)
+uint32_t filter_object(const Header *header, ObjectLevel level, uint32_t thread, uint32_t cpu)
 {
     return level_ancestor(header, level_finest(level),
                           level_is_hardware(level) ? MAX(cpu, 1) - 1 : thread, level);
@@ -64,7 +64,7 @@ int64_t filter_transit_ns(const Filter *filter, const Message *message)
            (filter->physical ? message->physical_send_ns : message->logical_send_ns);
 }
 
-static bool passes_end(const Condition *condition, const Header *header, Level level,
+static bool passes_end(const Condition *condition, const Header *header, ObjectLevel level,
                        uint32_t thread, uint32_t cpu)
 {
     /* Paraver takes a CPU's number, which counts from 1, for an index. */
@@ -82,7 +82,7 @@ static bool passes_route(const Filter *filter, const Message *message, const Hea
 
 /* As in Paraver, an "or" whose first part holds passes the message without the later conditions. */
 bool filter_passes_message(const Filter *filter, const Message *message, const Header *header,
-                           Level level, Conversion conversion)
+                           ObjectLevel level, Conversion conversion)
 {
     const Condition *conditions = filter->conditions;
     if (!passes_route(filter, message, header))

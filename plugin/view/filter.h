@@ -39,22 +39,22 @@ typedef struct {
 } Filter;
 
 typedef enum {
-    VERDICT_REJECTED,
-    VERDICT_PASSED,
-    VERDICT_BY_VALUE,
-} Verdict;
+    TYPE_REJECTED,
+    TYPE_PASSED,
+    TYPE_BY_VALUE,
+} TypeRule;
 
 bool condition_holds(const Condition *condition, double value);
 
-Verdict filter_judge_type(const Filter *filter, int64_t type);
+TypeRule filter_judge_type(const Filter *filter, int64_t type);
 /* Makes the trace keep every event that can pass. */
 void filter_want_events(const Filter *filter, Trace *trace);
 
 /* `level` and `conversion` are those of the filter's window. */
 bool filter_passes_message(const Filter *filter, const Message *message, const Header *header,
-                           Level level, Conversion conversion);
+                           ObjectLevel level, Conversion conversion);
 /* The window's object at one end of a message. `cpu` counts from 1, as in the file. */
-uint32_t filter_object(const Header *header, Level level, uint32_t thread, uint32_t cpu);
+uint32_t filter_object(const Header *header, ObjectLevel level, uint32_t thread, uint32_t cpu);
 /* How long a message travels, between the moments that the filter shows. */
 int64_t filter_transit_ns(const Filter *filter, const Message *message);
 

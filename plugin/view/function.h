@@ -21,6 +21,7 @@ typedef enum {
     MEANS_TIME,
     MEANS_BYTES,
     MEANS_BANDWIDTH,
+    MEANS_METRIC,
     MEANS_OBJECT, /* of the window's level */
     MEANS_APPLICATION,
     MEANS_TASK,

@@ -42,7 +42,7 @@ static char *describe(const Operator *op)
     return g_string_free(key, FALSE);
 }
 
-static void use(Graph *graph, const Operator *input, Level level)
+static void use(Graph *graph, const Operator *input, ObjectLevel level)
 {
     Operator *used = graph->operators->pdata[input->index];
     used->use_count++;
@@ -133,7 +133,7 @@ static Timeline build(Graph *graph, const CfgWindow *window)
         return *timeline;
     timeline->window = window;
     (window->is_derived ? stack_derivation : stack_records)(graph, timeline);
-    for (Level level = timeline->top->level;; level--) {
+    for (ObjectLevel level = timeline->top->level;; level--) {
         stack_compose(graph, timeline, window->composes[level]);
         if (level == window->level)
             break;

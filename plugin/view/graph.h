@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct Operator {
     OperatorKind kind;
-    Level level;
+    ObjectLevel level;
     const struct Operator *inputs[2];
     Call call; /* borrowed */
     Conversion units;

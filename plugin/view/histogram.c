@@ -17,7 +17,7 @@ typedef struct {
     const Statistic *statistic;
     Pool *pool;
     Period period;
-    Tally tally;
+    CellUnits units;
 
     IntMap places; /* in `cells` */
     COLUMN(KeyedCell) cells;
@@ -42,9 +42,9 @@ static inline void add_time(Filling *filling, uint32_t plane, Sample sample)
     uint32_t column = axis_bin(&filling->histogram->columns, sample.control);
     if (column == AXIS_OUTSIDE)
         return;
-    filling->statistic->add(cell_at(filling, plane, column), sample, &filling->tally);
+    filling->statistic->add(cell_at(filling, plane, column), sample, &filling->units);
     if (!filling->statistic->finish)
-        filling->statistic->add(cell_at(filling, plane, WHOLE_ROW), sample, &filling->tally);
+        filling->statistic->add(cell_at(filling, plane, WHOLE_ROW), sample, &filling->units);
 }
 
 /* Counts the messages that have been passed by `now`. Any message makes its partner's cell. */
@@ -63,7 +63,7 @@ static void add_traffic(Filling *filling, uint32_t plane, double now)
         Cell *cell = cell_at(filling, plane, MIN(partner, filling->histogram->columns.count - 1));
         if (passing->is_receive == (filling->statistic->samples == SAMPLES_RECEIVES))
             filling->statistic->add(cell, (Sample){.value = (double)message->size},
-                                    &filling->tally);
+                                    &filling->units);
     }
 }
 
@@ -99,7 +99,7 @@ static void finish_row(Filling *filling, HistogramRow *row)
         if ((uint32_t)keyed.key == WHOLE_ROW)
             continue;
         double value = filling->statistic->finish
-                           ? filling->statistic->finish(&keyed.cell, &filling->tally)
+                           ? filling->statistic->finish(&keyed.cell, &filling->units)
                            : keyed.cell.sum * 100 /
                                  cell_at(filling, (uint32_t)(keyed.key >> 32), WHOLE_ROW)->sum;
         row->entries.at[row->entries.count++] = (Entry){keyed.key, value};
@@ -111,7 +111,8 @@ static void finish_row(Filling *filling, HistogramRow *row)
 }
 
 /* Paraver pairs every thread or CPU with the first object of a coarser window. */
-static uint32_t paired_object(const Header *header, Level level, uint32_t object, Level coarser)
+static uint32_t paired_object(const Header *header, ObjectLevel level, uint32_t object,
+                              ObjectLevel coarser)
 {
     if (level_object_count(header, level) == level_object_count(header, coarser))
         return object;
@@ -132,9 +133,9 @@ static Filling filling_new(const Histogram *histogram)
     const Header *header = view->trace->header;
     Period period = view_period(view, view->histogram->period);
     return (Filling){histogram, view->histogram->statistic, view->trace->job->pool, period,
-                     (Tally){conversion_to(header, view->timeline.window->unit),
-                             conversion_to(header, view->data.window->unit),
-                             period.end - period.begin}};
+                     (CellUnits){conversion_to(header, view->timeline.window->unit),
+                                 conversion_to(header, view->data.window->unit),
+                                 period.end - period.begin}};
 }
 
 static void fill_row(Evaluator *evaluator, uint32_t index, void *data)
@@ -144,7 +145,7 @@ static void fill_row(Evaluator *evaluator, uint32_t index, void *data)
     const Header *header = view->trace->header;
     Filling filling = filling_new(histogram);
     uint32_t first = histogram->rows[index].object, object = first;
-    Level level = view->timeline.window->level;
+    ObjectLevel level = view->timeline.window->level;
     if (view->planes.top)
         object = paired_object(header, view->planes.window->level, first, level);
     if (filling.statistic->samples != SAMPLES_TIME && !planes_lead(view->histogram)) {

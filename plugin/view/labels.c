@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-static const char *const level_words[LEVEL_COUNT] = {"WORKLOAD", "APPL", "TASK", "THREAD",
-                                                     "SYSTEM",   "NODE", "CPU"};
+static const char *const level_words[OBJECT_LEVEL_COUNT] = {"WORKLOAD", "APPL", "TASK", "THREAD",
+                                                            "SYSTEM",   "NODE", "CPU"};
 
 /* Paraver takes the index of a node or a CPU for its number here, so these count from 0. */
-void label_object_number(GString *out, const Header *header, Level level, uint32_t object)
+void label_object_number(GString *out, const Header *header, ObjectLevel level, uint32_t object)
 {
     if (level == LEVEL_THREAD) {
         text_commit(out,
@@ -24,10 +24,10 @@ void label_object_number(GString *out, const Header *header, Level level, uint32
 }
 
 /* `number` counts nodes and CPUs from 1, and other objects from 0. */
-static void label_numbered(GString *out, const Trace *trace, Level level, uint32_t number)
+static void label_numbered(GString *out, const Trace *trace, ObjectLevel level, uint32_t number)
 {
-    static const char *const nouns[LEVEL_COUNT] = {NULL, "application", "task", "thread",
-                                                   NULL, "node",        "CPU"};
+    static const char *const nouns[OBJECT_LEVEL_COUNT] = {NULL, "application", "task", "thread",
+                                                          NULL, "node",        "CPU"};
     bool from_one = level_is_hardware(level);
     const char *name = row_name(trace->row, level_words[level], number - from_one);
     if (name) {
@@ -43,7 +43,7 @@ static void label_numbered(GString *out, const Trace *trace, Level level, uint32
     }
 }
 
-void label_object(GString *out, const Trace *trace, Level level, uint32_t object)
+void label_object(GString *out, const Trace *trace, ObjectLevel level, uint32_t object)
 {
     label_numbered(out, trace, level, object + (level > LEVEL_SYSTEM));
 }
@@ -109,13 +109,14 @@ void label_number(GString *out, double value, int decimals)
 
 static void label_as_object(GString *out, const Labeller *labeller, double value)
 {
-    static const Level levels[] = {[MEANS_APPLICATION] = LEVEL_APPLICATION,
-                                   [MEANS_TASK] = LEVEL_TASK,
-                                   [MEANS_THREAD] = LEVEL_THREAD,
-                                   [MEANS_NODE] = LEVEL_NODE,
-                                   [MEANS_CPU] = LEVEL_CPU};
+    static const ObjectLevel levels[] = {[MEANS_APPLICATION] = LEVEL_APPLICATION,
+                                         [MEANS_TASK] = LEVEL_TASK,
+                                         [MEANS_THREAD] = LEVEL_THREAD,
+                                         [MEANS_NODE] = LEVEL_NODE,
+                                         [MEANS_CPU] = LEVEL_CPU};
     Meaning meaning = labeller->timeline.meaning;
-    Level level = meaning == MEANS_OBJECT ? labeller->timeline.window->level : levels[meaning];
+    ObjectLevel level =
+        meaning == MEANS_OBJECT ? labeller->timeline.window->level : levels[meaning];
     int64_t number = whole(value - (meaning < MEANS_NODE));
     /* In Paraver's 16 bits, the object before the first is 65535. */
     label_numbered(out, labeller->view->trace, level,

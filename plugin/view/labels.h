@@ -5,9 +5,9 @@
 #include "view/view.h"
 
 /* In a timeline's text: "1.2.1". */
-void label_object_number(GString *out, const Header *header, Level level, uint32_t object);
+void label_object_number(GString *out, const Header *header, ObjectLevel level, uint32_t object);
 /* In a histogram: the name in the .row, or else "THREAD 1.2.1". */
-void label_object(GString *out, const Trace *trace, Level level, uint32_t object);
+void label_object(GString *out, const Trace *trace, ObjectLevel level, uint32_t object);
 
 typedef struct {
     const View *view;

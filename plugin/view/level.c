@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-uint32_t level_object_count(const Header *header, Level level)
+uint32_t level_object_count(const Header *header, ObjectLevel level)
 {
-    const uint32_t counts[LEVEL_COUNT] = {
+    const uint32_t counts[OBJECT_LEVEL_COUNT] = {
         1, header->application_count, header->task_count, header->thread_count,
         1, header->node_count,        header->cpu_count};
     return counts[level];
 }
 
-ObjectRange level_children(const Header *header, Level level, uint32_t object)
+ObjectRange level_children(const Header *header, ObjectLevel level, uint32_t object)
 {
     switch (level) {
     case LEVEL_APPLICATION:
@@ -36,7 +36,8 @@ static uint32_t node_of(const Header *header, uint32_t cpu)
     return low;
 }
 
-uint32_t level_ancestor(const Header *header, Level level, uint32_t object, Level coarser)
+uint32_t level_ancestor(const Header *header, ObjectLevel level, uint32_t object,
+                        ObjectLevel coarser)
 {
     for (; level > coarser; level--)
         object = level == LEVEL_THREAD ? header->thread_tasks[object]

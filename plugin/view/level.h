@@ -12,27 +12,28 @@ typedef enum {
     LEVEL_SYSTEM,
     LEVEL_NODE,
     LEVEL_CPU,
-    LEVEL_COUNT,
-} Level;
+    OBJECT_LEVEL_COUNT,
+} ObjectLevel;
 
 typedef struct {
     uint32_t first, count;
 } ObjectRange;
 
-static inline bool level_is_hardware(Level level)
+static inline bool level_is_hardware(ObjectLevel level)
 {
     return level >= LEVEL_SYSTEM;
 }
 
-static inline Level level_finest(Level level)
+static inline ObjectLevel level_finest(ObjectLevel level)
 {
     return level_is_hardware(level) ? LEVEL_CPU : LEVEL_THREAD;
 }
 
-uint32_t level_object_count(const Header *header, Level level);
-ObjectRange level_children(const Header *header, Level level, uint32_t object);
+uint32_t level_object_count(const Header *header, ObjectLevel level);
+ObjectRange level_children(const Header *header, ObjectLevel level, uint32_t object);
 /* The object of level `coarser` that holds `object`; `coarser` may be `level` itself. */
-uint32_t level_ancestor(const Header *header, Level level, uint32_t object, Level coarser);
+uint32_t level_ancestor(const Header *header, ObjectLevel level, uint32_t object,
+                        ObjectLevel coarser);
 
 typedef struct {
     const char *name, *symbol, *bandwidth_symbol;

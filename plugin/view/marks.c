@@ -72,7 +72,7 @@ static Marks *collect_states(Marker *marker, const Operator *op, const Thread *t
 static Marks *collect_events(Marker *marker, const Operator *op, const Thread *thread,
                              bool keeps_all)
 {
-    const uint8_t *verdicts = marker->records->verdicts[op->index];
+    const uint8_t *type_rules = marker->records->type_rules[op->index];
     const double *scales = marker->records->slot_scales;
     const Condition *values = &op->window->filter.conditions[FILTER_VALUE];
     bool fits = op->call.function->steps_at & MARKS_EVENTS;
@@ -83,12 +83,12 @@ static Marks *collect_events(Marker *marker, const Operator *op, const Thread *t
         EventLine line = thread->lines.at[i];
         for (const Event *end = thread->events.at + thread->lines.at[i + 1].first_event;
              event < end; event++) {
-            Verdict verdict = verdicts[event->slot];
-            if (verdict == VERDICT_REJECTED && !keeps_all)
+            TypeRule rule = type_rules[event->slot];
+            if (rule == TYPE_REJECTED && !keeps_all)
                 continue;
             double value = (double)event_value(thread, *event) * scales[event->slot];
-            bool passes = verdict == VERDICT_BY_VALUE ? condition_holds(values, value)
-                                                      : verdict == VERDICT_PASSED;
+            bool passes =
+                rule == TYPE_BY_VALUE ? condition_holds(values, value) : rule == TYPE_PASSED;
             if (passes || keeps_all)
                 column_push(
                     pool, &marks,

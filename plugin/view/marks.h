@@ -54,7 +54,7 @@ typedef struct {
     bool fill_state_gaps;
     int64_t end_ns;
     double *slot_scales;       /* from each type's PRECISION */
-    uint8_t **verdicts;        /* for each thread operator, a Verdict a slot */
+    uint8_t **type_rules;      /* for each thread operator, a TypeRule a slot */
     size_t *message_starts;    /* where each thread's part of `message_indices` begins */
     uint32_t *message_indices; /* of the messages that it sends or receives */
     uint32_t operator_count;

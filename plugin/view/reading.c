@@ -69,7 +69,7 @@ static double state_duration(Reading *reading, const Mark *mark)
 }
 
 /* Counts from 1. */
-static double object_number(const Reading *reading, const Mark *mark, Level level)
+static double object_number(const Reading *reading, const Mark *mark, ObjectLevel level)
 {
     return filter_object(reading->trace->header, level, reading->thread, mark->cpu) + 1.0;
 }

@@ -1,5 +1,7 @@
 #include "view/marks.h"
 
+#include "view/carm.h"
+
 #include <math.h>
 
 static void index_messages(Records *records)
@@ -38,10 +40,13 @@ void records_init(Records *records, const Trace *trace, const Graph *graph, bool
         records->slot_scales[slot] = declared ? pow(10, -declared->precision) : 1;
     }
     for (uint32_t i = 0; i < records->operator_count; i++) {
-        const CfgWindow *window = ((const Operator *)graph->operators->pdata[i])->window;
-        records->verdicts[i] = window ? g_new(uint8_t, slot_count) : NULL;
+        const Operator *op = graph->operators->pdata[i];
+        const CfgWindow *window = op->window;
+        records->type_rules[i] = window ? g_new(uint8_t, slot_count) : NULL;
         for (unsigned slot = 0; window && slot < slot_count; slot++)
-            records->verdicts[i][slot] = filter_judge_type(&window->filter, types[slot]);
+            records->type_rules[i][slot] = op->call.function == &carm_function
+                                               ? TYPE_PASSED
+                                               : filter_judge_type(&window->filter, types[slot]);
     }
     index_messages(records);
 }
@@ -49,8 +54,8 @@ void records_init(Records *records, const Trace *trace, const Graph *graph, bool
 void records_clear(Records *records)
 {
     for (uint32_t i = 0; i < records->operator_count; i++)
-        g_free(records->verdicts[i]);
-    g_free(records->verdicts);
+        g_free(records->type_rules[i]);
+    g_free(records->type_rules);
     g_free(records->slot_scales);
     g_free(records->message_starts);
     pool_release(records->message_indices);

@@ -9,7 +9,7 @@
 
 /* Defines the `add` of a statistic whose cells hold a sum and a weight. */
 #define ADDER(name, to_sum, to_weight)                                                             \
-    static void name(Cell *cell, Sample sample, const Tally *tally)                                \
+    static void name(Cell *cell, Sample sample, const CellUnits *units)                            \
     {                                                                                              \
         cell->sum += (to_sum);                                                                     \
         cell->weight += (to_weight);                                                               \
@@ -21,68 +21,68 @@ ADDER(add_one, 1, 1)
 ADDER(add_one_not_zero, sample.value != 0, 1)
 ADDER(add_value, sample.value, 1)
 ADDER(add_value_not_zero, sample.value, sample.value != 0)
-ADDER(add_integral, convert(tally->data_units, sample.ticks) * fabs(sample.value), 1)
+ADDER(add_integral, convert(units->data, sample.ticks) * fabs(sample.value), 1)
 ADDER(add_by_time, sample.value *sample.ticks, sample.ticks)
 ADDER(add_by_time_not_zero, sample.value *sample.ticks, sample.value != 0 ? sample.ticks : 0)
 
-static void add_time_and_square(Cell *cell, Sample sample, const Tally *tally)
+static void add_time_and_square(Cell *cell, Sample sample, const CellUnits *units)
 {
-    double time = convert(tally->control_units, sample.ticks);
+    double time = convert(units->control, sample.ticks);
     *cell = (Cell){cell->sum + time, cell->weight + 1, cell->squares + time * time};
 }
 
-static void keep_largest(Cell *cell, Sample sample, const Tally *tally)
+static void keep_largest(Cell *cell, Sample sample, const CellUnits *units)
 {
     if (sample.value > cell->sum)
         cell->sum = sample.value;
 }
 
 /* In Paraver, 0 also means that there is no least value yet. */
-static void keep_least(Cell *cell, Sample sample, const Tally *tally)
+static void keep_least(Cell *cell, Sample sample, const CellUnits *units)
 {
     if (cell->sum == 0 || sample.value < cell->sum)
         cell->sum = sample.value;
 }
 
-static void keep_least_not_zero(Cell *cell, Sample sample, const Tally *tally)
+static void keep_least_not_zero(Cell *cell, Sample sample, const CellUnits *units)
 {
     if (cell->sum == 0 || sample.value != 0)
-        keep_least(cell, sample, tally);
+        keep_least(cell, sample, units);
 }
 
-static double sum(const Cell *cell, const Tally *tally)
+static double sum(const Cell *cell, const CellUnits *units)
 {
     return cell->sum;
 }
 
-static double mean(const Cell *cell, const Tally *tally)
+static double mean(const Cell *cell, const CellUnits *units)
 {
     return cell->sum / cell->weight;
 }
 
-static double mean_or_zero(const Cell *cell, const Tally *tally)
+static double mean_or_zero(const Cell *cell, const CellUnits *units)
 {
-    return cell->weight == 0 ? 0 : mean(cell, tally);
+    return cell->weight == 0 ? 0 : mean(cell, units);
 }
 
-static double total_time(const Cell *cell, const Tally *tally)
+static double total_time(const Cell *cell, const CellUnits *units)
 {
-    return convert(tally->control_units, cell->sum);
+    return convert(units->control, cell->sum);
 }
 
-static double mean_time(const Cell *cell, const Tally *tally)
+static double mean_time(const Cell *cell, const CellUnits *units)
 {
-    return total_time(cell, tally) / cell->weight;
+    return total_time(cell, units) / cell->weight;
 }
 
-static double percent_of_period(const Cell *cell, const Tally *tally)
+static double percent_of_period(const Cell *cell, const CellUnits *units)
 {
-    return cell->sum * 100 / tally->period_ticks;
+    return cell->sum * 100 / units->period_ticks;
 }
 
-static double deviation(const Cell *cell, const Tally *tally)
+static double deviation(const Cell *cell, const CellUnits *units)
 {
-    return sqrt(fabs(cell->squares / cell->weight - mean(cell, tally) * mean(cell, tally)));
+    return sqrt(fabs(cell->squares / cell->weight - mean(cell, units) * mean(cell, units)));
 }
 
 const Statistic *statistic_find(const char *name)

@@ -14,9 +14,9 @@ typedef struct {
 } Cell;
 
 typedef struct {
-    Conversion control_units, data_units;
+    Conversion control, data;
     double period_ticks;
-} Tally;
+} CellUnits;
 
 typedef enum {
     SAMPLES_TIME,
@@ -26,9 +26,9 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    void (*add)(Cell *cell, Sample sample, const Tally *tally);
+    void (*add)(Cell *cell, Sample sample, const CellUnits *units);
     /* NULL makes the cell its percentage of the sum over its row. */
-    double (*finish)(const Cell *cell, const Tally *tally);
+    double (*finish)(const Cell *cell, const CellUnits *units);
     Samples samples;
 } Statistic;
 

@@ -1,5 +1,7 @@
 #include "view/view.h"
 
+#include "view/carm.h"
+
 static void want_all_records(Trace *trace)
 {
     trace->wants.states = true;
@@ -16,7 +18,7 @@ static void want_for_operator(const Operator *op, Trace *trace, bool is_zoomed)
         want_all_records(trace);
         trace->wants.messages = true;
     }
-    if (op->kind != OPERATOR_THREAD)
+    if (op->kind != OPERATOR_THREAD || function == &carm_function)
         return;
     trace->wants.states |= (function->steps_at & MARKS_STATES) != 0;
     trace->wants.messages |= ((function->steps_at | function->looks_at) & MARKS_MESSAGES) != 0;
@@ -35,13 +37,32 @@ static void add_histogram(View *view, Trace *trace)
         view->planes = graph_add(view->graph, histogram->planes.window);
 }
 
-View *view_open(const char *path, Trace *trace, const Preferences *preferences, ViewPart part,
-                GError **error)
+static bool has_metric(const View *view, bool of_roofs)
+{
+    for (unsigned i = 0; i < view->graph->operators->len; i++) {
+        const Operator *op = view->graph->operators->pdata[i];
+        if (op->call.function == &carm_function &&
+            (!of_roofs || metric_get(carm_metric(op))->needs_roofs))
+            return true;
+    }
+    return false;
+}
+
+static bool want_metrics(View *view, Trace *trace, const RooflineOptions *options, GError **error)
+{
+    if (options)
+        options_copy(&view->options, options);
+    return (options || options_read_environment(&view->options, error)) &&
+           carm_want(trace, &view->options, error);
+}
+
+View *view_open(const char *path, Trace *trace, const Preferences *preferences,
+                const RooflineOptions *options, ViewPart part, GError **error)
 {
     Cfg *cfg = cfg_read(trace->job, path, trace, preferences, error);
     if (!cfg)
         return NULL;
-    View *view = g_new(View, 1);
+    g_autoptr(View) view = g_new(View, 1);
     *view = (View){trace, *preferences, cfg, graph_new(cfg, trace->header),
                    part == VIEW_RESULT ? cfg->histogram : NULL};
     if (view->histogram)
@@ -51,11 +72,15 @@ View *view_open(const char *path, Trace *trace, const Preferences *preferences, 
     CfgPeriod period = view->histogram ? view->histogram->period : view->timeline.window->period;
     for (unsigned i = 0; i < view->graph->operators->len; i++)
         want_for_operator(view->graph->operators->pdata[i], trace, period.begin.value > 0);
-    return view;
+    return !has_metric(view, false) || want_metrics(view, trace, options, error)
+               ? g_steal_pointer(&view)
+               : NULL;
 }
 
 void view_free(View *view)
 {
+    g_clear_pointer(&view->roofline, roofline_free);
+    options_clear(&view->options);
     graph_free(view->graph);
     cfg_free(view->cfg);
     g_free(view);
@@ -86,9 +111,9 @@ static bool selects_any(const CfgWindow *window, const Header *header)
     return false;
 }
 
-bool view_applies(const View *view, const char **remark)
+static void judge(View *view)
 {
-    Presence presence = {.some_present = view->cfg->needs_no_events};
+    Presence presence = {.some_present = view->cfg->needs_no_events || view->roofline};
     bool has_objects = true;
     for (unsigned i = 0; i < view->cfg->windows->len; i++) {
         const CfgWindow *window = view->cfg->windows->pdata[i];
@@ -96,17 +121,24 @@ bool view_applies(const View *view, const char **remark)
         has_objects &= selects_any(window, view->trace->header);
     }
     if (!presence.some_present)
-        *remark = "None of the events specified in the filter appear in the trace.";
+        view->remark = "None of the events specified in the filter appear in the trace.";
     else if (!has_objects)
-        *remark = "Some timeline has 0 objects selected at some level.";
+        view->remark = "Some timeline has 0 objects selected at some level.";
     else if (presence.some_absent)
-        *remark = "Some of the events specified in the filter doesn't appear in the trace.";
+        view->remark = "Some of the events specified in the filter doesn't appear in the trace.";
     else if (cfg_last_window(view->cfg)->has_ambiguous_labels)
-        *remark = "Some of the events specified in the filter have multiple instances. "
-                  "All of them will be included.";
-    else
-        *remark = NULL;
-    return presence.some_present && has_objects;
+        view->remark = "Some of the events specified in the filter have multiple instances. "
+                       "All of them will be included.";
+    view->applies = presence.some_present && has_objects;
+}
+
+bool view_prepare(View *view, GError **error)
+{
+    if (has_metric(view, false) &&
+        !carm_prepare(view->trace, &view->options, has_metric(view, true), &view->roofline, error))
+        return false;
+    judge(view);
+    return true;
 }
 
 Period view_period(const View *view, CfgPeriod period)
@@ -116,5 +148,6 @@ Period view_period(const View *view, CfgPeriod period)
 
 Evaluation *view_evaluation_new(const View *view)
 {
-    return evaluation_new(view->trace, view->graph, view->preferences.fill_state_gaps);
+    return evaluation_new(view->trace, view->graph, view->roofline,
+                          view->preferences.fill_state_gaps);
 }

@@ -1,0 +1,87 @@
+#include "view/carm.h"
+
+#include "view/marks.h"
+
+/* A CPU that runs the thread has a step at each event, and so at each counter reading. */
+const Function carm_function = {"CARM", .meaning = MEANS_METRIC, 1, .steps_at = MARKS_EVENTS};
+
+bool carm_choose(Call *call, const char *name)
+{
+    MetricId metric = metric_find_function(name);
+    if (metric == METRIC_COUNT)
+        return false;
+    call_set(call, &carm_function);
+    call->parameters[0].at[0] = metric;
+    return true;
+}
+
+/* The result borrows the strings. */
+static RooflineOptions of_all_bursts(const RooflineOptions *options)
+{
+    RooflineOptions chosen = {.by = "thread"};
+    memcpy(&chosen, options, offsetof(RooflineOptions, begin));
+    return chosen;
+}
+
+bool carm_want(Trace *trace, const RooflineOptions *options, GError **error)
+{
+    RooflineOptions chosen = of_all_bursts(options);
+    return roofline_want(trace, &chosen, error);
+}
+
+bool carm_prepare(const Trace *trace, const RooflineOptions *options, bool needs_roofs,
+                  Roofline **roofline, GError **error)
+{
+    RooflineOptions chosen = of_all_bursts(options);
+    g_autoptr(Counters) counters = counters_new(trace, &chosen, error);
+    if (!counters)
+        return false;
+    g_autoptr(GError) lack = NULL;
+    if (!counters_require(counters, trace, &lack)) {
+        job_note(trace->job, "the CARM functions are 0: %s", lack->message);
+        return true;
+    }
+    *roofline = roofline_new(trace, &chosen, NULL, error);
+    if (*roofline && needs_roofs && !(*roofline)->roofs)
+        job_note(trace->job, "no roofs, so CARM Roof, Bound and Distance are 0: put the machine's "
+                             "CARM results beside the trace, or name them in PRVROOF_ROOFS");
+    return *roofline != NULL;
+}
+
+static double burst_value(const Picker *picker, const Roofs *roofs, MetricId metric)
+{
+    if (!burst_is_running(picker->burst))
+        return 0;
+    Point point = picker_point(picker);
+    Verdict verdict;
+    metrics_compute(&point, metric_get(metric)->needs_roofs ? roofs : NULL, &verdict);
+    return metric_for_paraver(verdict.at[metric]);
+}
+
+/* Each burst's step takes the place of the 0 that follows the burst before. */
+static void add_bursts(const Roofline *roofline, MetricId metric, uint32_t thread, Series *out)
+{
+    const Trace *trace = roofline->trace;
+    Selection every_burst = *roofline->selection;
+    every_burst.all_states = true;
+    g_auto(Picker) picker;
+    for (picker_start(&picker, &every_burst, thread); picker_next(&picker);) {
+        double begin = ticks_of(trace, picker.burst->begin_ns);
+        out->count -= series_last(out)->begin == begin;
+        column_push(trace->job->pool, out,
+                    (Step){begin, burst_value(&picker, roofline->roofs, metric)});
+        column_push(trace->job->pool, out, (Step){ticks_of(trace, picker.burst->end_ns)});
+    }
+}
+
+void carm_run(const Trace *trace, const Roofline *roofline, MetricId metric, uint32_t thread,
+              Series *out)
+{
+    Pool *pool = trace->job->pool;
+    out->count = 0;
+    column_push(pool, out, (Step){0});
+    if (roofline)
+        add_bursts(roofline, metric, thread, out);
+    column_push(pool, out, (Step){ticks_of(trace, trace_end_ns(trace))});
+    series_close(pool, out);
+}

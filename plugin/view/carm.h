@@ -1,0 +1,26 @@
+/* The roofline's metrics as thread functions: a step for each burst, whatever the filter. */
+#pragma once
+
+#include "roofline/roofline.h"
+#include "view/graph.h"
+
+/* Stands for every CARM function. Its parameter is a MetricId. */
+extern const Function carm_function;
+
+/* Sets the call if `name` is that of a CARM function. */
+bool carm_choose(Call *call, const char *name);
+
+static inline MetricId carm_metric(const Operator *op)
+{
+    return (MetricId)op->call.parameters[0].at[0];
+}
+
+/* Of `options`, only those that choose roofs and read counters count. */
+MUST_CHECK bool carm_want(Trace *trace, const RooflineOptions *options, GError **error);
+/* After the load. For a trace without FP counters, it succeeds with a note and NULL. */
+MUST_CHECK bool carm_prepare(const Trace *trace, const RooflineOptions *options, bool needs_roofs,
+                             Roofline **roofline, GError **error);
+
+/* `roofline` may be NULL. */
+void carm_run(const Trace *trace, const Roofline *roofline, MetricId metric, uint32_t thread,
+              Series *out);
