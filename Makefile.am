@@ -53,6 +53,7 @@ include plugin/plot/Makefile.mk
 include plugin/paraver/Makefile.mk
 include plugin/web/Makefile.mk
 include plugin/cli/Makefile.mk
+include cfgs/Makefile.mk
 include share/Makefile.mk
 include tests/Makefile.mk
 

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define HEADROOM 1.3 /* for the label of the highest peak */
+
 enum {
     LINES_MAX = LEVEL_COUNT + 3,
     LABEL_SIZE = 12,
@@ -31,9 +33,9 @@ void roof_lines_fit(const Roofs *roofs, uint32_t threads, Axes *axes)
         range_include(&axes->x, roof->peak_gflops / roof->bandwidth_gbs[level] / SLOPE_SHOWN);
         range_include(&axes->x, roof->peak_gflops / roof->bandwidth_gbs[level] * FLAT_SHOWN);
     }
-    range_include(&axes->y, roof->peak_gflops);
+    range_include(&axes->y, roof->peak_gflops * HEADROOM);
     range_include(&axes->y, roof->peak_gflops / SLOPE_SHOWN / SLOPE_SHOWN);
-    range_include(&axes->y, roofs->widest_peak_gflops * threads);
+    range_include(&axes->y, roofs->widest_peak_gflops * threads * HEADROOM);
 }
 
 static Line line_new(Spot from, Spot to, RoofCode code, const char *name, double rate,
@@ -75,13 +77,13 @@ static int list_lines(const Roofs *roofs, uint32_t threads, const Axes *axes, Li
     bool has_fma = roof->plain_peak_gflops != roof->peak_gflops;
     lines[count++] =
         flat_line(axes, fastest_gbs, has_fma ? "FMA peak" : "FP peak", roof->peak_gflops, false);
-    if (has_both)
-        lines[count++] = flat_line(axes, fastest_gbs, "Without FMA", roof->plain_peak_gflops, true);
     if (roofs->widest_row) {
         g_autofree char *name = g_strconcat("With ", roofs->widest_row->isa, NULL);
         lines[count++] =
             flat_line(axes, fastest_gbs, name, roofs->widest_peak_gflops * threads, true);
     }
+    if (has_both)
+        lines[count++] = flat_line(axes, fastest_gbs, "Without FMA", roof->plain_peak_gflops, true);
     return count;
 }
 
@@ -124,13 +126,16 @@ static void label_line(const Line *line, Layout *layout, GString *out)
                                  {middle.x + half * dx, middle.y + half * dy},
                                  radius};
     }
-    int chosen = layout_place(layout, candidates, LABEL_ROWS * LABEL_STEPS);
+    /* A label further off could be taken for that of another line. */
+    int chosen = layout_place(layout, candidates, 2 * LABEL_STEPS);
+    if (chosen < 0)
+        chosen = layout_place(layout, candidates, LABEL_ROWS * LABEL_STEPS);
     const Stroke *place = &candidates[MAX(chosen, 0)];
     g_autofree char *style = g_strdup_printf(
         "text-anchor=\"middle\" fill=\"#%06x\" transform=\"translate(%.1f %.1f) rotate(%.1f)\"",
         ink_of(line->colour), (place->from.x + place->to.x) / 2, (place->from.y + place->to.y) / 2,
         angle * 180 / G_PI);
-    svg_text(out, 0, LABEL_SIZE * 0.35, LABEL_SIZE, style, line->label);
+    svg_label(out, 0, LABEL_SIZE * 0.35, LABEL_SIZE, style, line->label);
 }
 
 void roof_lines_label(const Roofs *roofs, uint32_t threads, const Axes *axes, Layout *layout,

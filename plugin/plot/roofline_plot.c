@@ -17,9 +17,9 @@ enum {
     NAMED_MAX = 14,
     NAME_CHARACTERS = 28,
     NAME_SIZE = 12,
-    NAME_RINGS = 5,
+    NAME_RINGS = 4,
     NAME_DIRECTIONS = 12,
-    DISC_COST = 6,
+    DISC_COST = 9,
     DENSITY_SHADES = 6,
 };
 
@@ -192,8 +192,8 @@ static void name_disc(const Plot *plot, const Region *region)
         layout_add(plot->layout, leader, DISC_COST);
     }
     const Stroke *place = &candidates[chosen];
-    svg_text(plot->out, (place->from.x + place->to.x) / 2, place->from.y + NAME_SIZE * 0.35,
-             NAME_SIZE, "text-anchor=\"middle\"", name);
+    svg_label(plot->out, (place->from.x + place->to.x) / 2, place->from.y + NAME_SIZE * 0.35,
+              NAME_SIZE, "text-anchor=\"middle\"", name);
 }
 
 static void draw_captions(const Plot *plot, const char *title)

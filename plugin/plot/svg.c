@@ -30,6 +30,16 @@ void svg_text(GString *out, double x, double y, double size, const char *attribu
     g_string_append(out, "</text>\n");
 }
 
+void svg_label(GString *out, double x, double y, double size, const char *attributes,
+               const char *text)
+{
+    g_autofree char *rimmed = g_strconcat(
+        attributes,
+        " stroke=\"white\" stroke-width=\"2.5\" stroke-linejoin=\"round\" paint-order=\"stroke\"",
+        NULL);
+    svg_text(out, x, y, size, rimmed, text);
+}
+
 void svg_line(GString *out, double x1, double y1, double x2, double y2, const char *attributes)
 {
     g_string_append_printf(out, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" %s/>\n", x1,

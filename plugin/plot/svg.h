@@ -14,6 +14,9 @@ void svg_end(GString *out);
 /* `attributes` are the caller's own markup, such as `text-anchor="end"`. `text` is escaped. */
 void svg_text(GString *out, double x, double y, double size, const char *attributes,
               const char *text);
+/* svg_text with a white rim, to be legible over lines. */
+void svg_label(GString *out, double x, double y, double size, const char *attributes,
+               const char *text);
 void svg_line(GString *out, double x1, double y1, double x2, double y2, const char *attributes);
 /* A tooltip, for inside an element. */
 void svg_tooltip(GString *out, const char *text);

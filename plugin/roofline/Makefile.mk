@@ -23,4 +23,5 @@ libengine_la_SOURCES += \
 	plugin/roofline/roofline.c plugin/roofline/roofline.h \
 	plugin/roofline/roofs.c plugin/roofline/roofs.h \
 	plugin/roofline/selection.c plugin/roofline/selection.h \
-	plugin/roofline/tally.c plugin/roofline/tally.h
+	plugin/roofline/tally.c plugin/roofline/tally.h \
+	plugin/roofline/views.c plugin/roofline/views.h

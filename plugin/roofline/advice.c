@@ -1,4 +1,5 @@
 /* What to tell people about a trace's counters. */
+#include "base/escape.h"
 #include "base/print.h"
 #include "roofline/counters.h"
 
@@ -82,4 +83,27 @@ char *counters_describe_missing(const Counters *counters)
         append_needed(text, counters->flops_family, GROUP_MEMORY);
     }
     return text->len ? g_strdup(text->str) : NULL;
+}
+
+static json_t *names_json(const GPtrArray *first, const GPtrArray *second)
+{
+    json_t *names = json_array();
+    for (unsigned i = 0; i < first->len + second->len; i++)
+        json_array_append_new(
+            names,
+            escape_json_text(i < first->len ? first->pdata[i] : second->pdata[i - first->len]));
+    return names;
+}
+
+json_t *counters_to_json(const Counters *counters)
+{
+    static const char *const rules[] = {"counted", "scalar", "given", "software"};
+    json_t *used = json_array();
+    for (unsigned i = 0; i < counters->summed_count; i++)
+        json_array_append_new(used, escape_json_text(counters->at[i].name));
+    return json_pack("{s:o, s:o, s:o, s:s}", "family",
+                     escape_json_text(counters->flops_family ? counters->flops_family->name : NULL),
+                     "used", used, "missing",
+                     names_json(counters->missing_flops, counters->missing_memory), "width_rule",
+                     rules[counters->width_rule]);
 }

@@ -5,6 +5,7 @@
 #include "roofline/options.h"
 #include "trace/trace.h"
 
+#include <jansson.h>
 #include <math.h>
 
 enum {
@@ -64,6 +65,8 @@ MUST_CHECK bool counters_require(const Counters *counters, const Trace *trace, G
 /* New strings for people. The second is NULL if no counter is missing. */
 char *counters_describe_width(const Counters *counters);
 char *counters_describe_missing(const Counters *counters);
+/* The same for programs, as a new object. */
+json_t *counters_to_json(const Counters *counters);
 
 /* A value for each counter. Values outside `present` mean nothing. */
 typedef struct {

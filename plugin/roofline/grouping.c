@@ -147,20 +147,37 @@ int64_t region_of_names(const int64_t names[BURST_NAMES])
     return (names[0] ? names[0] : names[1]) & INT64_MAX;
 }
 
+char *label_unshortened(const char *label)
+{
+    const char *dots = strstr(label, ".."), *whole = dots ? strstr(dots, " [") : NULL;
+    if (!whole || !g_str_has_suffix(whole, "]"))
+        return g_strdup(label);
+    whole += strlen(" [");
+    return g_strndup(whole, strlen(whole) - 1);
+}
+
 static char *value_name(const Grouping *grouping, int type, int64_t value)
 {
     const char *label = NULL;
     for (int i = type; i < BURST_NAMES && !label; i++)
         label = pcf_value_label(grouping->trace->pcf, grouping->types[i], value);
-    return label && *label ? g_strdup(label) : g_strdup_printf("%" PRId64, value);
+    return label && *label ? label_unshortened(label) : g_strdup_printf("%" PRId64, value);
 }
 
-static char *pair_name(const Grouping *grouping, int64_t region)
+/* Extrae's "149 (balance.F90, epoch2d)" in function "f" gives "f (balance.F90:149)". */
+static char *call_site_name(const Grouping *grouping, int64_t region)
 {
     int64_t line = region & SMALL_NAME_MAX;
     g_autofree char *function = value_name(grouping, 1, region >> 32 & SMALL_NAME_MAX);
     g_autofree char *place = value_name(grouping, 0, line);
-    return line ? g_strconcat(function, " at ", place, NULL) : g_steal_pointer(&function);
+    int digits = (int)strspn(place, "0123456789");
+    if (line == 0)
+        return g_steal_pointer(&function);
+    if (!g_str_has_prefix(place + digits, " ("))
+        return g_strdup_printf("%s (%s)", function, place);
+    const char *file = place + digits + strlen(" (");
+    return g_strdup_printf("%s (%.*s:%.*s)", function, (int)strcspn(file, ",)"), file, digits,
+                           place);
 }
 
 char *grouping_region_name(const Grouping *grouping, int64_t region)
@@ -179,8 +196,10 @@ char *grouping_region_name(const Grouping *grouping, int64_t region)
                                            : g_strdup_printf("%s (%s)", entry->label, text);
     }
     if (region == 0)
-        return g_strdup(grouping->rule == GROUP_BY_ENDING ? "(unnamed)" : "(outside)");
-    return grouping->rule == GROUP_BY_ENDING && region < 0 ? pair_name(grouping, region)
+        return g_strdup(grouping->rule != GROUP_BY_ENDING ? "(outside)"
+                        : grouping->is_sampled            ? "(no sample)"
+                                                          : "(no call site)");
+    return grouping->rule == GROUP_BY_ENDING && region < 0 ? call_site_name(grouping, region)
                                                            : value_name(grouping, 0, region);
 }
 

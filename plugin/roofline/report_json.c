@@ -5,28 +5,6 @@ enum {
     REPORT_JSON_VERSION = 1
 };
 
-static json_t *names_json(const GPtrArray *first, const GPtrArray *second)
-{
-    json_t *names = json_array();
-    for (unsigned i = 0; i < first->len + second->len; i++)
-        json_array_append_new(
-            names,
-            escape_json_text(i < first->len ? first->pdata[i] : second->pdata[i - first->len]));
-    return names;
-}
-
-static json_t *counters_json(const Counters *counters)
-{
-    static const char *const rules[] = {"counted", "scalar", "given", "software"};
-    json_t *used = json_array();
-    for (unsigned i = 0; i < counters->summed_count; i++)
-        json_array_append_new(used, escape_json_text(counters->at[i].name));
-    return json_pack("{s:o, s:o, s:o, s:s}", "family",
-                     escape_json_text(counters->flops_family->name), "used", used, "missing",
-                     names_json(counters->missing_flops, counters->missing_memory), "width_rule",
-                     rules[counters->width_rule]);
-}
-
 static json_t *rate_json(double rate)
 {
     return escape_json_number(rate > 0 ? rate : NAN);
@@ -62,7 +40,7 @@ json_t *report_json(const Roofline *roofline, const Roofline *baseline)
     return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REPORT_JSON_VERSION,
                      "trace", escape_json_text(roofline->trace->path), "baseline",
                      escape_json_text(baseline ? baseline->trace->path : NULL), "counters",
-                     counters_json(roofline->counters), "roofs",
+                     counters_to_json(roofline->counters), "roofs",
                      roofline->roofs ? roofs_json(roofline->roofs) : json_null(), "by",
                      escape_json_text(roofline->selection->grouping.title), "total", total,
                      "regions", regions);

@@ -129,6 +129,11 @@ const Header *source_header(const Source *source)
     return source->header;
 }
 
+bool source_is_same(const Source *source, const Source *other)
+{
+    return stream_is_same(source->stream, other->stream);
+}
+
 size_t source_size_estimate(const Source *source)
 {
     size_t bytes = stream_file_bytes(source->stream);

@@ -34,6 +34,9 @@ const Header *source_header(const Source *source);
 /* About how many bytes of records there are; SIZE_MAX for a pipe. */
 size_t source_size_estimate(const Source *source);
 
+/* Whether two sources were opened on one file, which did not change in between. */
+bool source_is_same(const Source *source, const Source *other);
+
 /* Fills a zeroed or used chunk; false at the end. Thread-safe. Numbers run from 0 without gaps. */
 MUST_CHECK bool source_next(Source *source, Chunk *chunk);
 void chunk_clear(Chunk *chunk);

@@ -14,6 +14,7 @@ enum {
 
 struct Stream {
     int file;
+    struct stat status;
     size_t file_bytes, read_bytes;
     Inflater *inflater;
     InflaterBuffers buffers; /* `in` is the unused part of `input` */
@@ -49,9 +50,8 @@ Stream *stream_open(const char *path, GError **error)
     }
     Stream *stream = g_new0(Stream, 1);
     stream->file = file;
-    struct stat status;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode))
-        stream->file_bytes = (size_t)status.st_size;
+    if (fstat(file, &stream->status) == 0 && S_ISREG(stream->status.st_mode))
+        stream->file_bytes = (size_t)stream->status.st_size;
     refill(stream);
     if (memcmp(stream->input, "\x1f\x8b", 2) == 0)
         stream->inflater = inflater_new();
@@ -109,6 +109,13 @@ double stream_fraction(const Stream *stream)
 size_t stream_file_bytes(const Stream *stream)
 {
     return stream->file_bytes;
+}
+
+bool stream_is_same(const Stream *stream, const Stream *other)
+{
+    const struct stat *a = &stream->status, *b = &other->status;
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
 bool stream_is_seekable(const Stream *stream)

@@ -15,6 +15,9 @@ double stream_fraction(const Stream *stream);
 /* The size on disk; 0 for a pipe. */
 size_t stream_file_bytes(const Stream *stream);
 
+/* Whether two streams were opened on one file, which did not change in between. */
+bool stream_is_same(const Stream *stream, const Stream *other);
+
 bool stream_is_seekable(const Stream *stream);
 /* For seekable streams; thread-safe. Returns the fault, or NULL once all bytes are read. */
 MUST_CHECK const char *stream_read_at(const Stream *stream, char *out, size_t bytes, size_t offset);

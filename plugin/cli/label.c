@@ -1,0 +1,60 @@
+#include "edit/label.h"
+#include "analysis/study.h"
+#include "cli/commands.h"
+
+bool command_label(Cli *cli, GError **error)
+{
+    static const Usage usage = {
+        "TRACE",
+        "Writes the trace with roofline events at the start of each burst, with its .pcf, its\n"
+        ".row and views that open in any Paraver, and prints their paths.",
+        "prvroof label run.prv --roofs MN5_roofline.csv -o labelled.prv",
+        1,
+        1,
+        true};
+    g_autofree char *path = NULL;
+    gboolean only_labels = FALSE, csv = FALSE;
+    g_auto(RooflineOptions) options = {0};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
+         "A name in .prv or .prv.gz (default: TRACE.carm.prv)", "OUT.prv"},
+        {"only-labels", 0, 0, G_OPTION_ARG_NONE, &only_labels, "Leave the other records out"},
+        {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Also write CSV windows, beside the output"},
+        {NULL},
+    };
+    if (!cli_parse(cli, &usage, entries, options_group(&options, OPTIONS_ROOFS | OPTIONS_BURSTS),
+                   error))
+        return false;
+    if (!path)
+        path = label_default_path(cli->argv[1]);
+    if (!g_str_has_suffix(path, ".prv") && !g_str_has_suffix(path, ".prv.gz"))
+        return fail_usage(error, "Paraver opens only names in .prv or .prv.gz, not '%s'", path);
+    /* Labels name no regions, and threads are the grouping that loads nothing. */
+    if (!options.by)
+        options.by = g_strdup("thread");
+
+    g_autoptr(Study) study = study_open(cli->job, cli->argv[1], &options, error);
+    if (!study || !study_analyse(study, &options, error))
+        return false;
+    if (!study->roofline->roofs)
+        job_note(cli->job, "no roofs, so no roof or distance labels: %s", ROOFLINE_NO_ROOFS_ADVICE);
+    g_autoptr(Points) points = points_new(study->roofline, false);
+    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!label_save(points, path, only_labels, written, error) ||
+        (csv && !label_save_csv(points, NULL, folder, cli->argv[1], written, error)))
+        return false;
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < written->len; i++) {
+        /* Paraver's console makes links of whole paths only. */
+        g_autofree char *whole = g_canonicalize_filename(written->pdata[i], NULL);
+        g_string_append_printf(text, "%s\n",
+                               g_getenv("PARAVER_LOADED") ? whole : (char *)written->pdata[i]);
+    }
+    if (study->roofline->roofs) {
+        g_autofree char *row = roof_row_describe(study->roofline->roofs->row);
+        job_note(cli->job, "roofs of %s: %s", study->roofline->machine->name, row);
+    }
+    return cli_print(cli, text, error);
+}
