@@ -1,5 +1,6 @@
 #include "base/quantity.h"
 #include "cli/commands.h"
+#include "record/events.h"
 #include "record/folder.h"
 #include "record/launch.h"
 #include "record/merge.h"
@@ -8,7 +9,8 @@
 #include <sys/wait.h>
 
 enum {
-    EXIT_BY_SIGNAL = 128, /* plus the signal's number, as in a shell */
+    EXIT_BY_SIGNAL = 128,    /* plus the signal's number, as in a shell */
+    SAMPLE_NS_MIN = 1000000, /* no kernel's tick is shorter */
 };
 
 typedef struct {
@@ -27,6 +29,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static bool merge(const Job *job, const char *folder, const char *path, GError **error)
 {
+    /* Otherwise libdw would ask a server for the symbols of each library. */
+    g_unsetenv("DEBUGINFOD_URLS");
     MergeSummary summary;
     if (!recording_merge(job, folder, path, &summary, error))
         return false;
@@ -57,12 +61,36 @@ static bool finish(const Cli *cli, const Options *options, const char *folder, G
     return true;
 }
 
+static bool parse_interval(const char *text, int64_t *interval_ns, GError **error)
+{
+    return quantity_parse_time(text, interval_ns, error) &&
+           (*interval_ns >= SAMPLE_NS_MIN || fail_usage(error, "--sample takes 1ms or more"));
+}
+
+static bool check_stacks(const Options *options, GError **error)
+{
+#ifndef HAVE_UNWIND
+    if (options->backtrace)
+        return cli_fail_left_out("--backtrace", "libunwind", error);
+#endif
+#ifndef HAVE_DW
+    if (options->backtrace || options->sample)
+        return cli_fail_left_out("naming sampled functions", "libdw", error);
+#endif
+    return (void)options, (void)error, true;
+}
+
 static bool record(Cli *cli, const Options *options, GError **error)
 {
     RecorderSettings settings = {.backtrace = options->backtrace};
-    g_auto(RecordingFolder) folder = {0};
-    if (!recording_folder_join(&folder, options->output, error))
+    g_auto(RecordingFolder) folder = recording_folder_beside(options->output);
+    g_autofree char *events = NULL;
+    if ((options->sample && !parse_interval(options->sample, &settings.sample_ns, error)) ||
+        !check_stacks(options, error) ||
+        !events_choose(cli->job, options->events, folder.rank == 0, &events, error) ||
+        !recording_folder_join(&folder, error))
         return false;
+    settings.events = events;
     settings.folder = folder.path;
     int status = 0;
     if (!launch_recorded(cli->argv + 1, &settings, &status, error)) {
@@ -107,6 +135,12 @@ bool command_record(Cli *cli, GError **error)
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
          "Write this .prv or .prv.gz (default: COMMAND.prv)", "FILE"},
+        {"events", 0, 0, G_OPTION_ARG_FILENAME, &options.events,
+         "Count these PAPI events, or none (default: the roofline's)", "NAME,..."},
+        {"sample", 0, 0, G_OPTION_ARG_FILENAME, &options.sample,
+         "Sample each thread after so much CPU time, such as 10ms", "INTERVAL"},
+        {"backtrace", 0, 0, G_OPTION_ARG_NONE, &options.backtrace,
+         "Record the call stacks of samples and calls"},
         {"keep", 0, 0, G_OPTION_ARG_NONE, &options.keep, "Keep the folder of raw records"},
         {"merge", 0, 0, G_OPTION_ARG_FILENAME, &options.merge,
          "Run nothing: make the trace of a folder that was left", "FOLDER"},

@@ -1,20 +1,32 @@
 libtools_la_SOURCES += \
+	plugin/record/events.c plugin/record/events.h \
+	plugin/record/extrae_xml.c plugin/record/extrae_xml.h \
 	plugin/record/folder.c plugin/record/folder.h \
 	plugin/record/launch.c plugin/record/launch.h \
 	plugin/record/merge.c plugin/record/merge.h \
+	plugin/record/mpi_calls.def \
 	plugin/record/raw.h \
+	plugin/record/routine.h \
 	plugin/record/types.h \
+	plugin/record/merge/costs.c plugin/record/merge/costs.h \
 	plugin/record/merge/gather.c \
 	plugin/record/merge/labels.c \
 	plugin/record/merge/layout.c \
+	plugin/record/merge/messages.c plugin/record/merge/messages.h \
 	plugin/record/merge/names.c plugin/record/merge/names.h \
 	plugin/record/merge/pieces.c plugin/record/merge/pieces.h \
 	plugin/record/merge/reader.c plugin/record/merge/reader.h \
 	plugin/record/merge/recording.h \
+	plugin/record/merge/shapes.c plugin/record/merge/shapes.h \
+	plugin/record/merge/symbols.c plugin/record/merge/symbols.h \
 	plugin/record/merge/translate.c plugin/record/merge/translator.h \
+	plugin/record/merge/translate_calls.c \
+	plugin/record/merge/translate_mpi.c \
+	plugin/record/merge/translate_stacks.c \
 	plugin/record/merge/write.c
+libtools_la_LIBADD += $(DW_LIBS)
 
-prvroof_SOURCES += plugin/cli/record.c
+prvroof_SOURCES += plugin/cli/counters.c plugin/cli/record.c
 
 # What is loaded into users' programs brings no library along, not even OpenMP.
 recorder_cflags = $(filter-out $(OPENMP_CFLAGS),$(AM_CFLAGS))
@@ -24,10 +36,53 @@ pkglib_LTLIBRARIES += libprvroof-record.la
 libprvroof_record_la_CFLAGS = $(recorder_cflags)
 libprvroof_record_la_LDFLAGS = $(recorder_ldflags)
 libprvroof_record_la_SOURCES = \
+	plugin/record/preload/arguments.c plugin/record/preload/arguments.h \
+	plugin/record/preload/binding.c plugin/record/preload/binding.h \
 	plugin/record/preload/clock.h \
+	plugin/record/preload/counting.c plugin/record/preload/counting.h \
+	plugin/record/preload/forward.c \
+	plugin/record/preload/mpi_link.c plugin/record/preload/mpi_link.h \
+	plugin/record/preload/objects.c plugin/record/preload/objects.h \
+	plugin/record/preload/plans.c plugin/record/preload/plans.h \
 	plugin/record/preload/recorder.c plugin/record/preload/recorder.h \
 	plugin/record/preload/regions.c \
-	plugin/record/preload/stream.c plugin/record/preload/stream.h
+	plugin/record/preload/routines.h \
+	plugin/record/preload/sampler.c plugin/record/preload/sampler.h \
+	plugin/record/preload/stacks.c plugin/record/preload/stacks.h \
+	plugin/record/preload/stream.c plugin/record/preload/stream.h \
+	plugin/record/mpi/module.h plugin/record/papi/module.h
+nodist_libprvroof_record_la_SOURCES = plugin/record/entry_points.c
+
+routine_tables = $(srcdir)/plugin/record/mpi_calls.def $(srcdir)/plugin/record/routines.txt
+EXTRA_DIST += plugin/record/routines.awk plugin/record/routines.txt
+CLEANFILES += plugin/record/entry_points.c
+plugin/record/entry_points.c: plugin/record/routines.awk $(routine_tables) config.h
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -v mpi=$(records_mpi) -f $< $(routine_tables) >$@.new && \
+		mv $@.new $@
+
+if HAVE_PAPI
+pkglib_LTLIBRARIES += libprvroof-record-papi.la
+libprvroof_record_papi_la_CFLAGS = $(recorder_cflags)
+libprvroof_record_papi_la_LDFLAGS = $(recorder_ldflags)
+libprvroof_record_papi_la_LIBADD = $(PAPI_LIBS)
+libprvroof_record_papi_la_SOURCES = plugin/record/papi/module.c
+endif
+
+if HAVE_MPI
+records_mpi = yes
+pkglib_LTLIBRARIES += libprvroof-record-mpi.la
+libprvroof_record_mpi_la_CFLAGS = $(recorder_cflags)
+libprvroof_record_mpi_la_LDFLAGS = $(recorder_ldflags)
+libprvroof_record_mpi_la_LIBADD = $(MPI_LIBS)
+libprvroof_record_mpi_la_SOURCES = \
+	plugin/record/mpi/collectives.c \
+	plugin/record/mpi/communicators.c plugin/record/mpi/communicators.h \
+	plugin/record/mpi/completion.c \
+	plugin/record/mpi/handlers.h \
+	plugin/record/mpi/module.c \
+	plugin/record/mpi/point_to_point.c \
+	plugin/record/mpi/transfers.c plugin/record/mpi/transfers.h
+endif
 
 include_HEADERS = plugin/record/prvroof.h
 pkgconfigdir = $(datadir)/pkgconfig

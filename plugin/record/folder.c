@@ -21,8 +21,6 @@ static void find_rank(RecordingFolder *folder)
         {"PMI_RANK", "PMI_SIZE"},
         {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
     };
-    folder->rank = 0;
-    folder->rank_count = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
         const char *rank = g_getenv(variables[i][0]), *count = g_getenv(variables[i][1]);
         if (rank && count) {
@@ -49,10 +47,15 @@ static int count_files(const char *path, const char *suffix)
     return count;
 }
 
-bool recording_folder_join(RecordingFolder *folder, const char *trace_path, GError **error)
+RecordingFolder recording_folder_beside(const char *trace_path)
 {
-    find_rank(folder);
-    folder->path = trace_sibling_path(trace_path, FOLDER_SUFFIX);
+    RecordingFolder folder = {trace_sibling_path(trace_path, FOLDER_SUFFIX), .rank_count = 1};
+    find_rank(&folder);
+    return folder;
+}
+
+bool recording_folder_join(const RecordingFolder *folder, GError **error)
+{
     bool is_ours = g_mkdir(folder->path, 0777) == 0 || (errno == EEXIST && folder->rank_count > 1);
     if (is_ours && make_mark(folder, folder->rank, BEGUN))
         return true;

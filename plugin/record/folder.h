@@ -11,9 +11,10 @@ typedef struct {
     int rank, rank_count; /* of this launcher: 0 of 1 unless mpirun or srun started it */
 } RecordingFolder;
 
-/* Makes or joins the folder beside `trace_path`. Refuses one that an earlier run has left. */
-MUST_CHECK bool recording_folder_join(RecordingFolder *folder, const char *trace_path,
-                                      GError **error);
+/* Only names it. */
+RecordingFolder recording_folder_beside(const char *trace_path);
+/* Makes or joins it. Refuses one that an earlier run has left. */
+MUST_CHECK bool recording_folder_join(const RecordingFolder *folder, GError **error);
 /* Whether this launcher is the last to leave. That is true for one of them at most. */
 bool recording_folder_leave(const RecordingFolder *folder);
 void recording_folder_clear(RecordingFolder *folder);

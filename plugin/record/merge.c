@@ -64,6 +64,7 @@ bool recording_merge(const Job *job, const char *folder, const char *path, Merge
         if (!recording_translate(&recording, recording.processes->pdata[i], error))
             return false;
     recording_lay_out(&recording);
+    messages_match(&recording.messages, job, recording.pool);
     *summary = summarise(&recording);
     return pool_check(recording.pool, error) && write_trace(&recording, path, error);
 }

@@ -6,8 +6,8 @@
 typedef struct {
     uint32_t tasks, threads;
     int64_t duration_ns;
-    bool has_calls; /* of BLAS, LAPACK or FFTW */
-    bool is_blank;  /* it has no calls, regions, counters or samples */
+
+    bool is_blank; /* it has no calls, regions, counters or samples */
 } MergeSummary;
 
 /* Writes `path`, its .pcf and its .row. The folder is left as it is. */

@@ -26,6 +26,7 @@ enum {
     RAW_HAS_TEXT = 0x80, /* added to a record's count of values */
     RAW_COUNTERS_MAX = 32,
     RAW_FRAMES_MAX = 32,
+    RAW_GROUP_FIELDS = 3, /* the values of a RAW_MPI_GROUP before its ranks */
 };
 
 /* The header is followed by the thread's buffer, and that by all that the buffer has spilled. */
@@ -49,16 +50,16 @@ typedef enum {
     RAW_END = 1,      /* of the thread */
     RAW_REGION_BEGIN, /* "name" */
     RAW_REGION_END,
-    RAW_COUNT,    /* double-precision FLOPs, single-precision FLOPs, bytes */
-    RAW_ROUTINE,  /* number, "description": before the thread's first call of it */
-    RAW_CALL,     /* routine, arguments... */
-    RAW_RETURN,   /* the threads that the library used, if more than one */
-    RAW_COUNTER,  /* PAPI's code, "name [description]": in the order of a reading's values */
-    RAW_READING,  /* counts since the last reading... */
-    RAW_OBJECT,   /* first address, end, load bias, "path": before an address in it */
-    RAW_SAMPLE,   /* addresses, innermost first... */
-    RAW_CALLERS,  /* of the call at this moment: addresses, innermost first... */
-    RAW_IDLE,     /* for how many nanoseconds, up to this moment, the thread was off the CPU */
+    RAW_COUNT,   /* double-precision FLOPs, single-precision FLOPs, bytes */
+    RAW_ROUTINE, /* number, "description": before the thread's first call of it */
+    RAW_CALL,    /* routine, arguments... */
+    RAW_RETURN,  /* the threads that the library used, if more than one */
+    RAW_COUNTER, /* PAPI's preset or -1, "name [description]": in the order of a reading's values */
+    RAW_READING, /* counts since the last reading... */
+    RAW_OBJECT,  /* first address, end, load bias, "path": before an address in it */
+    RAW_SAMPLE,  /* addresses, innermost first... */
+    RAW_CALLERS, /* of the next call: addresses, innermost first... */
+    RAW_IDLE,    /* the thread was off the CPU from the last moment to this one */
     RAW_MPI_CALL, /* Extrae's number for the call */
     RAW_MPI_RETURN,
     RAW_MPI_RANK,       /* rank, size: in MPI_COMM_WORLD */

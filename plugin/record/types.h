@@ -7,7 +7,19 @@
 enum {
     RECORDED_IDLE = 0,
     RECORDED_NOT_CREATED = 2,
+    RECORDED_WAITING_A_MESSAGE = 3,
+    RECORDED_BLOCKING_SEND = 4,
+    RECORDED_SYNCHRONIZATION = 5,
+    RECORDED_PROBE = 6,
+    RECORDED_WAIT = 8,
+    RECORDED_IMMEDIATE_SEND = 10,
+    RECORDED_IMMEDIATE_RECEIVE = 11,
+    RECORDED_GROUP = 13,
+    RECORDED_OTHERS = 15,
+    RECORDED_SEND_RECEIVE = 16,
     RECORDED_APPLICATION = 40000001,
+    RECORDED_PRESET_COUNTER = 42000000, /* + PAPI's number */
+    RECORDED_NATIVE_COUNTER = 42001000, /* and up */
 };
 
 /* Our own, which are never renumbered. */
@@ -16,6 +28,7 @@ enum {
     RECORDED_SHAPE = 96100002,     /* the routine with its arguments; likewise */
     RECORDED_THREADS = 96100003,   /* at a call's end, if the library used several */
     RECORDED_CUT_SHORT = 96100004, /* at the end of a call that never returned */
+    RECORDED_MPI_MISSES = 96100005,
 
     RECORDED_FLOPS_DP = 96100011,
     RECORDED_FLOPS_SP = 96100012,

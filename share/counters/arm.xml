@@ -15,15 +15,15 @@
     <counter name="LDST_SPEC" accesses="1" parts="LD_SPEC ST_SPEC"/>
   </memory>
 
-  <cpu name="neoverse-v1" title="Arm Neoverse V1 (Graviton 3)">
+  <cpu name="neoverse-v1" pmus="arm_v1" title="Arm Neoverse V1 (Graviton 3)">
     <set>FP_FIXED_OPS_SPEC FP_SCALE_OPS_SPEC LD_SPEC ST_SPEC</set>
     <caveat>Pass --sve-bits 256 to the analysis.</caveat>
   </cpu>
-  <cpu name="neoverse-v2" title="Arm Neoverse V2 (Grace, Graviton 4)">
+  <cpu name="neoverse-v2" pmus="arm_v2" title="Arm Neoverse V2 (Grace, Graviton 4)">
     <set>FP_FIXED_OPS_SPEC FP_SCALE_OPS_SPEC LD_SPEC ST_SPEC</set>
     <caveat>Pass --sve-bits 128 to the analysis.</caveat>
   </cpu>
-  <cpu name="a64fx" title="Fujitsu A64FX">
+  <cpu name="a64fx" pmus="arm_a64fx" title="Fujitsu A64FX">
     <set>FP_FIXED_OPS_SPEC FP_SCALE_OPS_SPEC LD_SPEC ST_SPEC</set>
     <caveat>Pass --sve-bits 512 to the analysis.</caveat>
   </cpu>

@@ -35,13 +35,13 @@
              parts="MEM_INST_RETIRED:ALL_LOADS MEM_INST_RETIRED:ALL_STORES"/>
   </memory>
 
-  <cpu name="skylake" title="Intel Skylake and Cascade Lake">
+  <cpu name="skylake" pmus="skl skx clx" title="Intel Skylake and Cascade Lake">
     <set>FP_ARITH_INST_RETIRED:SCALAR_DOUBLE FP_ARITH_INST_RETIRED:128B_PACKED_DOUBLE
          FP_ARITH_INST_RETIRED:256B_PACKED_DOUBLE FP_ARITH_INST_RETIRED:512B_PACKED_DOUBLE
          MEM_INST_RETIRED:ALL_LOADS MEM_INST_RETIRED:ALL_STORES</set>
     <caveat>With SMT on there are only 4 counters: use two sets, or leave out the widths that the program does not use.</caveat>
   </cpu>
-  <cpu name="icelake" title="Intel Ice Lake, Sapphire Rapids and later">
+  <cpu name="icelake" pmus="icl icx spr" title="Intel Ice Lake, Sapphire Rapids and later">
     <set>FP_ARITH_INST_RETIRED:SCALAR_DOUBLE FP_ARITH_INST_RETIRED:128B_PACKED_DOUBLE
          FP_ARITH_INST_RETIRED:256B_PACKED_DOUBLE FP_ARITH_INST_RETIRED:512B_PACKED_DOUBLE
          MEM_INST_RETIRED:ALL_LOADS MEM_INST_RETIRED:ALL_STORES</set>

@@ -17,6 +17,7 @@ static void free_process(void *data)
 {
     RecordedProcess *process = data;
     g_ptr_array_unref(process->tracks);
+    intmap_clear(&process->communicators);
     g_free(process);
 }
 
@@ -43,6 +44,11 @@ void recording_clear(Recording *recording)
     g_clear_pointer(&recording->processes, g_ptr_array_unref);
     value_names_clear(&recording->nodes);
     value_names_clear(&recording->regions);
+    value_names_clear(&recording->counters);
+    g_clear_pointer(&recording->counter_types, g_array_unref);
+    shapes_clear(&recording->shapes);
+    symbols_clear(&recording->symbols);
+    messages_clear(&recording->messages);
     g_clear_pointer(&recording->pool, pool_free);
 }
 
@@ -107,6 +113,7 @@ bool recording_gather(Recording *recording, const char *folder, GError **error)
         return false;
     ThreadFile *file = &g_array_index(files, ThreadFile, 0);
     recording->processes = g_ptr_array_new_with_free_func(free_process);
+    recording->counter_types = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     recording->wall_begin_ns = file->header.process_begin_ns + file->header.wall_offset_ns;
     /* A node's processes share one clock. Between nodes there is only the time of day. */
     g_autofree int64_t *node_offsets_ns = g_new(int64_t, files->len + 1);

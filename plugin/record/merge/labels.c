@@ -3,6 +3,8 @@
 #include "record/merge/recording.h"
 #include "record/types.h"
 
+#include <string.h>
+
 /* Extrae's names and colours, which Paraver's users know by sight. */
 static const struct {
     const char *name, *colour;
@@ -83,12 +85,86 @@ static void print_software_counts(GString *out)
     print_type(out, RECORDED_UNCOUNTED, "PRVROOF_UNCOUNTED [No software counts for this burst]");
 }
 
+static void print_calls(const Recording *recording, GString *out)
+{
+    if (value_names_count(&recording->shapes.routine_names) == 0)
+        return;
+    print_named_type(out, RECORDED_CALL, "Library call", &recording->shapes.routine_names);
+    print_type(out, RECORDED_SHAPE, "Library call with arguments");
+    g_string_append(out, "VALUES\n0    End\n");
+    for (guint i = 0; i < recording->shapes.all->len; i++)
+        print_label(out, "", i + 1, ((const CallShape *)recording->shapes.all->pdata[i])->label);
+    print_type(out, RECORDED_THREADS, "Threads that the library call used");
+    print_type(out, RECORDED_CUT_SHORT, "Library call that never returned");
+}
+
+static void print_stack_types(GString *out, uint32_t first_type, int depth, const char *label,
+                              const ValueNames *names)
+{
+    if (depth == 0)
+        return;
+    g_string_append(out, "\n\nEVENT_TYPE\n");
+    for (int level = 0; level < depth; level++) {
+        /* Extrae numbers callers from 1, and the frames around a sample too. */
+        unsigned number = (first_type + level) % 100;
+        g_string_append_printf(out, "0    %u    %s", first_type + level, label);
+        if (number)
+            g_string_append_printf(out, " at level %u", number);
+        g_string_append_c(out, '\n');
+    }
+    print_values(out, names);
+}
+
+static void print_stacks(const Recording *recording, GString *out)
+{
+    const ValueNames *functions = &recording->symbols.functions, *lines = &recording->symbols.lines;
+    int depth = recording->sample_depth;
+    print_stack_types(out, EVENT_SAMPLED_FUNCTION, depth, "Sampled functions", functions);
+    print_stack_types(out, EVENT_SAMPLED_LINE, depth, "Sampled line functions", lines);
+    depth = recording->mpi_caller_depth;
+    print_stack_types(out, EVENT_MPI_CALLER, depth, "Caller", functions);
+    print_stack_types(out, EVENT_MPI_CALLER_LINE, depth, "Caller line", lines);
+    depth = recording->caller_depth;
+    print_stack_types(out, RECORDED_CALLER, depth, "Library caller", functions);
+    print_stack_types(out, RECORDED_CALLER_LINE, depth, "Library caller line", lines);
+}
+
+static void print_mpi_calls(const Messages *messages, GString *out, uint32_t type,
+                            const char *label)
+{
+    print_type(out, type, label);
+    g_string_append(out, "VALUES\n0    Outside MPI\n");
+    for (uint32_t value = 0; value < MPI_CALL_VALUES; value++)
+        if (messages->has_call[value] && mpi_call_kind(value)->type == type)
+            print_label(out, "", value, mpi_call_kind(value)->name);
+}
+
+static void print_mpi(const Messages *messages, GString *out)
+{
+    if (!memchr(messages->has_call, true, sizeof messages->has_call))
+        return;
+    print_mpi_calls(messages, out, EVENT_MPI_POINT_TO_POINT, "MPI Point-to-point");
+    print_mpi_calls(messages, out, EVENT_MPI_COLLECTIVE, "MPI Collective Comm");
+    print_mpi_calls(messages, out, EVENT_MPI_OTHER, "MPI Other");
+    print_type(out, EVENT_MPI_SEND_BYTES, "Send Size in MPI Global OP");
+    print_type(out, EVENT_MPI_RECEIVE_BYTES, "Recv Size in MPI Global OP");
+    print_type(out, EVENT_MPI_ROOT, "Root in MPI Global OP");
+    print_type(out, EVENT_MPI_COMMUNICATOR, "Communicator in MPI Global OP");
+    print_type(out, RECORDED_MPI_MISSES, "MPI probes and tests that found nothing");
+}
+
 void recording_print_pcf(const Recording *recording, GString *out)
 {
     print_states(out);
     print_type(out, RECORDED_APPLICATION, "Application");
     g_string_append(out, "VALUES\n0    End\n1    Begin\n");
     print_named_type(out, EVENT_USER_FUNCTION, "User function", &recording->regions);
+    print_calls(recording, out);
+    print_stacks(recording, out);
+    print_mpi(&recording->messages, out);
+    for (guint i = 0; i < recording->counter_types->len; i++)
+        print_counter(out, g_array_index(recording->counter_types, uint32_t, i),
+                      recording->counters.labels->pdata[i]);
     if (recording->has_counts)
         print_software_counts(out);
 }

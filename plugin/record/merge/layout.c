@@ -141,6 +141,32 @@ void recording_lay_out(Recording *recording)
     number_tracks(recording);
 }
 
+/* Returns how many. */
+static unsigned print_communicators(const Recording *recording, guint application, GString *out)
+{
+    const GPtrArray *tasks = recording->applications->pdata[application];
+    const GPtrArray *communicators = recording->messages.communicators;
+    unsigned count = 0;
+    for (guint number = 1; communicators && number <= communicators->len; number++) {
+        const GArray *ranks = communicators->pdata[number - 1];
+        bool is_used = false, is_valid = true;
+        for (guint i = 0; i < ranks->len && is_valid; i++) {
+            uint32_t rank = g_array_index(ranks, uint32_t, i);
+            is_valid = rank < tasks->len;
+            const RecordedProcess *member = is_valid ? tasks->pdata[rank] : NULL;
+            is_used |= member && intmap_get(&member->communicators, number) != INTMAP_ABSENT;
+        }
+        if (!is_used || !is_valid)
+            continue;
+        g_string_append_printf(out, "c:%u:%u:%u", application + 1, number, ranks->len);
+        for (guint i = 0; i < ranks->len; i++)
+            g_string_append_printf(out, ":%u", g_array_index(ranks, uint32_t, i) + 1);
+        g_string_append_c(out, '\n');
+        count++;
+    }
+    return count;
+}
+
 void recording_print_header(const Recording *recording, GString *out)
 {
     time_t seconds = (time_t)(recording->wall_begin_ns / 1000000000);
@@ -154,6 +180,7 @@ void recording_print_header(const Recording *recording, GString *out)
     for (uint32_t node = 1; node <= node_count; node++)
         g_string_append_printf(out, "%c%u", node == 1 ? '(' : ',', cpus[node]);
     g_string_append_printf(out, "):%u", recording->applications->len);
+    g_autoptr(GString) communicators = g_string_new("\n");
     for (guint application = 0; application < recording->applications->len; application++) {
         const GPtrArray *tasks = recording->applications->pdata[application];
         g_string_append_printf(out, ":%u", tasks->len);
@@ -162,9 +189,10 @@ void recording_print_header(const Recording *recording, GString *out)
             g_string_append_printf(out, "%c%u:%u", task ? ',' : '(', process->tracks->len,
                                    process->node);
         }
-        g_string_append_c(out, ')');
+        g_string_append_printf(out, "),%u",
+                               print_communicators(recording, application, communicators));
     }
-    g_string_append_c(out, '\n');
+    g_string_append(out, communicators->str);
 }
 
 static void print_name(GString *out, const char *name)

@@ -15,8 +15,12 @@ int64_t piece_share(const Piece *piece, int count, int64_t from_ns, int64_t to_n
 }
 
 void pieces_fill(Pool *pool, Pieces *pieces, size_t first, int64_t begin_ns, int64_t end_ns,
-                 const Work *work)
+                 const PieceWork *work)
 {
+    /* A region that ends in a library's callback does not nest properly with the call. */
+    first = MIN(first, pieces->count);
+    begin_ns = first > 0 ? MAX(begin_ns, pieces->at[first - 1].end_ns) : begin_ns;
+    begin_ns = first < pieces->count ? MIN(begin_ns, pieces->at[first].begin_ns) : begin_ns;
     /* `whole` is the free stretches laid end to end. */
     Piece whole = {0, 0, *work};
     size_t gaps = 0;

@@ -5,8 +5,10 @@
 #pragma once
 
 #include "base/output.h"
-#include "record/merge/names.h"
-#include "record/merge/pieces.h"
+#include "record/merge/messages.h"
+#include "record/merge/shapes.h"
+#include "record/merge/symbols.h"
+
 #include "record/raw.h"
 
 /* An event, or with a type of ENTRY_TIME the time of the events that follow. */
@@ -27,7 +29,7 @@ typedef struct __attribute__((packed)) {
 typedef struct RecordedProcess RecordedProcess;
 
 /* One thread. Its times are the trace's. */
-typedef struct {
+typedef struct Track {
     char *path; /* NULL in the stand-in for a rank that was not recorded */
     RawHeader header;
     RecordedProcess *process;
@@ -48,6 +50,7 @@ struct RecordedProcess {
     bool has_readings;        /* or samples */
     int32_t rank, rank_count; /* the count is 0 without MPI */
     uint32_t application;     /* from 1; 0 if it is left out */
+    IntMap communicators;     /* the numbers of those that it is in, as keys */
 };
 
 typedef struct {
@@ -56,6 +59,12 @@ typedef struct {
     GPtrArray *processes;    /* in the order in which they began */
     GPtrArray *applications; /* each a GPtrArray of processes */
     ValueNames nodes, regions;
+    ValueNames counters;   /* their labels */
+    GArray *counter_types; /* of uint32_t, in the same order */
+    Shapes shapes;
+    Symbols symbols;
+    int sample_depth, caller_depth, mpi_caller_depth; /* of the deepest stack of each kind */
+    Messages messages;
     int64_t wall_begin_ns, end_ns;
     bool has_counts;
 } Recording;

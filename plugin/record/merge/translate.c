@@ -1,14 +1,15 @@
 #include "record/merge/translator.h"
 #include "record/types.h"
 
+static void set_state_since(Translator *translator, int64_t begin_ns, uint32_t state)
+{
+    column_push(translator->recording->pool, &translator->track->states,
+                (TrackState){begin_ns, state});
+}
+
 void translator_set_state(Translator *translator, uint32_t state)
 {
-    Track *track = translator->track;
-    if (track->states.count &&
-        track->states.at[track->states.count - 1].begin_ns == translator->now_ns)
-        track->states.count--;
-    column_push(translator->recording->pool, &track->states,
-                (TrackState){translator->now_ns, state});
+    set_state_since(translator, translator->now_ns, state);
 }
 
 void translator_close_scope(Translator *translator, const OpenScope *scope)
@@ -45,17 +46,53 @@ static void end_region(Translator *translator)
 
 static void add_counts(Translator *translator, const int64_t *counts)
 {
-    Work *work = &translator->regions.at[translator->regions.count - 1].work;
+    PieceWork *work = &translator->regions.at[translator->regions.count - 1].work;
     for (int i = 0; i < WORK_COUNTS; i++)
-        if (counts[i] < 0 || __builtin_add_overflow(work->counts[i], counts[i], &work->counts[i]))
-            work->counts[i] = INT64_MAX;
+        add_count(&work->counts[i], counts[i]);
     work->is_counted = translator->track->process->has_calls = true;
+}
+
+static bool add_counter(Translator *translator, int64_t preset, const char *label)
+{
+    Recording *recording = translator->recording;
+    if (translator->counter_count == RAW_COUNTERS_MAX ||
+        preset >= RECORDED_NATIVE_COUNTER - RECORDED_PRESET_COUNTER)
+        return false;
+    uint32_t index = value_names_add(&recording->counters, label) - 1;
+    uint32_t type =
+        preset >= 0 ? RECORDED_PRESET_COUNTER + preset : RECORDED_NATIVE_COUNTER + index;
+    if (index == recording->counter_types->len)
+        g_array_append_val(recording->counter_types, type);
+    translator->counter_types[translator->counter_count++] = type;
+    return true;
+}
+
+static bool add_reading(Translator *translator, const RawRecord *record)
+{
+    if (record->count != translator->counter_count)
+        return false;
+    for (int i = 0; i < record->count; i++)
+        translator_add_event(translator, translator->counter_types[i], record->values[i]);
+    /* A process that only forks and executes another has just the reading that opens it. */
+    translator->track->process->has_readings |= ++translator->reading_count > 1;
+    return true;
+}
+
+/* In a region or a call, the time stays Running: its counts belong to all of it. */
+static void add_idleness(Translator *translator, int64_t since_ns)
+{
+    if (translator->regions.count > 1 || translator->regions.at[0].work.is_counted ||
+        translator->calls.count > 0 || translator->mpi_type)
+        return;
+    set_state_since(translator, since_ns, RECORDED_IDLE);
+    translator_set_state(translator, STATE_RUNNING);
 }
 
 static bool translate_record(void *data, const RawRecord *record)
 {
     Translator *translator = data;
     Track *track = translator->track;
+    int64_t last_ns = translator->now_ns;
     translator->now_ns = record->time_ns + track->process->offset_ns;
     track->has_ended = record->kind == RAW_END;
     switch (record->kind) {
@@ -68,7 +105,20 @@ static bool translate_record(void *data, const RawRecord *record)
     case RAW_COUNT:
         add_counts(translator, record->values);
         return true;
-    default:
+    case RAW_COUNTER:
+        return add_counter(translator, record->values[0], record->text);
+    case RAW_READING:
+        return add_reading(translator, record);
+    case RAW_IDLE:
+        add_idleness(translator, last_ns);
+        return true;
+    case RAW_ROUTINE ... RAW_RETURN:
+        return translate_call_record(translator, record);
+    case RAW_OBJECT ... RAW_CALLERS:
+        return translate_stack_record(translator, record);
+    case RAW_MPI_CALL ... RAW_MPI_MISSES:
+        return translate_mpi_record(translator, record);
+    default: /* a later recorder may add kinds */
         return true;
     }
 }
@@ -90,6 +140,12 @@ static void end_track(Translator *translator, int64_t process_end_ns)
     Track *track = translator->track;
     if (!track->has_ended && !track->header.stop_errno)
         translator->now_ns = process_end_ns;
+    /* A nanosecond apart, since what happens at one time has no order. */
+    translator->now_ns += !track->has_ended;
+    for (; translator->mpi_type; translator->now_ns++)
+        translator_end_mpi_call(translator);
+    for (; translator->calls.count > 0; translator->now_ns++)
+        translator_cut_call_short(translator);
     for (; translator->regions.count > 1; translator->now_ns++)
         end_region(translator);
     close_region(translator);
@@ -100,6 +156,9 @@ static void end_track(Translator *translator, int64_t process_end_ns)
 static void clear_translator(Translator *translator)
 {
     column_clear(&translator->regions);
+    column_clear(&translator->calls);
+    column_clear(&translator->objects);
+    intmap_clear(&translator->routines);
 }
 
 bool recording_translate(Recording *recording, RecordedProcess *process, GError **error)

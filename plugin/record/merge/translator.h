@@ -8,8 +8,18 @@
 typedef struct {
     int64_t begin_ns;
     size_t first_piece;
-    Work work;
+    PieceWork work;
 } OpenScope;
+
+typedef struct {
+    OpenScope scope;
+    int64_t inner_counts[WORK_COUNTS]; /* of the calls that it made */
+} OpenCall;
+
+typedef struct {
+    int64_t begin, end, bias;
+    uint32_t number; /* among the recording's symbols */
+} MappedObject;
 
 typedef struct {
     Recording *recording;
@@ -17,6 +27,18 @@ typedef struct {
     int64_t now_ns;
     int64_t entries_ns;        /* the time of the track's last entry */
     COLUMN(OpenScope) regions; /* the first is the thread itself */
+    COLUMN(OpenCall) calls;
+    IntMap routines; /* from the recorder's numbers to the recording's */
+
+    uint32_t counter_types[RAW_COUNTERS_MAX];
+    int counter_count;
+    uint64_t reading_count;
+    COLUMN(MappedObject) objects;
+    int64_t callers[RAW_FRAMES_MAX]; /* of the next call */
+    int caller_count;
+
+    uint32_t mpi_type; /* of the MPI call that is open, or 0 */
+    OpenScope mpi_scope;
 } Translator;
 
 static inline void translator_add_event(Translator *translator, uint32_t type, int64_t value)
@@ -37,3 +59,15 @@ static inline OpenScope translator_open_scope(const Translator *translator)
 /* Gives the scope's work to the time in it that inner scopes have not claimed. */
 void translator_close_scope(Translator *translator, const OpenScope *scope);
 void translator_set_state(Translator *translator, uint32_t state);
+
+/* Each takes the records of its kinds, and returns false for one that makes no sense. */
+bool translate_call_record(Translator *translator, const RawRecord *record);
+bool translate_mpi_record(Translator *translator, const RawRecord *record);
+bool translate_stack_record(Translator *translator, const RawRecord *record);
+
+/* Adds the stack of the call that begins now, under types that go up from these. */
+void translator_add_callers(Translator *translator, uint32_t function_type, uint32_t line_type,
+                            int *deepest);
+/* Both end what a thread left open. */
+void translator_cut_call_short(Translator *translator);
+void translator_end_mpi_call(Translator *translator);

@@ -9,6 +9,7 @@ enum {
     FLUSH_BYTES = 256 << 10,
     PAIR_BYTES_MAX = 32,
     COUNT_PAIRS_MAX = 5,
+    MESSAGE_PAIRS_MAX = 6, /* as much room as a message needs */
 };
 
 typedef struct {
@@ -85,6 +86,18 @@ static void print_events(Cursor *cursor, bool has_counts, GString *text)
     end_line(text, has_counts ? print_counts(cursor, out) : out);
 }
 
+static void print_message(const MatchedMessage *message, GString *text)
+{
+    const Track *receiver = message->receiver;
+    char *out = start_line(text, '3', message->sender, message->sent_ns, MESSAGE_PAIRS_MAX);
+    *out++ = ':';
+    out = print_i64(out, message->sent_ns);
+    *out++ = ':';
+    out = mempcpy(out, receiver->object, receiver->object_length - 1);
+    out = print_pair(out, message->posted_ns, message->received_ns);
+    end_line(text, print_pair(out, message->bytes, message->tag));
+}
+
 static int64_t next_state_ns(const Cursor *cursor)
 {
     const Track *track = cursor->track;
@@ -137,9 +150,14 @@ bool recording_write_records(const Recording *recording, Output *output, GError 
         sift_down(heap, tracks->len, i);
     }
     g_autoptr(GString) text = g_string_new(NULL);
+    const MatchedMessages *messages = &recording->messages.matched;
+    size_t message = 0;
     for (Cursor *cursor; (cursor = heap[0])->time_ns != INT64_MAX;) {
         if (text->len >= FLUSH_BYTES && !flush(recording, output, text, cursor->time_ns, error))
             return false;
+        /* The call that sent a message ends after it, so none is left over. */
+        while (message < messages->count && messages->at[message].sent_ns < cursor->time_ns)
+            print_message(&messages->at[message++], text);
         if (next_state_ns(cursor) == cursor->time_ns)
             print_state(cursor, text);
         else

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "record/preload/clock.h"
-#include "record/preload/stream.h"
+#include "record/preload/counting.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 /* A preloaded library can have the fastest kind, which is also safe in a signal handler. */
@@ -19,11 +19,17 @@
 
 typedef struct {
     Stream stream;
+    PapiSet *counters;
     volatile bool busy;     /* in the recorder, so that a signal or a callback must keep out */
     unsigned stream_number; /* changes when a fork gives the thread a new stream */
 } RecordedThread;
 
 extern THREAD_LOCAL RecordedThread this_thread;
+
+/* Whether the process is being recorded, or was until its disk filled. */
+bool recorder_is_on(void);
+/* dlopen, for a module that is installed beside the recorder. */
+void *recorder_load(const char *file);
 
 /* Opens the thread's stream. False if the process or the thread is not being recorded. */
 bool thread_start(void);
@@ -45,11 +51,19 @@ static inline void moment_set_time(Stream *stream, int64_t time_ns)
     stream->now_ns = time_ns > stream->now_ns ? time_ns : stream->now_ns + 1;
 }
 
+/* Moves the time on to the present, and reads the counters. */
+static inline void moment_begin(Stream *stream, int64_t now_ns)
+{
+    moment_set_time(stream, now_ns);
+    if (this_thread.counters)
+        counting_add_reading(stream, this_thread.counters);
+}
+
 static inline Stream *moment_open(void)
 {
     Stream *stream = moment_resume();
     if (stream)
-        moment_set_time(stream, clock_now_ns());
+        moment_begin(stream, clock_now_ns());
     return stream;
 }
 

@@ -1,0 +1,85 @@
+#include "cli/commands.h"
+#include "record/events.h"
+#include "record/extrae_xml.h"
+
+/* The advice's sets, split again so that they fit the counters that this CPU really offers. */
+static GPtrArray *fit_sets(const Job *job, const PapiModule *papi, const CpuAdvice *cpu)
+{
+    const char *fault = papi->check_cpu();
+    if (fault) {
+        job_note(job, "no CPU counters here (%s), so the block could not be tried", fault);
+        return g_ptr_array_ref(cpu->sets);
+    }
+    GPtrArray *sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (guint i = 0; i < cpu->sets->len; i++) {
+        g_autoptr(GPtrArray) parts = events_pack(job, papi, cpu->sets->pdata[i]);
+        for (guint j = 0; j < parts->len; j++)
+            g_ptr_array_add(sets, g_strdupv(parts->pdata[j]));
+    }
+    if (sets->len > cpu->sets->len)
+        job_note(job, "the counters do not fit in one set here, so Extrae will take turns with %u",
+                 sets->len);
+    return sets;
+}
+
+static void note_caveats(const Job *job, const GPtrArray *caveats)
+{
+    for (guint i = 0; i < caveats->len; i++)
+        job_note(job, "%s", (const char *)caveats->pdata[i]);
+}
+
+static bool advise(const Cli *cli, const GPtrArray *families, const char *name, GError **error)
+{
+    CpuChoice choice;
+    g_autoptr(GError) cause = NULL;
+    const PapiModule *papi = name ? NULL : events_open_papi(&cause);
+    if (name && !events_find_cpu(families, name, &choice, error))
+        return false;
+    if (!name && !(papi && events_detect_cpu(cli->job, families, papi, &choice, &cause)))
+        return fail(error, "%s; or name the CPU with --cpu", cause->message);
+    job_note(cli->job, "for %s (--cpu %s)", choice.cpu->title, choice.cpu->name);
+    g_autoptr(GPtrArray) sets =
+        papi ? fit_sets(cli->job, papi, choice.cpu) : g_ptr_array_ref(choice.cpu->sets);
+    if (sets->len == 0)
+        return fail(error, "none of the roofline's counters can be counted on this CPU");
+    note_caveats(cli->job, choice.cpu->caveats);
+    note_caveats(cli->job, choice.family->caveats);
+    g_autoptr(GString) text = g_string_new(NULL);
+    extrae_xml_write_counters(sets, text);
+    return cli_print(cli, text, error);
+}
+
+static bool check(Cli *cli, const GPtrArray *families, const char *path, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool is_enough;
+    if (!extrae_xml_check(cli->job, families, path, text, &is_enough, error))
+        return false;
+    cli->exit_status = is_enough ? 0 : 1;
+    return cli_print(cli, text, error);
+}
+
+bool command_counters(Cli *cli, GError **error)
+{
+    static const Usage usage = {
+        "",
+        "Prints the <counters> block for extrae.xml that puts a trace on the roofline, for this\n"
+        "CPU or another. Its caveats go to standard error.",
+        "prvroof counters\nprvroof counters --cpu icelake\nprvroof counters --check extrae.xml",
+    };
+    g_autofree char *cpu = NULL, *path = NULL;
+    const GOptionEntry entries[] = {
+        {"cpu", 0, 0, G_OPTION_ARG_FILENAME, &cpu,
+         "For this CPU, such as icelake, zen or neoverse-v2, without asking PAPI", "NAME"},
+        {"check", 0, 0, G_OPTION_ARG_FILENAME, &path,
+         "Say what this file lacks; exit 1 if it gives no roofline", "extrae.xml"},
+        {NULL},
+    };
+    if (!cli_parse(cli, &usage, entries, NULL, error))
+        return false;
+    if (cpu && path)
+        return fail_usage(error, "--check finds the family from the file, and takes no --cpu");
+    g_autoptr(GPtrArray) families = families_load(cli->job, error);
+    return families &&
+           (path ? check(cli, families, path, error) : advise(cli, families, cpu, error));
+}

@@ -1,0 +1,167 @@
+#include "record/extrae_xml.h"
+
+#include "base/escape.h"
+#include "base/xml.h"
+#include "record/events.h"
+
+enum {
+    EXTRAE_SET_MAX = 8,
+    CHECKED_SETS_MAX = 64,
+};
+
+void extrae_xml_write_counters(const GPtrArray *sets, GString *out)
+{
+    bool rotates = sets->len > 1;
+    g_string_append_printf(out,
+                           "<counters enabled=\"yes\">\n"
+                           "  <cpu enabled=\"yes\" starting-set-distribution=\"%s\">\n",
+                           rotates ? "cyclic" : "1");
+    for (guint i = 0; i < sets->len; i++) {
+        g_autofree char *names = g_strjoinv(",", sets->pdata[i]);
+        g_string_append_printf(
+            out, "    <set enabled=\"yes\" domain=\"user\" changeat-time=\"%s\">\n      ",
+            rotates ? "500000us" : "0");
+        escape_markup(out, names);
+        g_string_append(out, "\n    </set>\n");
+    }
+    g_string_append(out, "  </cpu>\n</counters>\n");
+}
+
+typedef struct {
+    const char *path;
+    const GPtrArray *families;
+    GPtrArray *sets; /* of vectors of names, as the families write them */
+    GString *out;
+} Check;
+
+static void G_GNUC_PRINTF(3, 4) tell(Check *check, const xmlNode *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line =
+        node ? g_strdup_printf("%s:%ld: %s", check->path, xmlGetLineNo(node), message)
+             : g_strdup_printf("%s: %s", check->path, message);
+    escape_plain(check->out, line);
+    g_string_append_c(check->out, '\n');
+}
+
+static bool is_enabled(const xmlNode *node)
+{
+    g_autofree char *enabled = node ? xml_attribute(node, "enabled") : NULL;
+    return enabled && g_ascii_strcasecmp(enabled, "yes") == 0;
+}
+
+static xmlNode *find_child(xmlNode *parent, const char *name)
+{
+    xmlNode *child = xmlFirstElementChild(parent);
+    while (child && !xml_is(child, name))
+        child = xmlNextElementSibling(child);
+    return child;
+}
+
+static xmlNode *require_child(Check *check, xmlNode *parent, const char *name)
+{
+    xmlNode *child = parent ? find_child(parent, name) : NULL;
+    if (parent && !is_enabled(child))
+        tell(check, child ? child : parent, "lacks <%s enabled=\"yes\">", name);
+    return is_enabled(child) ? child : NULL;
+}
+
+static void read_set(Check *check, const xmlNode *node)
+{
+    g_autofree char *text = xml_text(node);
+    g_auto(GStrv) written = events_split(text);
+    char **names = g_new0(char *, EXTRAE_SET_MAX + 1);
+    for (guint i = 0; written[i]; i++) {
+        bool is_absolute;
+        if (i < EXTRAE_SET_MAX)
+            names[i] = counter_name_from_label(written[i], &is_absolute);
+        else
+            tell(check, node, "%s is not counted: Extrae takes %d counters a set", written[i],
+                 EXTRAE_SET_MAX);
+    }
+    g_ptr_array_add(check->sets, names);
+}
+
+/* Which of the group's counters the file has, and in `sets` where: one bit each. */
+static uint32_t find_present(const Check *check, const Family *family, const CounterGroup *group,
+                             uint64_t *sets)
+{
+    uint32_t present = 0;
+    for (guint set = 0; set < MIN(check->sets->len, CHECKED_SETS_MAX); set++)
+        for (char **name = check->sets->pdata[set]; *name; name++) {
+            int rule = family_find_counter(family, group, *name);
+            present |= rule < 0 ? 0 : 1U << rule;
+            *sets |= rule < 0 ? 0 : UINT64_C(1) << set;
+        }
+    return present;
+}
+
+static char *list_rules(const CounterGroup *group, uint32_t rules)
+{
+    GString *names = g_string_new(NULL);
+    for (unsigned i = 0; i < group->count; i++)
+        if (rules >> i & 1)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", group->rules[i].name);
+    return g_string_free(names, FALSE);
+}
+
+/* Returns the sets that count such things. */
+static uint64_t check_kind(Check *check, GroupKind kind, const char *what)
+{
+    uint64_t sets = 0;
+    for (guint i = 0; i < check->families->len; i++) {
+        const Family *family = check->families->pdata[i];
+        for (guint j = 0; j < family->groups->len && !family->software; j++) {
+            const CounterGroup *group = family->groups->pdata[j];
+            uint32_t present = group->kind == kind ? find_present(check, family, group, &sets) : 0;
+            if (!present)
+                continue;
+            g_autofree char *used = list_rules(group, group_choose(group, present));
+            g_autofree char *missing = list_rules(group, group_missing(group, present));
+            tell(check, NULL, "counts %s (%s) with %s", what, family->title, used);
+            if (*missing)
+                tell(check, NULL, "lacks %s, so the %s are a lower bound", missing, what);
+            return sets;
+        }
+    }
+    tell(check, NULL, "lacks a counter of %s; 'prvroof counters' prints a block that has them",
+         what);
+    return 0;
+}
+
+bool extrae_xml_check(Job *job, const GPtrArray *families, const char *path, GString *out,
+                      bool *is_enough, GError **error)
+{
+    g_autoptr(xmlDoc) document = xml_read(job, path, error);
+    if (!document)
+        return false;
+    xmlNode *root = xmlDocGetRootElement(document);
+    if (!xml_is(root, "trace") && !xml_is(root, "counters"))
+        return xml_fail(error, root, "expected Extrae's <trace>, not <%s>", root->name);
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    Check check = {path, families, sets, out};
+    if (!is_enabled(root))
+        tell(&check, root, "lacks <%s enabled=\"yes\">", root->name);
+    xmlNode *block = xml_is(root, "trace") ? require_child(&check, root, "counters") : root;
+    xmlNode *cpu = require_child(&check, block, "cpu");
+    for (xmlNode *set = xmlFirstElementChild(cpu); set; set = xmlNextElementSibling(set))
+        if (xml_is(set, "set") && is_enabled(set))
+            read_set(&check, set);
+
+    uint64_t flops_sets = check_kind(&check, GROUP_FLOPS, "FLOPs");
+    uint64_t memory_sets = check_kind(&check, GROUP_MEMORY, "loads and stores");
+    if (flops_sets && memory_sets && !(flops_sets & memory_sets))
+        tell(&check, NULL,
+             "lacks a set with both, so single bursts will have no intensity, and "
+             "that of regions will be an estimate");
+    xmlNode *mpi = find_child(root, "mpi");
+    if (is_enabled(mpi) && !is_enabled(find_child(mpi, "counters")))
+        tell(&check, mpi,
+             "<mpi> lacks <counters enabled=\"yes\"/>, so bursts will mix "
+             "computation and waiting");
+    *is_enough = is_enabled(root) && flops_sets && memory_sets;
+    return true;
+}

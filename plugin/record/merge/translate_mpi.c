@@ -1,0 +1,113 @@
+/* MPI calls, as Extrae's states and events. */
+#include "record/merge/translator.h"
+#include "record/types.h"
+#include "trace/header.h"
+
+void translator_end_mpi_call(Translator *translator)
+{
+    if (!translator->mpi_type)
+        return;
+    translator_add_event(translator, translator->mpi_type, 0);
+    translator_set_state(translator, STATE_RUNNING);
+    translator_close_scope(translator, &translator->mpi_scope);
+    translator->mpi_type = 0;
+}
+
+static bool begin_call(Translator *translator, int64_t value)
+{
+    Recording *recording = translator->recording;
+    const MpiCallKind *kind = mpi_call_kind(value);
+    if (!kind)
+        return false;
+    translator_end_mpi_call(translator);
+    recording->messages.has_call[value] = translator->track->process->has_calls = true;
+    translator->mpi_type = kind->type;
+    translator->mpi_scope = translator_open_scope(translator);
+    translator_add_event(translator, kind->type, value);
+    translator_set_state(translator, kind->state);
+    translator_add_callers(translator, EVENT_MPI_CALLER, EVENT_MPI_CALLER_LINE,
+                           &recording->mpi_caller_depth);
+    return true;
+}
+
+static bool is_rank(int64_t rank, int64_t size)
+{
+    return rank >= 0 && rank < size && size <= HEADER_THREADS_MAX;
+}
+
+static bool set_rank(RecordedProcess *process, const int64_t *values)
+{
+    if (!is_rank(values[0], values[1]))
+        return false;
+    process->rank = (int32_t)values[0];
+    process->rank_count = (int32_t)values[1];
+    return true;
+}
+
+static bool add_members(Translator *translator, const RawRecord *record)
+{
+    Messages *messages = &translator->recording->messages;
+    int64_t size = record->values[1], first = record->values[2],
+            count = record->count - RAW_GROUP_FIELDS;
+    if (count < 1 || !is_rank(first, size) || !is_rank(first + count - 1, size))
+        return false;
+    uint32_t number = messages_number_communicator(messages, record->values[0]);
+    GArray *ranks = g_array_set_size(messages->communicators->pdata[number - 1], (guint)size);
+    for (int64_t i = 0; i < count; i++)
+        g_array_index(ranks, uint32_t, first + i) = (uint32_t)record->values[RAW_GROUP_FIELDS + i];
+    intmap_set(&translator->track->process->communicators, number, 1);
+    return true;
+}
+
+static bool add_message_end(Translator *translator, const RawRecord *record)
+{
+    Recording *recording = translator->recording;
+    Track *track = translator->track;
+    const int64_t *values = record->values;
+    MessageEnd end = {translator->now_ns, track,
+                      messages_number_communicator(&recording->messages, values[0]),
+                      (int32_t)values[1], (int32_t)values[2]};
+    if (record->kind == RAW_MPI_SEND) {
+        end.bytes = MAX(values[3], 0);
+        column_push(recording->pool, &recording->messages.sends, end);
+        return translator->mpi_type;
+    }
+    end.posted_ns = MAX(CLAMP(values[3], 0, record->time_ns) + track->process->offset_ns, 0);
+    end.received_ns = translator->now_ns;
+    end.order = values[4];
+    column_push(recording->pool, &recording->messages.receives, end);
+    return true;
+}
+
+static void add_collective(Translator *translator, const int64_t *values)
+{
+    translator_add_event(translator, EVENT_MPI_SEND_BYTES, values[1]);
+    translator_add_event(translator, EVENT_MPI_RECEIVE_BYTES, values[2]);
+    translator_add_event(translator, EVENT_MPI_COMMUNICATOR,
+                         messages_number_communicator(&translator->recording->messages, values[0]));
+    if (values[3])
+        translator_add_event(translator, EVENT_MPI_ROOT, 1);
+}
+
+bool translate_mpi_record(Translator *translator, const RawRecord *record)
+{
+    switch (record->kind) {
+    case RAW_MPI_CALL:
+        return begin_call(translator, record->values[0]);
+    case RAW_MPI_RETURN:
+        translator_end_mpi_call(translator);
+        return true;
+    case RAW_MPI_RANK:
+        return set_rank(translator->track->process, record->values);
+    case RAW_MPI_GROUP:
+        return add_members(translator, record);
+    case RAW_MPI_COLLECTIVE:
+        add_collective(translator, record->values);
+        return true;
+    case RAW_MPI_MISSES:
+        translator_add_event(translator, RECORDED_MPI_MISSES, record->values[0]);
+        return true;
+    default:
+        return add_message_end(translator, record);
+    }
+}

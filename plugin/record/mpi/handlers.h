@@ -1,0 +1,32 @@
+/* The handlers that mpi_calls.def names, and what they share. */
+#pragma once
+
+#include "record/mpi/module.h"
+
+#include <mpi.h>
+
+/* NOLINTBEGIN(readability-redundant-declaration): calls share handlers */
+#define MPI_CALL(name, value, type, state, handler) int handler(const MpiCall *call);
+#include "record/mpi_calls.def"
+#undef MPI_CALL
+/* NOLINTEND(readability-redundant-declaration) */
+
+/* Argument `index` of the call, from 0. Handles are pointers or integers, as the library likes. */
+#define ARGUMENT(Type, index) ((Type)call->words[index])
+
+/*
+ * Each opens the moment at which the call begins or returns, as MpiRecorder.open does. A poll is
+ * recorded only once it has succeeded, so its beginning is in the past.
+ */
+bool call_begin(const MpiCall *call, int64_t past_ns);
+bool call_return(const MpiCall *call);
+/* The same, for moments with no other records. The first returns the time. */
+int64_t call_mark_begin(const MpiCall *call, int64_t past_ns);
+void call_mark_return(const MpiCall *call);
+/* Counts a poll that found nothing. */
+void call_miss(void);
+
+/* Makes the call, and records its return. */
+int call_finish(const MpiCall *call);
+
+int64_t count_bytes(int64_t count, MPI_Datatype type);

@@ -1,0 +1,66 @@
+#include "record/preload/mpi_link.h"
+
+#include "record/mpi/module.h"
+#include "record/preload/recorder.h"
+#include "record/preload/stacks.h"
+
+#include <dlfcn.h>
+
+/* MPI calls itself, and the module calls MPI: only the outermost call is recorded. */
+static THREAD_LOCAL bool is_in_mpi;
+
+static bool open_moment(int64_t past_ns, uintptr_t caller)
+{
+    Stream *stream = moment_resume();
+    if (!stream)
+        return false;
+    if (caller && stacks_wanted)
+        stack_add_callers(stream, caller);
+    if (past_ns)
+        moment_set_time(stream, past_ns);
+    else
+        moment_begin(stream, clock_now_ns());
+    return true;
+}
+
+static void add_record(RawKind kind, const int64_t *values, int count)
+{
+    stream_add(&this_thread.stream, kind, values, count);
+}
+
+static int64_t close_moment(void)
+{
+    int64_t time_ns = this_thread.stream.now_ns;
+    moment_close();
+    return time_ns;
+}
+
+static const MpiModule *load_module(const Binding *binding)
+{
+    static const MpiModule passive;
+    void *library = recorder_load("libprvroof-record-mpi.so");
+    const MpiModule *module = library ? dlsym(library, MPI_MODULE_SYMBOL) : NULL;
+    if (module && dlsym(library, "PMPI_Init") == dlsym(binding->library, "PMPI_Init"))
+        return module;
+    say("MPI calls are not recorded: the program's MPI library is not the one that prvroof was "
+        "built with",
+        NULL);
+    dlerror();
+    return &passive;
+}
+
+int mpi_link_call(const Binding *binding, Word *words, uintptr_t caller)
+{
+    static const MpiRecorder recorder = {clock_now_ns, open_moment, add_record, close_moment};
+    /* The first call is MPI_Init, which one thread makes. */
+    static const MpiModule *module;
+    MpiCall call = {&recorder, binding->routine, binding->function, words, caller};
+    if (is_in_mpi || !recorder_is_on())
+        return mpi_call_library(&call);
+    is_in_mpi = true;
+    if (UNLIKELY(!module))
+        module = load_module(binding);
+    int result = module->handle ? module->handle(&call) : mpi_call_library(&call);
+    is_in_mpi = false;
+    return result;
+}

@@ -1,0 +1,70 @@
+#include "record/preload/stacks.h"
+
+#include "record/preload/objects.h"
+#include "record/preload/recorder.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    KNOWN_OBJECTS = 16,
+    OWN_FRAMES_MAX = 16,
+};
+
+bool stacks_wanted;
+static int (*unwind)(void **frames, int count);
+static char program_path[RAW_TEXT_MAX];
+static LoadedObject recorder;
+
+static THREAD_LOCAL struct {
+    unsigned stream_number, count;
+    LoadedObject objects[KNOWN_OBJECTS];
+} known;
+
+void stacks_start(void)
+{
+    if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
+        program_path[0] = '\0';
+    if (!getenv(RAW_ENV_BACKTRACE))
+        return;
+    object_find((uintptr_t)stacks_start, &recorder);
+    /* Not linked in: among the program's libraries it would take over C++ exceptions. */
+    void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
+    unwind = library ? (int (*)(void **, int))dlsym(library, "unw_backtrace") : NULL;
+    stacks_wanted = unwind;
+    if (!unwind)
+        say("no call stacks: ", dlerror(), NULL);
+}
+
+static void describe_object(Stream *stream, uintptr_t address)
+{
+    if (known.stream_number != this_thread.stream_number)
+        known.count = 0;
+    known.stream_number = this_thread.stream_number;
+    for (unsigned i = 0; i < known.count && i < KNOWN_OBJECTS; i++)
+        if (object_holds(&known.objects[i], address))
+            return;
+    LoadedObject object;
+    if (!object_find(address, &object))
+        return;
+    known.objects[known.count++ % KNOWN_OBJECTS] = object;
+    const int64_t values[] = {(int64_t)object.begin, (int64_t)object.end, (int64_t)object.bias};
+    stream_add_text(stream, RAW_OBJECT, values, 3, *object.path ? object.path : program_path);
+}
+
+void stack_add(Stream *stream, RawKind kind, uintptr_t first)
+{
+    void *frames[OWN_FRAMES_MAX + RAW_FRAMES_MAX];
+    int64_t addresses[RAW_FRAMES_MAX] = {(int64_t)first};
+    int frame_count = unwind ? unwind(frames, OWN_FRAMES_MAX + RAW_FRAMES_MAX) : 0;
+    int frame = 0, count = 1;
+    while (frame < frame_count && (uintptr_t)frames[frame] != first)
+        frame++;
+    while (++frame < frame_count && count < RAW_FRAMES_MAX)
+        if (!object_holds(&recorder, (uintptr_t)frames[frame]))
+            addresses[count++] = (int64_t)(uintptr_t)frames[frame];
+    for (int i = 0; i < count; i++)
+        describe_object(stream, (uintptr_t)addresses[i]);
+    stream_add(stream, kind, addresses, count);
+}
