@@ -18,3 +18,11 @@ endif
 if HAVE_BATS
 TESTS += $(cli_tests)
 endif
+
+check_PROGRAMS += tests/tools/make-trace
+tests_tools_make_trace_LDADD = libengine.la
+
+EXTRA_DIST += tests/bench/run
+bench: all tests/tools/make-trace$(EXEEXT)
+	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/run
+.PHONY: bench

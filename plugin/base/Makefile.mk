@@ -13,6 +13,7 @@ libengine_la_SOURCES += \
 	plugin/base/pool.c plugin/base/pool.h \
 	plugin/base/print.c plugin/base/print.h \
 	plugin/base/quantity.c plugin/base/quantity.h \
+	plugin/base/restart.h \
 	plugin/base/sort.c plugin/base/sort.h \
 	plugin/base/spill.c plugin/base/spill.h \
 	plugin/base/table.c plugin/base/table.h \
@@ -22,4 +23,6 @@ libengine_la_SOURCES += \
 	plugin/base/xml.c plugin/base/xml.h
 
 unit_tests += \
+	tests/unit/base/output.c \
+	tests/unit/base/pool.c \
 	tests/unit/base/print.c

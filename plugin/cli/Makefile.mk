@@ -14,3 +14,10 @@ libtools_la_SOURCES += \
 	plugin/edit/label.c plugin/edit/label.h \
 	plugin/edit/label_csv.c \
 	plugin/edit/label_names.c plugin/edit/label_names.h
+
+cli_tests += \
+	tests/cli/info.bats \
+	tests/cli/inputs.bats \
+	tests/cli/label.bats \
+	tests/cli/main.bats \
+	tests/cli/report.bats

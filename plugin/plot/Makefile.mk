@@ -6,3 +6,6 @@ libtools_la_SOURCES += \
 	plugin/plot/roof_lines.c plugin/plot/roof_lines.h \
 	plugin/plot/roofline_plot.c plugin/plot/roofline_plot.h \
 	plugin/plot/svg.c plugin/plot/svg.h
+
+unit_tests += \
+	tests/unit/plot/labels.c

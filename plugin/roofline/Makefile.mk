@@ -25,3 +25,9 @@ libengine_la_SOURCES += \
 	plugin/roofline/selection.c plugin/roofline/selection.h \
 	plugin/roofline/tally.c plugin/roofline/tally.h \
 	plugin/roofline/views.c plugin/roofline/views.h
+
+unit_tests += \
+	tests/unit/roofline/burst.c \
+	tests/unit/roofline/counters.c \
+	tests/unit/roofline/model.c tests/unit/roofline/model.h \
+	tests/unit/roofline/roofs.c

@@ -16,3 +16,7 @@ libengine_la_SOURCES += \
 	plugin/trace/trace.c plugin/trace/trace.h \
 	plugin/trace/window.c plugin/trace/window.h \
 	plugin/trace/window_csv.c plugin/trace/window_csv.h
+
+unit_tests += \
+	tests/unit/trace/header.c \
+	tests/unit/trace/load.c

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# Traces as they really arrive: compressed, damaged, or from other tools.
+load common
+
+PAPER=$DATA/roofline/paper.prv
+
+total_flops() {
+    prvroof report --format json "$@" | jq .total.flops
+}
+
+@test "gzip of several members, and CRLF, give the same result" {
+    cp "${PAPER%.prv}.pcf" t.pcf
+    { head -c 333 "$PAPER" | gzip && tail -c +334 "$PAPER" | gzip; } >t.prv.gz
+    [ "$(total_flops t.prv.gz)" = 34000000000 ]
+    sed 's/$/\r/' "$PAPER" >t.prv
+    sed -i 's/$/\r/' t.pcf
+    [ "$(total_flops t.prv)" = 34000000000 ]
+}
+
+@test "a truncated or damaged gzip is refused" {
+    cp "${PAPER%.prv}.pcf" t.pcf
+    gzip <"$PAPER" | head -c -4 >t.prv.gz
+    run -1 prvroof report t.prv.gz
+    [[ $output =~ t.prv.gz:[0-9]+:\ the\ gzip\ data\ is\ truncated ]]
+    { gzip <"$PAPER" | head -c -8 && printf 12345678; } >t.prv.gz
+    run -1 prvroof report t.prv.gz
+    [[ $output == *"checksum"* ]]
+}
+
+@test "--skip-bad-records salvages a trace and counts what it left out" {
+    cp "${PAPER%.prv}.pcf" t.pcf
+    sed '5i 2:1:1:9:1:0:1:1\n1:1:x' "$PAPER" >t.prv
+    run -1 prvroof label t.prv
+    [[ $output == *"t.prv:5: thread 1.9.1 is not in the header"* ]]
+    [ "$(ls)" = $'t.pcf\nt.prv' ]
+    [ "$(total_flops t.prv --skip-bad-records 2>notes)" = 34000000000 ]
+    grep -q "left out 2 bad records; the first is line 5" notes
+}
+
+@test "a line past the limit is refused" {
+    { head -1 "$PAPER" && echo 1:1:1:1:1:0:1:1 && head -c 70M /dev/zero; } >t.prv
+    run -1 prvroof info t.prv
+    [[ $output == *"t.prv:3: the line is longer than the limit"* ]]
+}
+
+@test "the shared cases give 200e9 FLOPs, or are refused with file and line" {
+    need_shared
+    while IFS=$'\t' read -r name group _; do
+        set -- "$SHARED/data/inputs/$name"/t.prv*
+        if [ "$group" = refuse ]; then
+            run -1 prvroof report "$1" --bursts b.csv
+            [[ $output =~ t.prv(.gz)?:[0-9]+:\ . ]]
+            [ ! -e b.csv ]
+        else
+            [ "$(prvroof report "$1" --format json | jq -c '[.total.flops, .regions[].flops] | map(. / 1e9)')" = "[200,35,165]" ]
+        fi
+    done < <(echo clean && tail -n +2 "$SHARED/data/inputs/CASES.tsv")
+}
+
+@test "every shared trace loads, but for the failed merge" {
+    need_shared
+    for trace in "$SHARED"/data/traces/*.prv*; do
+        run prvroof info "$trace"
+        [[ $status == 0 || ($trace == *hoomd* && $output == *"failed merge"*) ]]
+    done
+}
