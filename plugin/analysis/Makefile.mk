@@ -1,0 +1,28 @@
+libtools_la_SOURCES += \
+	plugin/analysis/alike.c plugin/analysis/alike.h \
+	plugin/analysis/calltree.c plugin/analysis/calltree.h \
+	plugin/analysis/hardware.c plugin/analysis/hardware.h \
+	plugin/analysis/matching.c plugin/analysis/matching.h \
+	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \
+	plugin/analysis/numbering.h \
+	plugin/analysis/pop.c plugin/analysis/pop.h \
+	plugin/analysis/pop_report.c plugin/analysis/pop_report.h \
+	plugin/analysis/pop_run.c plugin/analysis/pop_run.h \
+	plugin/analysis/pop_threads.c plugin/analysis/pop_threads.h \
+	plugin/analysis/profile.c plugin/analysis/profile.h \
+	plugin/analysis/profile_report.c plugin/analysis/profile_report.h \
+	plugin/analysis/profile_walk.c \
+	plugin/analysis/replay.c plugin/analysis/replay.h \
+	plugin/analysis/spans.c plugin/analysis/spans.h \
+	plugin/analysis/variance.c plugin/analysis/variance.h \
+	plugin/analysis/variance_find.c \
+	plugin/analysis/variance_report.c plugin/analysis/variance_report.h \
+	plugin/plot/pop_plot.c plugin/plot/pop_plot.h \
+	plugin/plot/story.c plugin/plot/story.h \
+	plugin/plot/variance_plot.c plugin/plot/variance_plot.h
+
+prvroof_SOURCES += \
+	plugin/cli/delivery.c plugin/cli/delivery.h \
+	plugin/cli/pop.c \
+	plugin/cli/profile.c \
+	plugin/cli/variance.c

@@ -1,0 +1,180 @@
+#include "analysis/alike.h"
+
+#include "analysis/numbering.h"
+#include "base/sort.h"
+
+#include <string.h>
+
+enum {
+    STEP_SHIFT = 17, /* a float without these low bits steps by about 1% */
+    STEP_BITS = 32 - STEP_SHIFT,
+    GROUP_BURSTS_MIN = 4,
+    BEST_PART = 10, /* the best is the slowest of the fastest tenth: one lucky burst sets no bar */
+};
+
+static const float alike_ratio_max = 1.05F;
+
+/* The bursts of one region with nearly one amount of work. Groups are made of these. */
+typedef struct {
+    int64_t key; /* the region's number, then the step */
+    int64_t region;
+    size_t count;
+    float work;
+    uint32_t number;
+} Step;
+
+typedef COLUMN(Step) Steps;
+
+static int instruction_counter(const Counters *counters)
+{
+    for (unsigned i = 0; i < counters->count; i++)
+        if (counters->at[i].terms[TERM_INSTRUCTIONS] > 0)
+            return (int)i;
+    return -1;
+}
+
+static int64_t collect_thread(const Selection *selection, uint32_t thread, WorkBursts *bursts)
+{
+    int counter = instruction_counter(selection->counters);
+    Pool *pool = selection->trace->job->pool;
+    int64_t selected_ns = 0;
+    column_resize(pool, bursts, selection->trace->threads[thread].states.count);
+    g_auto(Picker) picker;
+    for (picker_start(&picker, selection, thread); picker_next(&picker);) {
+        const Burst *burst = picker.burst;
+        double work = counter < 0                            ? picker.work.flops
+                      : burst->counts.present >> counter & 1 ? burst->counts.at[counter]
+                                                             : NAN;
+        int64_t region =
+            selection->grouping.rule == GROUP_BY_THREAD ? 0 : picker_main_part(&picker)->region;
+        selected_ns += burst->end_ns - burst->begin_ns;
+        if (work > 0)
+            column_push(pool, bursts,
+                        (WorkBurst){burst->begin_ns, burst->end_ns, region, (float)work});
+    }
+    return selected_ns;
+}
+
+/* Leaves the number of its step in each burst's `group`. */
+static Steps count_steps(Pool *pool, const Alike *alike)
+{
+    Steps steps = {0};
+    g_auto(IntMap) regions = {0};
+    g_auto(IntMap) numbers = {0};
+    for (uint32_t i = 0; i < alike->thread_count; i++) {
+        for (size_t j = 0; j < alike->threads[i].count; j++) {
+            WorkBurst *burst = &alike->threads[i].at[j];
+            uint32_t bits;
+            memcpy(&bits, &burst->work, sizeof bits);
+            int64_t key =
+                (int64_t)intmap_number(&regions, burst->region) << STEP_BITS | bits >> STEP_SHIFT;
+            burst->group = intmap_number(&numbers, key);
+            if (burst->group == steps.count)
+                column_push(pool, &steps, (Step){key, burst->region, 0, burst->work, burst->group});
+            steps.at[burst->group].count++;
+        }
+    }
+    return steps;
+}
+
+/* From the least work up, a group takes the steps that are within reach of its first. */
+static void make_groups(Pool *pool, Alike *alike)
+{
+    Steps steps = count_steps(pool, alike);
+    sort_by_time(pool, steps.at, steps.count, sizeof(Step));
+    pool_auto uint32_t *groups = pool_array(pool, uint32_t, steps.count);
+    const Step *first = NULL;
+    for (size_t i = 0; i < steps.count; i++) {
+        const Step *step = &steps.at[i];
+        if (!first || step->region != first->region || step->work > first->work * alike_ratio_max) {
+            first = step;
+            column_push(pool, &alike->groups, (WorkGroup){step->region});
+        }
+        groups[step->number] = (uint32_t)alike->groups.count - 1;
+        alike->groups.at[alike->groups.count - 1].count += step->count;
+    }
+    for (uint32_t i = 0; i < alike->thread_count; i++)
+        for (size_t j = 0; j < alike->threads[i].count; j++)
+            alike->threads[i].at[j].group = groups[alike->threads[i].at[j].group];
+    column_clear(&steps);
+}
+
+/* The value that sorting would put at `rank`. Reorders the values. */
+static float select_rank(float *values, ptrdiff_t count, ptrdiff_t rank)
+{
+    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+        float pivot = values[low + (high - low) / 2];
+        ptrdiff_t left = low, right = high;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left <= right) {
+                float moved = values[left];
+                values[left++] = values[right];
+                values[right--] = moved;
+            }
+        }
+        low = right < rank ? left : low;
+        high = left > rank ? right : high;
+    }
+    return values[rank];
+}
+
+static void find_best_rates(const Job *job, Alike *alike)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < alike->groups.count; total += alike->groups.at[i++].count)
+        alike->groups.at[i].next_rate = total;
+    pool_auto float *rates = pool_array(job->pool, float, total);
+    for (uint32_t i = 0; i < alike->thread_count; i++) {
+        for (size_t j = 0; j < alike->threads[i].count; j++) {
+            const WorkBurst *burst = &alike->threads[i].at[j];
+            rates[alike->groups.at[burst->group].next_rate++] =
+                (float)(burst->end_ns - burst->begin_ns) / burst->work;
+        }
+    }
+#pragma omp parallel for schedule(dynamic, 16) num_threads(job_workers_for(job, total))
+    for (size_t i = 0; i < alike->groups.count; i++) {
+        WorkGroup *group = &alike->groups.at[i];
+        ptrdiff_t count = (ptrdiff_t)group->count;
+        group->best_ns_per_work =
+            count < GROUP_BURSTS_MIN
+                ? NAN
+                : select_rank(rates + group->next_rate - count, count, count / BEST_PART);
+    }
+}
+
+Alike *alike_find(const Selection *selection, GError **error)
+{
+    const Trace *trace = selection->trace;
+    bool counts_flops = instruction_counter(selection->counters) < 0;
+    if (counts_flops && !selection->counters->flops_mask) {
+        fail(error,
+             "%s has no counter that tells which bursts did the same work; record "
+             "PAPI_TOT_INS",
+             trace->path);
+        return NULL;
+    }
+    uint32_t threads = trace->header->thread_count;
+    g_autoptr(Alike) alike = g_new(Alike, 1);
+    *alike = (Alike){threads, g_new0(WorkBursts, threads), .counts_flops = counts_flops};
+    int64_t selected_ns = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : selected_ns) num_threads(selection_workers(selection))
+    for (uint32_t i = 0; i < threads; i++)
+        selected_ns += collect_thread(selection, i, &alike->threads[i]);
+    alike->selected_ns = selected_ns;
+    make_groups(trace->job->pool, alike);
+    find_best_rates(trace->job, alike);
+    return pool_check(trace->job->pool, error) ? g_steal_pointer(&alike) : NULL;
+}
+
+void alike_free(Alike *alike)
+{
+    for (uint32_t i = 0; i < alike->thread_count; i++)
+        column_clear(&alike->threads[i]);
+    g_free(alike->threads);
+    column_clear(&alike->groups);
+    g_free(alike);
+}

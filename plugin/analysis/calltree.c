@@ -1,0 +1,73 @@
+#include "analysis/calltree.h"
+
+#include "analysis/numbering.h"
+
+static uint32_t find_entry(CallTree *tree, int64_t region)
+{
+    uint32_t entry = intmap_number(&tree->entry_numbers, region);
+    if (G_LIKELY(entry < tree->entries.count))
+        return entry;
+    column_push(tree->pool, &tree->entries, (TreeEntry){region});
+    for (size_t i = 0; i < tree->counter_count; i++)
+        column_push(tree->pool, &tree->counts, (TreeCount){0});
+    return entry;
+}
+
+void calltree_init(CallTree *tree, Pool *pool, size_t counter_count)
+{
+    *tree = (CallTree){pool, counter_count};
+    column_push(pool, &tree->nodes, (TreeNode){TREE_ROOT, find_entry(tree, 0)});
+}
+
+void calltree_clear(CallTree *tree)
+{
+    column_clear(&tree->entries);
+    column_clear(&tree->counts);
+    column_clear(&tree->nodes);
+    intmap_clear(&tree->entry_numbers);
+    intmap_clear(&tree->node_numbers);
+}
+
+uint32_t calltree_child(CallTree *tree, uint32_t parent, int64_t region)
+{
+    uint32_t entry = find_entry(tree, region);
+    int64_t key = (int64_t)((uint64_t)parent << 32 | entry);
+    uint32_t node = intmap_number(&tree->node_numbers, key) + 1; /* the root has no key */
+    if (G_UNLIKELY(node == tree->nodes.count))
+        column_push(tree->pool, &tree->nodes, (TreeNode){parent, entry});
+    return node;
+}
+
+static void add_entry(CallTree *sum, const CallTree *tree, size_t number, uint32_t thread)
+{
+    const TreeEntry *from = &tree->entries.at[number];
+    uint32_t sum_number = find_entry(sum, from->region);
+    TreeEntry *to = &sum->entries.at[sum_number];
+    to->calls += from->calls;
+    to->inclusive_ns += from->inclusive_ns;
+    to->exclusive_ns += from->exclusive_ns;
+    to->burst_ns += from->burst_ns;
+    if (to->thread_count++ == 0 || from->exclusive_ns > to->busiest_ns) {
+        to->busiest_ns = from->exclusive_ns;
+        to->busiest_thread = thread;
+    }
+    for (size_t i = 0; i < tree->counter_count; i++) {
+        calltree_counts(sum, sum_number)[i].count += calltree_counts(tree, number)[i].count;
+        calltree_counts(sum, sum_number)[i].measured_ns +=
+            calltree_counts(tree, number)[i].measured_ns;
+    }
+}
+
+void calltree_add_thread(CallTree *sum, const CallTree *tree, uint32_t thread)
+{
+    for (size_t i = 0; i < tree->entries.count; i++)
+        add_entry(sum, tree, i, thread);
+    pool_auto uint32_t *in_sum = pool_array(sum->pool, uint32_t, tree->nodes.count);
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        const TreeNode *node = &tree->nodes.at[i];
+        in_sum[i] = i == TREE_ROOT ? TREE_ROOT
+                                   : calltree_child(sum, in_sum[node->parent],
+                                                    tree->entries.at[node->entry].region);
+        sum->nodes.at[in_sum[i]].exclusive_ns += node->exclusive_ns;
+    }
+}

@@ -1,0 +1,30 @@
+/*
+ * Which MPI calls wait for which. A gate stands for a message or a collective: it opens when all
+ * the calls that signal it have begun, and a call cannot end before the gates that it awaits.
+ */
+#pragma once
+
+#include "analysis/mpi_calls.h"
+
+typedef struct {
+    int64_t latest_ns; /* when the last signal so far came: first as traced, then in the replay */
+    uint32_t signals;  /* still to come */
+    uint32_t first_waiter; /* for the replay */
+} Gate;
+
+/* An item of a call's list. Link 0 is unused, and ends a list. */
+typedef struct {
+    uint32_t gate, next;
+} Link;
+
+typedef struct {
+    const Trace *trace;
+    Rank *ranks; /* one for each task */
+    COLUMN(Gate) gates;
+    COLUMN(Link) links;
+    uint64_t unmatched_messages, unmatched_collectives;
+} Matching;
+
+/* Fills in the calls' lists. `period` is the one that the calls were read for. */
+void matching_make(Matching *matching, const Trace *trace, Rank *ranks, Span period);
+void matching_clear(Matching *matching);

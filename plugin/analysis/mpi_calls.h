@@ -1,0 +1,34 @@
+/* The MPI calls of a rank, as the replay needs them. */
+#pragma once
+
+#include "analysis/spans.h"
+
+typedef enum {
+    CALL_LOCAL,
+    CALL_BLOCKING_SEND,
+    CALL_WAIT_ONE, /* completes one request */
+    CALL_WAIT_MANY,
+    CALL_COLLECTIVE,
+    CALL_NONBLOCKING_COLLECTIVE,
+} CallKind;
+
+typedef struct {
+    int64_t enter_ns, exit_ns;
+    int64_t work_before_ns, work_after_ns; /* the rank's work so far, at those two times */
+    uint32_t communicator;                 /* 0 if the trace does not say */
+    uint32_t signals, awaits;              /* the replay's lists of links */
+    uint8_t kind;
+    bool waits_for_all; /* in a collective: all but those who only feed a reduction */
+    bool is_barrier;    /* on a real network too, it cannot end before all have begun */
+} MpiCall;
+
+typedef struct {
+    COLUMN(MpiCall) calls;
+    int64_t work_ns;
+    bool has_point_to_point;
+} Rank;
+
+/* Before the load. */
+void mpi_calls_want(Trace *trace);
+/* The calls that a thread begins within `period`. `work` is what advances its clock. */
+Rank mpi_calls_read(const Trace *trace, uint32_t thread, const Spans *work, Span period);

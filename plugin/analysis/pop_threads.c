@@ -1,0 +1,175 @@
+#include "analysis/pop_threads.h"
+
+#include "analysis/hardware.h"
+#include "trace/extrae.h"
+
+#include <math.h>
+
+enum {
+    EVENT_OPENMP_BARRIER = 60000005,
+    TRACING_MODE_BURSTS = 2,
+};
+
+static const int64_t openmp_types[] = {EVENT_OPENMP_PARALLEL, EVENT_OPENMP_BARRIER,
+                                       EVENT_OPENMP_FUNCTION, EVENT_OPENMP_TASK_FUNCTION, 0};
+
+/* The sum of one counter. */
+typedef struct {
+    int slot;
+    int64_t read_ns, running_ns; /* the time of its last reading or -1, and the Running time then */
+    double sum;
+} Meter;
+
+void pop_threads_want(Trace *trace)
+{
+    trace->wants.states = true;
+    for (const int64_t *type = openmp_types; *type; type++)
+        trace_want_type(trace, *type);
+    trace_want_type(trace, hardware_instructions_type(trace));
+    trace_want_type(trace, hardware_cycles_type(trace));
+    trace_want_type(trace, EVENT_TRACING);
+    trace_want_type(trace, EVENT_TRACING_MODE);
+    mpi_calls_want(trace);
+}
+
+/* A thread that does not stop in the end, or does not start, has -1 there. */
+static Span thread_roi(const Thread *thread, int slot)
+{
+    Span roi = {-1, -1};
+    size_t seen = 0, start = 0;
+    FOR_EACH_EVENT(thread, line, event)
+    {
+        if (event->slot != slot)
+            continue;
+        bool is_on = event_value(thread, *event) != 0;
+        seen++;
+        /* A start that is the very first event counts only if no restart follows. */
+        if (is_on && start <= 1) {
+            roi.begin_ns = line->time_ns;
+            start = seen;
+        }
+        roi.end_ns = is_on ? -1 : line->time_ns;
+    }
+    return roi;
+}
+
+bool pop_find_roi(const Trace *trace, Span *roi)
+{
+    Span all = {INT64_MAX, -1};
+    for (uint32_t i = 0; i < trace->header->thread_count; i++) {
+        Span own = thread_roi(&trace->threads[i], trace_slot(trace, EVENT_TRACING));
+        if (own.begin_ns >= 0)
+            all = (Span){MIN(all.begin_ns, own.begin_ns), MAX(all.end_ns, own.end_ns)};
+    }
+    all.end_ns = all.end_ns < 0 ? roi->end_ns : all.end_ns;
+    if (all.begin_ns < all.end_ns)
+        *roi = all;
+    return all.begin_ns < all.end_ns;
+}
+
+bool pop_is_burst_mode(const Trace *trace)
+{
+    /* Extrae switches all ranks together. */
+    const Thread *thread = &trace->threads[0];
+    int slot = trace_slot(trace, EVENT_TRACING_MODE);
+    for (size_t i = 0; i < thread->events.count; i++)
+        if (thread->events.at[i].slot == slot &&
+            event_value(thread, thread->events.at[i]) == TRACING_MODE_BURSTS)
+            return true;
+    return false;
+}
+
+/* As in Paraver's views, a count is useful if its burst has any Running time. */
+static inline void meter_read(Meter *meter, int64_t count, int64_t time_ns, int64_t running_ns,
+                              Span period)
+{
+    if (running_ns > meter->running_ns && count > 0) {
+        Span burst = {meter->read_ns < 0 ? period.begin_ns : meter->read_ns, time_ns};
+        int64_t inside_ns = span_overlap_ns(burst, period), length_ns = time_ns - burst.begin_ns;
+        meter->sum += G_LIKELY(inside_ns == length_ns)
+                          ? (double)count
+                          : (double)count * (double)inside_ns / (double)length_ns;
+    }
+    meter->read_ns = time_ns;
+    meter->running_ns = running_ns;
+}
+
+static void count_useful(const Thread *thread, const Spans *running, Span period, Meter meters[2])
+{
+    SpanClock clock = {running};
+    FOR_EACH_EVENT(thread, line, event)
+    for (int i = 0; i < 2; i++)
+        if (event->slot == meters[i].slot)
+            meter_read(&meters[i], event_value(thread, *event), line->time_ns,
+                       span_clock_ns(&clock, line->time_ns), period);
+}
+
+/* What is the same for all threads. */
+typedef struct {
+    const Trace *trace;
+    Span period;
+    Meter meters[2];
+} Setting;
+
+/* Also reads the thread's MPI calls, unless `rank` is NULL. */
+static PopWork measure_work(const Setting *setting, uint32_t thread, const Spans *running,
+                            const Spans *openmp, Rank *rank)
+{
+    const Trace *trace = setting->trace;
+    g_auto(Spans) both = {0};
+    if (openmp->count > 0)
+        both = spans_union(trace->job->pool, running, openmp);
+    const Spans *work = openmp->count > 0 ? &both : running;
+    Meter meters[2] = {setting->meters[0], setting->meters[1]};
+    count_useful(&trace->threads[thread], running, setting->period, meters);
+    if (rank)
+        *rank = mpi_calls_read(trace, thread, work, setting->period);
+    int64_t openmp_ns = spans_total_ns(openmp);
+    return (PopWork){spans_total_ns(running), spans_total_ns(work) - openmp_ns, openmp_ns,
+                     meters[0].sum, meters[1].sum};
+}
+
+static void measure_thread(const Setting *setting, uint32_t thread, PopThread *result, Rank *ranks)
+{
+    const Trace *trace = setting->trace;
+    Span period = setting->period;
+    uint32_t task = trace->header->thread_tasks[thread];
+    uint32_t first = trace->header->tasks[task].first_thread;
+    Rank *rank = thread == first ? &ranks[task] : NULL;
+    g_auto(Spans) running = spans_of_states(trace, thread, STATE_RUNNING, STATE_RUNNING, period);
+    g_auto(Spans) openmp = spans_of_events(trace, thread, openmp_types, period);
+    g_auto(Spans) off =
+        spans_of_states(trace, first, STATE_TRACING_DISABLED, STATE_TRACING_DISABLED, period);
+
+    *header_print_thread(trace->header, result->name, thread, '.') = '\0';
+    result->has_states = trace->threads[thread].has_states;
+    result->untraced_ns = spans_total_ns(&off);
+    result->runtime_ns =
+        state_time_ns(trace, thread, STATE_RUNNING, UINT32_MAX, period) -
+        state_time_ns(trace, thread, STATE_TRACING_DISABLED, STATE_TRACING_DISABLED, period);
+    result->all = result->traced =
+        measure_work(setting, thread, &running, &openmp, off.count > 0 ? NULL : rank);
+    if (off.count > 0) {
+        g_auto(Spans) traced_running = spans_without(trace->job->pool, &running, &off);
+        g_auto(Spans) traced_openmp = spans_without(trace->job->pool, &openmp, &off);
+        result->traced = measure_work(setting, thread, &traced_running, &traced_openmp, rank);
+    }
+}
+
+static Meter meter_new(const Trace *trace, int64_t type)
+{
+    return (Meter){trace_slot(trace, type), .read_ns = -1,
+                   .sum = trace_has_type(trace, type) ? 0 : NAN};
+}
+
+void pop_threads_measure(const Trace *trace, Span period, PopThread *threads, Rank *ranks)
+{
+    Setting setting = {trace,
+                       period,
+                       {meter_new(trace, hardware_instructions_type(trace)),
+                        meter_new(trace, hardware_cycles_type(trace))}};
+    int workers = job_workers_for(trace->job, trace->counts.states);
+#pragma omp parallel for schedule(dynamic) num_threads(workers)
+    for (uint32_t i = 0; i < trace->header->thread_count; i++)
+        measure_thread(&setting, i, &threads[i], ranks);
+}

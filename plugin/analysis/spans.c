@@ -1,0 +1,115 @@
+#include "analysis/spans.h"
+
+/* Spans must come in the order of their beginnings. */
+static inline void spans_add(Pool *pool, Spans *spans, Span span, Span period)
+{
+    span = (Span){MAX(span.begin_ns, period.begin_ns), MIN(span.end_ns, period.end_ns)};
+    if (span.end_ns <= span.begin_ns)
+        return;
+    Span *last = spans->count ? &spans->at[spans->count - 1] : NULL;
+    if (last && span.begin_ns <= last->end_ns)
+        last->end_ns = MAX(last->end_ns, span.end_ns);
+    else
+        column_push(pool, spans, span);
+}
+
+Span trace_period(const Trace *trace)
+{
+    Span period = {INT64_MAX, 0};
+    for (uint32_t i = 0; i < trace->header->thread_count; i++) {
+        const Thread *thread = &trace->threads[i];
+        for (size_t j = 0; j < thread->states.count; j++) {
+            const State *state = &thread->states.at[j];
+            bool stays_open = state->end_ns < 0 && j + 1 == thread->states.count;
+            period.begin_ns = MIN(period.begin_ns, state->begin_ns);
+            period.end_ns = MAX(period.end_ns, stays_open ? trace->last_ns : state->end_ns);
+        }
+    }
+    return period.begin_ns < period.end_ns ? period : (Span){0, trace->last_ns};
+}
+
+Spans spans_of_states(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
+                      Span period)
+{
+    const State *states = trace->threads[thread].states.at;
+    size_t count = trace->threads[thread].states.count;
+    Spans spans = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (states[i].state < first || states[i].state > last)
+            continue;
+        Span span = {states[i].begin_ns, states[i].end_ns};
+        if (G_UNLIKELY(span.end_ns < 0)) /* never closed */
+            span.end_ns = i + 1 < count ? states[i + 1].begin_ns : period.end_ns;
+        spans_add(trace->job->pool, &spans, span, period);
+    }
+    return spans;
+}
+
+Spans spans_of_events(const Trace *trace, uint32_t thread, const int64_t *types, Span period)
+{
+    Spans spans = {0};
+    g_autofree bool *wanted = NULL;
+    for (const int64_t *type = types; *type; type++) {
+        if (!trace_has_type(trace, *type))
+            continue;
+        wanted = wanted ? wanted : g_new0(bool, trace->slot_types->len);
+        wanted[trace_slot(trace, *type)] = true;
+    }
+    if (!wanted)
+        return spans;
+    const Thread *records = &trace->threads[thread];
+    size_t depth = 0;
+    int64_t begin_ns = 0;
+    FOR_EACH_EVENT(records, line, event)
+    {
+        if (!wanted[event->slot])
+            continue;
+        if (event_value(records, *event) != 0)
+            begin_ns = depth++ == 0 ? line->time_ns : begin_ns;
+        else if (depth > 0 && --depth == 0)
+            spans_add(trace->job->pool, &spans, (Span){begin_ns, line->time_ns}, period);
+    }
+    if (depth > 0)
+        spans_add(trace->job->pool, &spans, (Span){begin_ns, period.end_ns}, period);
+    return spans;
+}
+
+Spans spans_union(Pool *pool, const Spans *a, const Spans *b)
+{
+    Spans both = {0};
+    column_resize(pool, &both, a->count + b->count);
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        bool from_a = j == b->count || (i < a->count && a->at[i].begin_ns <= b->at[j].begin_ns);
+        spans_add(pool, &both, from_a ? a->at[i++] : b->at[j++], (Span){INT64_MIN, INT64_MAX});
+    }
+    return both;
+}
+
+Spans spans_without(Pool *pool, const Spans *spans, const Spans *holes)
+{
+    Spans rest = {0};
+    for (size_t i = 0, first = 0; i < spans->count; i++) {
+        Span span = spans->at[i];
+        while (first < holes->count && holes->at[first].end_ns <= span.begin_ns)
+            first++;
+        int64_t from_ns = span.begin_ns;
+        for (size_t j = first; j < holes->count && holes->at[j].begin_ns < span.end_ns; j++) {
+            spans_add(pool, &rest, (Span){from_ns, holes->at[j].begin_ns}, span);
+            from_ns = holes->at[j].end_ns;
+        }
+        spans_add(pool, &rest, (Span){from_ns, span.end_ns}, span);
+    }
+    return rest;
+}
+
+int64_t spans_total_ns(const Spans *spans)
+{
+    return span_clock_ns(&(SpanClock){spans}, INT64_MAX);
+}
+
+int64_t state_time_ns(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
+                      Span period)
+{
+    g_auto(Spans) spans = spans_of_states(trace, thread, first, last, period);
+    return spans_total_ns(&spans);
+}

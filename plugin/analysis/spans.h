@@ -1,0 +1,63 @@
+/* Sets of time on one thread, such as when it was Running. */
+#pragma once
+
+#include "trace/trace.h"
+
+typedef struct {
+    int64_t begin_ns, end_ns;
+} Span;
+
+/* In time order, and apart from each other. */
+typedef COLUMN(Span) Spans;
+
+static inline void spans_clear(Spans *spans)
+{
+    column_clear(spans);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spans, spans_clear)
+
+static inline int64_t span_overlap_ns(Span a, Span b)
+{
+    return MAX(MIN(a.end_ns, b.end_ns) - MAX(a.begin_ns, b.begin_ns), 0);
+}
+
+/* From the first state to the last: a cut may begin long after 0, and have events past its end. */
+Span trace_period(const Trace *trace);
+
+/* When, within `period`, a thread is in a state from `first` to `last`. */
+Spans spans_of_states(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
+                      Span period);
+/* When it is inside an event of the `types`, which end with 0. A value of 0 ends the innermost. */
+Spans spans_of_events(const Trace *trace, uint32_t thread, const int64_t *types, Span period);
+Spans spans_union(Pool *pool, const Spans *a, const Spans *b);
+Spans spans_without(Pool *pool, const Spans *spans, const Spans *holes);
+int64_t spans_total_ns(const Spans *spans);
+/* The total of spans_of_states. */
+int64_t state_time_ns(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
+                      Span period);
+
+/* Start it as {spans}. */
+typedef struct {
+    const Spans *spans;
+    size_t next;
+    int64_t passed_ns;
+} SpanClock;
+
+/* The time in the spans before `time_ns`, which must not go back from call to call. */
+static inline int64_t span_clock_ns(SpanClock *clock, int64_t time_ns)
+{
+    for (; clock->next < clock->spans->count; clock->next++) {
+        Span span = clock->spans->at[clock->next];
+        if (span.end_ns > time_ns)
+            return clock->passed_ns + MAX(time_ns - span.begin_ns, 0);
+        clock->passed_ns += span.end_ns - span.begin_ns;
+    }
+    return clock->passed_ns;
+}
+
+/* A loop over a thread's kept events, with `line` and `event` pointing at each and its line. */
+#define FOR_EACH_EVENT(thread, line, event)                                                        \
+    for (const EventLine *line = (thread)->lines.at;                                               \
+         (line) && (line) < (thread)->lines.at + (thread)->lines.count; (line)++)                  \
+        for (const Event *event = (thread)->events.at + (line)->first_event;                       \
+             (event) < (thread)->events.at + (line)[1].first_event; (event)++)

@@ -1,0 +1,119 @@
+#include "analysis/variance.h"
+
+#include "analysis/numbering.h"
+
+bool variance_want(Trace *trace, const RooflineOptions *options, GError **error)
+{
+    return selection_want(trace, options, error) && counters_want(trace, error);
+}
+
+Span variance_periods(const Variance *variance, int first, int last)
+{
+    __int128 length_ns = variance->span.end_ns - variance->span.begin_ns;
+    return (Span){variance->span.begin_ns + (int64_t)(length_ns * first / VARIANCE_PERIODS),
+                  variance->span.begin_ns + (int64_t)(length_ns * (last + 1) / VARIANCE_PERIODS)};
+}
+
+/* A call site tells one piece of code from another better than a function does. */
+static Selection *select_bursts(const Trace *trace, const Counters *counters,
+                                const RooflineOptions *options, GError **error)
+{
+    RooflineOptions by_site = *options;
+    by_site.by = "callsite";
+    Selection *selection =
+        options->by ? NULL : selection_new(trace, counters, &by_site, NULL, NULL);
+    return selection ? selection : selection_new(trace, counters, options, NULL, error);
+}
+
+static inline Pace burst_pace(const Alike *alike, const WorkBurst *burst)
+{
+    double time_ns = (double)(burst->end_ns - burst->begin_ns);
+    double best_ns = (double)alike->groups.at[burst->group].best_ns_per_work * burst->work;
+    return isnan(best_ns) ? (Pace){0} : (Pace){time_ns, MIN(best_ns, time_ns)};
+}
+
+static void sum_sites(Variance *variance, const Alike *alike)
+{
+    g_auto(IntMap) numbers = {0};
+    variance->span = (Span){INT64_MAX, 0};
+    for (uint32_t i = 0; i < alike->thread_count; i++) {
+        for (size_t j = 0; j < alike->threads[i].count; j++) {
+            const WorkBurst *burst = &alike->threads[i].at[j];
+            Pace pace = burst_pace(alike, burst);
+            if (pace.time_ns == 0)
+                continue;
+            uint32_t site = intmap_number(&numbers, burst->region);
+            if (site == variance->sites.count)
+                column_push(variance->trace->job->pool, &variance->sites, (Site){burst->region});
+            pace_add(&variance->sites.at[site].pace, pace);
+            pace_add(&variance->total, pace);
+            variance->span.begin_ns = MIN(variance->span.begin_ns, burst->begin_ns);
+            variance->span.end_ns = MAX(variance->span.end_ns, burst->end_ns);
+        }
+    }
+}
+
+/* A burst is shared among periods by overlap. */
+static void fill_cells(const Variance *variance, const Alike *alike, uint32_t thread)
+{
+    Pace *cells = variance_cells(variance, thread);
+    int period = 0;
+    Span span = variance_periods(variance, period, period);
+    for (size_t i = 0; i < alike->threads[thread].count; i++) {
+        const WorkBurst *burst = &alike->threads[thread].at[i];
+        Pace pace = burst_pace(alike, burst);
+        while (pace.time_ns > 0) {
+            double inside_ns =
+                (double)span_overlap_ns(span, (Span){burst->begin_ns, burst->end_ns});
+            pace_add(&cells[period], (Pace){inside_ns, inside_ns * pace.best_ns / pace.time_ns});
+            if (burst->end_ns <= span.end_ns)
+                break;
+            period++;
+            span = variance_periods(variance, period, period);
+        }
+    }
+}
+
+static bool compare_bursts(Variance *variance, GError **error)
+{
+    const Trace *trace = variance->trace;
+    g_autoptr(Alike) alike = alike_find(variance->selection, error);
+    if (!alike)
+        return false;
+    variance->counts_flops = alike->counts_flops;
+    variance->selected_ns = alike->selected_ns;
+    sum_sites(variance, alike);
+    if (variance->total.time_ns == 0)
+        return fail(error, "%s: no work repeats often enough, among the chosen bursts, to compare",
+                    trace->path);
+    variance->cells =
+        pool_array0(trace->job->pool, Pace, (size_t)alike->thread_count * VARIANCE_PERIODS);
+#pragma omp parallel for schedule(dynamic) num_threads(selection_workers(variance->selection))
+    for (uint32_t i = 0; i < alike->thread_count; i++)
+        fill_cells(variance, alike, i);
+    return pool_check(trace->job->pool, error);
+}
+
+Variance *variance_new(const Trace *trace, const RooflineOptions *options, double threshold,
+                       GError **error)
+{
+    g_autoptr(Variance) variance = g_new0(Variance, 1);
+    variance->trace = trace;
+    variance->counters = counters_new(trace, options, error);
+    if (variance->counters)
+        variance->selection = select_bursts(trace, variance->counters, options, error);
+    if (!variance->selection || !compare_bursts(variance, error))
+        return NULL;
+    variance->findings = variance_find(variance, threshold);
+    return g_steal_pointer(&variance);
+}
+
+void variance_free(Variance *variance)
+{
+    g_clear_pointer(&variance->findings, g_array_unref);
+    column_clear(&variance->sites);
+    pool_release(variance->cells);
+    g_clear_pointer(&variance->selection, selection_free);
+    g_clear_pointer(&variance->counters, counters_free);
+    g_free(variance);
+}

@@ -1,0 +1,85 @@
+/* Where and when the same work ran slower than it can. */
+#pragma once
+
+#include "analysis/alike.h"
+#include "analysis/spans.h"
+
+enum {
+    VARIANCE_PERIODS = 100,
+};
+
+/* The time of some bursts, and what it would have been had none been slower than its best. */
+typedef struct {
+    double time_ns, best_ns;
+} Pace;
+
+typedef enum {
+    FINDING_THREAD,
+    FINDING_NODE,
+    FINDING_PERIOD, /* of most threads */
+} FindingKind;
+
+/* A stretch that is slow against the other threads at the time, or against the rest of the run. */
+typedef struct {
+    FindingKind kind;
+    uint32_t which; /* the thread, or the node as variance_node gives it */
+    Span when;
+    double slowdown, excess_ns; /* the excess is summed over its threads */
+} Finding;
+
+typedef struct {
+    int64_t region;
+    Pace pace;
+} Site;
+
+typedef struct {
+    const Trace *trace;
+    Counters *counters;
+    Selection *selection;
+    bool counts_flops;
+    int64_t selected_ns;
+
+    Span span;   /* of the compared bursts; it is cut into equal periods */
+    Pace *cells; /* VARIANCE_PERIODS for each thread */
+    Pace total;
+    COLUMN(Site) sites;
+    GArray *findings; /* the largest excess first */
+} Variance;
+
+/* Before the load. Of the options, those that choose bursts count. */
+MUST_CHECK bool variance_want(Trace *trace, const RooflineOptions *options, GError **error);
+/* A finding is at least `threshold` times slower than its peers. */
+MUST_CHECK Variance *variance_new(const Trace *trace, const RooflineOptions *options,
+                                  double threshold, GError **error);
+void variance_free(Variance *variance);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Variance, variance_free)
+
+/* For variance_new. A new array of Finding. */
+GArray *variance_find(const Variance *variance, double threshold);
+
+/* From the start of period `first` to the end of `last`. */
+Span variance_periods(const Variance *variance, int first, int last);
+
+/* From 1; 0 if the trace does not say. */
+static inline uint32_t variance_node(const Header *header, uint32_t thread)
+{
+    uint32_t node = header->tasks[header->thread_tasks[thread]].node;
+    return node <= header->node_count ? node : 0;
+}
+
+static inline Pace *variance_cells(const Variance *variance, uint32_t thread)
+{
+    return variance->cells + (size_t)thread * VARIANCE_PERIODS;
+}
+
+static inline void pace_add(Pace *sum, Pace pace)
+{
+    sum->time_ns += pace.time_ns;
+    sum->best_ns += pace.best_ns;
+}
+
+/* 1 or more; NaN without any time. */
+static inline double pace_slowdown(Pace pace)
+{
+    return pace.time_ns / pace.best_ns;
+}

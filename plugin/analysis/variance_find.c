@@ -1,0 +1,122 @@
+/* Tells what stands out from the variance that every run has. */
+#include "analysis/variance.h"
+
+#include <stdlib.h>
+
+/* Of the run's length, for each thread of a finding. Less is one interruption, or noise. */
+static const double excess_share_min = 0.02;
+
+typedef struct {
+    const Variance *variance;
+    double threshold;
+    double usual[VARIANCE_PERIODS]; /* the slowdown of the typical thread in each period... */
+    double always;                  /* ...and in the typical period */
+    GArray *findings;
+} Search;
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The lower of two middles, so that the slow one of two threads stands out. */
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_numbers);
+    return values[(count - 1) / 2];
+}
+
+static void find_what_is_usual(Search *search)
+{
+    uint32_t threads = search->variance->trace->header->thread_count;
+    g_autofree double *slowdowns = g_new(double, threads);
+    double medians[VARIANCE_PERIODS];
+    size_t median_count = 0;
+    for (int period = 0; period < VARIANCE_PERIODS; period++) {
+        size_t count = 0;
+        for (uint32_t i = 0; i < threads; i++)
+            if (variance_cells(search->variance, i)[period].time_ns > 0)
+                slowdowns[count++] = pace_slowdown(variance_cells(search->variance, i)[period]);
+        if (count > 0)
+            medians[median_count++] = median(slowdowns, count);
+        /* A thread that works alone has no peers then, unless it is the only one. */
+        search->usual[period] = count >= MIN(threads, 2) ? medians[median_count - 1] : NAN;
+    }
+    search->always = median(medians, median_count);
+    for (int period = 0; period < VARIANCE_PERIODS; period++)
+        if (isnan(search->usual[period]))
+            search->usual[period] = search->always;
+}
+
+/*
+ * Finds the stretch in which the time most exceeds the threshold times what is expected, which is
+ * each cell's `best_ns`. Returns whether it was worth a finding.
+ */
+static bool find_stretch(Search *search, const Pace *cells, FindingKind kind, uint32_t which,
+                         uint32_t threads)
+{
+    Finding finding = {kind, which};
+    Pace sum = {0};
+    double most_ns = 0;
+    for (int period = 0, first = 0; period < VARIANCE_PERIODS; period++) {
+        pace_add(&sum, cells[period]);
+        double over_ns = sum.time_ns - search->threshold * sum.best_ns;
+        if (over_ns <= 0) {
+            sum = (Pace){0};
+            first = period + 1;
+        } else if (over_ns > most_ns) {
+            most_ns = over_ns;
+            finding.when = variance_periods(search->variance, first, period);
+            finding.slowdown = pace_slowdown(sum);
+            finding.excess_ns = sum.time_ns - sum.best_ns;
+        }
+    }
+    Span span = search->variance->span;
+    if (finding.excess_ns < excess_share_min * threads * (double)(span.end_ns - span.begin_ns))
+        return false;
+    g_array_append_val(search->findings, finding);
+    return true;
+}
+
+typedef struct {
+    Pace cells[VARIANCE_PERIODS];
+    uint32_t threads, slow_threads;
+} Crowd;
+
+static void search_thread(Search *search, uint32_t thread, Crowd *node, Crowd *all)
+{
+    const Pace *own = variance_cells(search->variance, thread);
+    Pace cells[VARIANCE_PERIODS], sum = {0};
+    for (int period = 0; period < VARIANCE_PERIODS; period++) {
+        double usual_ns = own[period].best_ns * search->usual[period];
+        cells[period] = (Pace){own[period].time_ns, usual_ns};
+        pace_add(&node->cells[period], cells[period]);
+        pace_add(&all->cells[period], (Pace){usual_ns, own[period].best_ns * search->always});
+        pace_add(&sum, own[period]);
+    }
+    node->threads += sum.time_ns > 0;
+    all->threads += sum.time_ns > 0;
+    node->slow_threads += find_stretch(search, cells, FINDING_THREAD, thread, 1);
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+    return compare_numbers(&((const Finding *)b)->excess_ns, &((const Finding *)a)->excess_ns);
+}
+
+GArray *variance_find(const Variance *variance, double threshold)
+{
+    const Header *header = variance->trace->header;
+    Search search = {variance, threshold, .findings = g_array_new(FALSE, FALSE, sizeof(Finding))};
+    find_what_is_usual(&search);
+    pool_auto Crowd *nodes = pool_array0(variance->trace->job->pool, Crowd, header->node_count + 1);
+    Crowd all = {0};
+    for (uint32_t i = 0; i < header->thread_count; i++)
+        search_thread(&search, i, &nodes[variance_node(header, i)], &all);
+    for (uint32_t i = 1; i <= header->node_count; i++)
+        if (nodes[i].slow_threads > MAX(nodes[i].threads / 2, 1) && nodes[i].threads < all.threads)
+            find_stretch(&search, nodes[i].cells, FINDING_NODE, i, nodes[i].threads);
+    find_stretch(&search, all.cells, FINDING_PERIOD, 0, all.threads);
+    g_array_sort(search.findings, compare_findings);
+    return search.findings;
+}
