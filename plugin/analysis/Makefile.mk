@@ -26,3 +26,6 @@ prvroof_SOURCES += \
 	plugin/cli/pop.c \
 	plugin/cli/profile.c \
 	plugin/cli/variance.c
+
+unit_tests += tests/unit/analysis/replay.c
+cli_tests += tests/cli/pop.bats tests/cli/profile.bats tests/cli/variance.bats

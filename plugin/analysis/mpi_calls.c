@@ -81,11 +81,13 @@ static void open_call(Reader *reader, int64_t type, int64_t value, int64_t time_
 {
     MpiCall *call = &reader->call;
     reader->open_type = type;
-    reader->rank.has_point_to_point |= type == EVENT_MPI_POINT_TO_POINT;
     call->enter_ns = time_ns;
     call->work_before_ns = span_clock_ns(&reader->clock, time_ns);
     call->kind = type == EVENT_MPI_COLLECTIVE ? collective_kind(reader->trace->pcf, value)
                                               : other_kind(value);
+    /* Waits have that type too, but may be for collectives. */
+    reader->rank.has_point_to_point |= type == EVENT_MPI_POINT_TO_POINT &&
+                                       call->kind != CALL_WAIT_ONE && call->kind != CALL_WAIT_MANY;
     call->waits_for_all = value != VALUE_REDUCE && value != VALUE_IREDUCE;
     call->is_barrier = value == VALUE_BARRIER || value == VALUE_ALLREDUCE ||
                        value == VALUE_ALLTOALL || value == VALUE_ALLGATHER;

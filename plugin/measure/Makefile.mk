@@ -10,8 +10,10 @@ libtools_la_SOURCES += \
 	plugin/measure/survey.c plugin/measure/survey.h \
 	plugin/measure/team.c plugin/measure/team.h
 libtools_la_LIBADD += $(HWLOC_LIBS)
+unit_tests += tests/unit/measure/host.c tests/unit/measure/kernels.c
 endif
 
 roofsdir = $(pkgdatadir)/carm_results
 dist_roofs_DATA = carm_results/amd-epyc-zen4-vm_roofline.csv
+cli_tests += tests/cli/measure.bats
 EXTRA_DIST += tests/bench/roofs-likwid

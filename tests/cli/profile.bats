@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+load common
+
+NESTED=$DATA/analysis/nested.prv
+
+# row NAME KEY...: those values of a region, in the JSON of the last `run`.
+row() {
+    local name=$1 IFS=,
+    shift
+    jq -c --arg name "$name" "def ns: . * 1e9 | round; .regions[] | select(.name == \$name) | [$*]" \
+        <<<"$output"
+}
+
+@test "recursion counts once in inclusive time, and an open function ends with the trace" {
+    run -0 prvroof profile "$NESTED" --format json
+    [ "$(row main .calls '(.inclusive_s|ns)' '(.exclusive_s|ns)')" = "[2,160,120]" ]
+    [ "$(row '=walk<T>;x' .calls '(.inclusive_s|ns)' '(.exclusive_s|ns)')" = "[3,40,40]" ]
+    [ "$(row '(outside)' '(.exclusive_s|ns)')" = "[20]" ] # without the time before thread 2 exists
+}
+
+@test "imbalance is the busiest thread over the mean" {
+    run -0 prvroof profile "$NESTED" --format json
+    [ "$(row '=walk<T>;x' .threads .imbalance .busiest_thread)" = '[2,1.5,"1.1.1"]' ]
+}
+
+@test "a burst that crosses a function's edge is shared out by time" {
+    run -0 prvroof profile "$NESTED" --format json
+    [ "$(row main .PAPI_TOT_INS .PAPI_TOT_CYC .ipc)" = "[200,200,1]" ]
+    [ "$(row '=walk<T>;x' .PAPI_TOT_INS .PAPI_TOT_CYC .ipc)" = "[400,200,2]" ]
+}
+
+@test "folded stacks have one line a stack, and names cannot split them" {
+    run -0 prvroof profile "$NESTED" --folded
+    [ "$output" = "(outside) 20
+main 120
+main;=walk<T>,x 30
+main;=walk<T>,x;=walk<T>,x 10" ]
+}
+
+@test "a name does not run in a spreadsheet" {
+    run -0 prvroof profile "$NESTED" --format csv
+    [[ ${lines[2]} =~ ^\"?\'=walk ]]
+}
+
+@test "OpenMP functions come before MPI calls, which --by chooses" {
+    run -0 prvroof profile "$DATA/analysis/hybrid.prv" --format json
+    [ "$(row sweep .calls '(.exclusive_s|ns)')" = "[4,235]" ]
+    run -0 prvroof profile "$DATA/analysis/hybrid.prv" --by mpi --format json
+    [ "$(row MPI_Barrier .calls '(.exclusive_s|ns)' .threads .imbalance)" = "[2,40,2,1.5]" ]
+}
+
+@test "samples name the time before them, with their callers" {
+    cat >t.prv <<EOF
+#Paraver (01/01/2025 at 00:00):60_ns:0:1:1(1:0)
+1:0:1:1:1:0:60:1
+2:0:1:1:1:10:30000000:1:30000001:2:30000002:3:30000100:7
+2:0:1:1:1:30:30000002:3:30000000:1:30000001:2:30000100:8
+2:0:1:1:1:60:30000000:2:30000001:3:30000100:8
+EOF
+    run -0 prvroof profile t.prv --folded
+    [ "$output" = $'3;2 30\n3;2;1 30' ]
+    run -0 prvroof profile t.prv --format json
+    [ "$(row 2 .calls '(.inclusive_s|ns)' '(.exclusive_s|ns)')" = "[1,60,30]" ]
+    run -0 prvroof profile t.prv --by line --folded
+    [ "$output" = $'7 10\n8 50' ]
+}
+
+@test "a counter of one set is scaled to the whole region, and marked" {
+    cat >t.prv <<EOF
+#Paraver (01/01/2025 at 00:00):100_ns:0:1:1(1:0)
+2:0:1:1:1:0:60000019:1:41999999:1:42000001:0
+2:0:1:1:1:25:41999999:2:42000001:50:42000002:0
+2:0:1:1:1:100:60000019:0:42000002:300
+EOF
+    run -0 prvroof profile t.prv --format json
+    [ "$(row 1 '."42000001"' '."42000002"')" = "[200,400]" ]
+    [[ $output == *estimated* ]]
+}
+
+@test "what cannot be profiled is refused with the cause" {
+    run -1 prvroof profile "$NESTED" --by mpi
+    [[ $output == *"no MPI calls"* ]]
+    run -2 prvroof profile "$NESTED" --by colour
+    grep -v '^2:' "$NESTED" >t.prv
+    run -1 prvroof profile t.prv
+    [[ $output == *"no user functions"* ]]
+}
+
+@test "BT's sampled functions have the times that the roofline gives them" {
+    need_shared
+    run -0 prvroof profile "$SHARED/data/traces/btB-sampled-flops.prv" --by sample --format json
+    [ "$(jq -c '[.regions[:4][] | .name, (.exclusive_s * 10 | round)]' <<<"$output")" = \
+        '["binvcrhs",584,"z_solve",290,"y_solve",263,"x_solve",233]' ]
+}
