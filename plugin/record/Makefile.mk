@@ -1,4 +1,8 @@
 libtools_la_SOURCES += \
+	plugin/analysis/calls.c plugin/analysis/calls.h \
+	plugin/analysis/calls_groups.c plugin/analysis/calls_groups.h \
+	plugin/analysis/calls_tables.c plugin/analysis/calls_tables.h \
+	plugin/plot/calls_plots.c plugin/plot/calls_plots.h \
 	plugin/record/events.c plugin/record/events.h \
 	plugin/record/extrae_xml.c plugin/record/extrae_xml.h \
 	plugin/record/folder.c plugin/record/folder.h \
@@ -26,7 +30,7 @@ libtools_la_SOURCES += \
 	plugin/record/merge/write.c
 libtools_la_LIBADD += $(DW_LIBS)
 
-prvroof_SOURCES += plugin/cli/counters.c plugin/cli/record.c
+prvroof_SOURCES += plugin/cli/calls.c plugin/cli/counters.c plugin/cli/record.c
 
 # What is loaded into users' programs brings no library along, not even OpenMP.
 recorder_cflags = $(filter-out $(OPENMP_CFLAGS),$(AM_CFLAGS))
@@ -38,7 +42,7 @@ libprvroof_record_la_LDFLAGS = $(recorder_ldflags)
 libprvroof_record_la_SOURCES = \
 	plugin/record/preload/arguments.c plugin/record/preload/arguments.h \
 	plugin/record/preload/binding.c plugin/record/preload/binding.h \
-	plugin/record/preload/clock.h \
+	plugin/record/preload/clock.c plugin/record/preload/clock.h \
 	plugin/record/preload/counting.c plugin/record/preload/counting.h \
 	plugin/record/preload/forward.c \
 	plugin/record/preload/mpi_link.c plugin/record/preload/mpi_link.h \

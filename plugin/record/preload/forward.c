@@ -68,7 +68,7 @@ static void record_call(Call *call, const Word *words, double real, uintptr_t ca
     }
     if (UNLIKELY(stacks_wanted) && !call->outer.function)
         stack_add_callers(stream, caller);
-    moment_begin(stream, clock_now_ns());
+    moment_begin(stream);
     stream_add(stream, RAW_CALL, call->values.at, call->values.count);
     call->begin_ns = stream->now_ns;
     moment_close();

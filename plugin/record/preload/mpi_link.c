@@ -9,6 +9,11 @@
 /* MPI calls itself, and the module calls MPI: only the outermost call is recorded. */
 static THREAD_LOCAL bool is_in_mpi;
 
+static int64_t read_clock(void)
+{
+    return clock_read_ns(CLOCK_MONOTONIC);
+}
+
 static bool open_moment(int64_t past_ns, uintptr_t caller)
 {
     Stream *stream = moment_resume();
@@ -19,7 +24,7 @@ static bool open_moment(int64_t past_ns, uintptr_t caller)
     if (past_ns)
         moment_set_time(stream, past_ns);
     else
-        moment_begin(stream, clock_now_ns());
+        moment_begin(stream);
     return true;
 }
 
@@ -51,7 +56,7 @@ static const MpiModule *load_module(const Binding *binding)
 
 int mpi_link_call(const Binding *binding, Word *words, uintptr_t caller)
 {
-    static const MpiRecorder recorder = {clock_now_ns, open_moment, add_record, close_moment};
+    static const MpiRecorder recorder = {read_clock, open_moment, add_record, close_moment};
     /* The first call is MPI_Init, which one thread makes. */
     static const MpiModule *module;
     MpiCall call = {&recorder, binding->routine, binding->function, words, caller};

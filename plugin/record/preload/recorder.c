@@ -61,6 +61,7 @@ static void start_process(void)
         return;
     folder = strdup(path);
     identify_process();
+    clock_start();
     stacks_start();
     records_all_threads = counting_start();
     records_all_threads |= sampler_start();
@@ -93,14 +94,15 @@ static bool open_thread(void)
 {
     RawHeader header = identity;
     header.tid = (int32_t)syscall(SYS_gettid);
-    header.begin_ns = header.tid == header.pid ? header.process_begin_ns : clock_now_ns();
+    header.begin_ns =
+        header.tid == header.pid ? header.process_begin_ns : clock_read_ns(CLOCK_MONOTONIC);
     if (!stream_open(&this_thread.stream, folder, &header))
         return false;
     this_thread.stream_number++;
     pthread_setspecific(ending_key, &this_thread);
     this_thread.counters = counting_start_thread(&this_thread.stream);
     if (this_thread.counters)
-        moment_begin(&this_thread.stream, clock_now_ns());
+        moment_begin(&this_thread.stream);
     stream_commit(&this_thread.stream);
     sampler_start_thread();
     return true;

@@ -19,6 +19,7 @@
 
 typedef struct {
     Stream stream;
+    Clock clock;
     PapiSet *counters;
     volatile bool busy;     /* in the recorder, so that a signal or a callback must keep out */
     unsigned stream_number; /* changes when a fork gives the thread a new stream */
@@ -52,9 +53,9 @@ static inline void moment_set_time(Stream *stream, int64_t time_ns)
 }
 
 /* Moves the time on to the present, and reads the counters. */
-static inline void moment_begin(Stream *stream, int64_t now_ns)
+static inline void moment_begin(Stream *stream)
 {
-    moment_set_time(stream, now_ns);
+    moment_set_time(stream, clock_now_ns(&this_thread.clock));
     if (this_thread.counters)
         counting_add_reading(stream, this_thread.counters);
 }
@@ -63,7 +64,7 @@ static inline Stream *moment_open(void)
 {
     Stream *stream = moment_resume();
     if (stream)
-        moment_begin(stream, clock_now_ns());
+        moment_begin(stream);
     return stream;
 }
 

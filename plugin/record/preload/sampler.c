@@ -42,10 +42,10 @@ static uintptr_t interrupted_address(const ucontext_t *context)
 }
 
 /* A sample names the time before it, which must not include a sleep. */
-static void note_idleness(Stream *stream, int64_t now_ns)
+static void note_idleness(Stream *stream)
 {
     int64_t cpu_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
-    int64_t awake_since_ns = now_ns - (cpu_ns - sampling.cpu_ns);
+    int64_t awake_since_ns = clock_read_ns(CLOCK_MONOTONIC) - (cpu_ns - sampling.cpu_ns);
     sampling.cpu_ns = cpu_ns;
     if (awake_since_ns - stream->now_ns < interval_ns)
         return;
@@ -61,9 +61,8 @@ static void take_sample(int signal, siginfo_t *info, void *context)
     if (!stream)
         return;
     int saved_errno = errno;
-    int64_t now_ns = clock_now_ns();
-    note_idleness(stream, now_ns);
-    moment_begin(stream, now_ns);
+    note_idleness(stream);
+    moment_begin(stream);
     stack_add(stream, RAW_SAMPLE, interrupted_address(context));
     moment_close();
     errno = saved_errno;

@@ -23,6 +23,7 @@ int main(void)
     double middle_ns = now_ns();
     for (int i = 0; i < CALLS; i++)
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2, 2, 2, 1, a, 2, a, 2, 0, c, 2);
-    printf("daxpy %.1f dgemm %.1f\n", (middle_ns - begin_ns) / CALLS, (now_ns() - middle_ns) / CALLS);
+    printf("daxpy %.1f dgemm %.1f\n", (middle_ns - begin_ns) / CALLS,
+           (now_ns() - middle_ns) / CALLS);
     return 0;
 }
