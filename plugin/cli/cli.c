@@ -5,6 +5,7 @@
 #include "cli/console.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 enum {
     MEMORY_MIB_MIN = 64,
@@ -107,6 +108,13 @@ bool cli_parse(Cli *cli, const Usage *usage, const GOptionEntry *entries, GOptio
     cli_start_job(cli, workers, memory_bytes);
     cli->job->skip_bad_records = skip_bad_records;
     return true;
+}
+
+void cli_allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
 bool cli_print(const Cli *cli, const GString *text, GError **error)

@@ -42,6 +42,9 @@ void cli_start_job(Cli *cli, int workers, size_t memory_bytes);
 /* The value of --memory. */
 MUST_CHECK bool cli_parse_memory(const char *text, size_t *bytes, GError **error);
 
+/* Raises the limit on open files as far as the user may. */
+void cli_allow_many_files(void);
+
 /* Writes a result to standard output. */
 MUST_CHECK bool cli_print(const Cli *cli, const GString *text, GError **error);
 /* The error of a command that configure left out. */

@@ -2,6 +2,7 @@
 #include "cli/paramedir.h"
 
 #include "cli/commands.h"
+#include "edit/tools.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +16,9 @@ typedef enum {
     OPTION_PRINT_PLANE,
     OPTION_NO_PRECISION,
     OPTION_NO_LOAD,
+    OPTION_OUTPUT,
+    OPTION_FIRST_TOOL, /* then one for each ToolKind */
+    OPTION_LAST_TOOL = OPTION_FIRST_TOOL + TOOL_TRANSLATOR,
     OPTION_ROOFS,
     OPTION_JOBS,
     OPTION_MEMORY,
@@ -43,6 +47,27 @@ static const Option options[OPTION_COUNT] = {
                              "Ignore the precision in Paraver's preferences"},
     /* In paramedir it trades time for memory, and changes no result. */
     [OPTION_NO_LOAD] = {"-n", "--no-load"},
+    [OPTION_OUTPUT] = {"-o", "--output-name", "OUT.prv",
+                       "Name the result (default: beside the trace)",
+                       "Trace tools, applied in the order given and before any views"},
+    [OPTION_FIRST_TOOL +
+        TOOL_CUTTER] = {"-c", "--cutter", NULL, "Cut out a period, as OPTIONS.xml says"},
+    [OPTION_FIRST_TOOL +
+        TOOL_FILTER] = {"-f", "--filter", NULL, "Keep some records, as OPTIONS.xml says"},
+    [OPTION_FIRST_TOOL + TOOL_SOFTWARE_COUNTERS] = {"-s", "--software-counters", NULL,
+                                                    "Count or sum events, as OPTIONS.xml says"},
+    [OPTION_FIRST_TOOL + TOOL_THREAD_SHIFTER] = {"-t", "--thread-shifter", "TIMES",
+                                                 "Shift each thread by its line of TIMES"},
+    [OPTION_FIRST_TOOL +
+        TOOL_TASK_SHIFTER] = {"-tt", "--task-shifter", "TIMES", "Likewise each task"},
+    [OPTION_FIRST_TOOL +
+        TOOL_APPLICATION_SHIFTER] = {"-ta", "--app-shifter", "TIMES", "Likewise each application"},
+    [OPTION_FIRST_TOOL +
+        TOOL_WORKLOAD_SHIFTER] = {"-tw", "--workload-shifter", "TIMES", "Likewise the whole trace"},
+    [OPTION_FIRST_TOOL + TOOL_EVENT_CUTTER] = {"-g", "--event-cutter", "TYPE",
+                                               "Start a new part at each event of TYPE"},
+    [OPTION_FIRST_TOOL + TOOL_TRANSLATOR] = {"-et", "--event-translator", "REF.prv",
+                                             "Number event values as REF.prv does"},
     [OPTION_ROOFS] = {NULL, "--roofs", "ROOFS", "The roofs for the CARM functions",
                       "Beyond paramedir"},
     [OPTION_JOBS] = {"-j", "--jobs", "N", "Use N workers (default: all allowed CPUs)"},
@@ -53,13 +78,15 @@ static const Option options[OPTION_COUNT] = {
 
 typedef struct {
     const char *given[OPTION_COUNT]; /* an option's parameter, or a flag's name; else NULL */
-    const char *trace_path;
+    const char *trace_path, *options_path;
+    GArray *steps;     /* of ToolStep */
     GArray *views;     /* of ViewRequest */
     GPtrArray *strays; /* words that mean nothing here */
 } Call;
 
 static void call_clear(Call *call)
 {
+    g_array_unref(call->steps);
     g_array_unref(call->views);
     g_ptr_array_unref(call->strays);
 }
@@ -68,8 +95,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 static void print_help(void)
 {
     const char *name = g_get_prgname();
-    printf("Usage:\n  %s [OPTION...] TRACE.prv[.gz] [VIEW.cfg [OUTPUT]]...\n\n"
-           "Writes Paraver views as text, with the command line and the files of paramedir.\n",
+    printf("Usage:\n  %s [OPTION...] TRACE.prv[.gz] [OPTIONS.xml] [VIEW.cfg [OUTPUT]]...\n\n"
+           "Writes Paraver views as text, and cuts, filters and shifts traces, with the command\n"
+           "line and the files of paramedir.\n",
            name);
     for (const Option *option = options; option < options + OPTION_COUNT; option++) {
         if (option->heading)
@@ -79,7 +107,9 @@ static void print_help(void)
             printf("  %-4s %-28s %s\n", option->short_name ? option->short_name : "", names,
                    option->help);
     }
-    printf("\nExample:\n  %s run.prv mpi_stats.cfg stats.csv\n", name);
+    printf("\nExample:\n  %s run.prv mpi_stats.cfg stats.csv\n"
+           "  %s -c -f run.prv options.xml -o small.prv\n",
+           name, name);
 }
 
 /* Also takes --name=VALUE and -j2, for which it sets `attached`. */
@@ -115,6 +145,10 @@ static bool take_option(Call *call, char ***word, GError **error)
     if (options[id].parameter && (!value || *value == '-'))
         return fail_usage(error, "%s needs %s", name, options[id].parameter);
     call->given[id] = value;
+    if (id >= OPTION_FIRST_TOOL && id <= OPTION_LAST_TOOL) {
+        ToolStep step = {id - OPTION_FIRST_TOOL, options[id].parameter ? value : NULL};
+        g_array_append_val(call->steps, step);
+    }
     return true;
 }
 
@@ -137,6 +171,13 @@ static bool names_trace(const char *word)
     return g_str_has_suffix(word, ".prv") || g_str_has_suffix(word, ".prv.gz");
 }
 
+static void replace_path(Call *call, const char **path, const char *word)
+{
+    if (*path)
+        g_ptr_array_add(call->strays, (char *)*path);
+    *path = word;
+}
+
 static bool parse_words(Call *call, char **words, GError **error)
 {
     ViewRequest *view = NULL;
@@ -150,9 +191,9 @@ static bool parse_words(Call *call, char **words, GError **error)
         } else if (g_str_has_suffix(*word, ".cfg")) {
             view = add_view(call, *word);
         } else if (names_trace(*word)) {
-            if (call->trace_path)
-                g_ptr_array_add(call->strays, (char *)call->trace_path);
-            call->trace_path = *word;
+            replace_path(call, &call->trace_path, *word);
+        } else if (g_str_has_suffix(*word, ".xml")) {
+            replace_path(call, &call->options_path, *word);
         } else if (view_before) {
             view_before->output_path = *word;
         } else {
@@ -162,11 +203,18 @@ static bool parse_words(Call *call, char **words, GError **error)
     return true;
 }
 
-static bool check_call(const Call *call, GError **error)
+static bool complete_call(Call *call, GError **error)
 {
     if (!call->trace_path)
         return fail_usage(error, "missing a trace, whose name ends in .prv or .prv.gz");
-    return call->views->len > 0 || fail_usage(error, "missing a view, whose name ends in .cfg");
+    for (unsigned i = 0; i < call->steps->len; i++) {
+        ToolStep *step = &g_array_index(call->steps, ToolStep, i);
+        if (!step->parameter && !(step->parameter = call->options_path))
+            return fail_usage(error, "%s needs a file of options, whose name ends in .xml",
+                              options[OPTION_FIRST_TOOL + step->kind].short_name);
+    }
+    return call->views->len + call->steps->len > 0 ||
+           fail_usage(error, "missing a view, whose name ends in .cfg, or a trace tool");
 }
 
 static bool start_job(Cli *cli, const Call *call, GError **error)
@@ -203,9 +251,20 @@ static bool run_views(Job *job, const Call *call, const char *trace_path, GError
     return views.request_count == 0 || paramedir_run_views(job, &views, error);
 }
 
+static bool run_call(Job *job, const Call *call, GError **error)
+{
+    if (call->steps->len == 0)
+        return run_views(job, call, call->trace_path, error);
+    cli_allow_many_files(); /* for the parts of the event cutter */
+    g_autofree char *result = tools_run(job, call->trace_path, (const ToolStep *)call->steps->data,
+                                        call->steps->len, call->given[OPTION_OUTPUT], error);
+    return result && run_views(job, call, result, error);
+}
+
 bool command_paramedir(Cli *cli, GError **error)
 {
-    g_auto(Call) call = {.views = g_array_new(FALSE, FALSE, sizeof(ViewRequest)),
+    g_auto(Call) call = {.steps = g_array_new(FALSE, FALSE, sizeof(ToolStep)),
+                         .views = g_array_new(FALSE, FALSE, sizeof(ViewRequest)),
                          .strays = g_ptr_array_new()};
     if (!parse_words(&call, cli->argv + 1, error))
         return false;
@@ -217,6 +276,6 @@ bool command_paramedir(Cli *cli, GError **error)
         puts(PACKAGE_STRING ", with the command line of paramedir 4.11.4");
         return true;
     }
-    return check_call(&call, error) && start_job(cli, &call, error) &&
-           run_views(cli->job, &call, call.trace_path, error);
+    return complete_call(&call, error) && start_job(cli, &call, error) &&
+           run_call(cli->job, &call, error);
 }

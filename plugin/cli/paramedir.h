@@ -20,5 +20,4 @@ typedef struct {
     bool ignore_preferred_precision; /* -npr */
 } ViewCall;
 
-__attribute__((weak)) MUST_CHECK bool paramedir_run_views(Job *job, const ViewCall *call,
-                                                          GError **error);
+MUST_CHECK bool paramedir_run_views(Job *job, const ViewCall *call, GError **error);

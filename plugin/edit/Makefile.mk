@@ -1,6 +1,20 @@
 libtools_la_SOURCES += \
+	plugin/edit/counting.c plugin/edit/counting.h \
+	plugin/edit/cut.c plugin/edit/cut.h \
+	plugin/edit/cutter.c \
+	plugin/edit/event_cutter.c \
+	plugin/edit/filter.c \
+	plugin/edit/legend.c plugin/edit/legend.h \
+	plugin/edit/lines.c plugin/edit/lines.h \
 	plugin/edit/rewrite.c plugin/edit/rewrite.h \
+	plugin/edit/rules.c plugin/edit/rules.h \
+	plugin/edit/settings.c plugin/edit/settings.h \
+	plugin/edit/shifter.c \
+	plugin/edit/software_counters.c \
+	plugin/edit/tools.c plugin/edit/tools.h \
+	plugin/edit/translator.c \
 	plugin/edit/writer.c plugin/edit/writer.h
+libengine_la_SOURCES += plugin/trace/pcf_list.c plugin/trace/pcf_list.h
 prvroof_SOURCES += plugin/cli/paramedir.c
 
 # One entry in PATH puts the program in paramedir's place.

@@ -24,6 +24,12 @@ void writer_free(Writer *writer)
     g_free(writer);
 }
 
+bool writer_rewrite(Writer *writer, const Rewriter *rewriter, void *data, GError **error)
+{
+    const Trace *original = writer->original;
+    return rewrite_source(original->job, original->source, writer->records, rewriter, data, error);
+}
+
 static bool add_sibling(Writer *writer, const char *path, const char *text, size_t length,
                         GError **error)
 {

@@ -1,11 +1,11 @@
 /* A trace that is being written. Its .prv, .pcf and .row appear together, or not at all. */
 #pragma once
 
-#include "base/output.h"
+#include "edit/rewrite.h"
 #include "trace/trace.h"
 
 typedef struct {
-    Output *records; /* the .prv: write its header first, and see edit/rewrite.h */
+    Output *records; /* the .prv: write its header first */
 
     const Trace *original; /* private */
     char *path;
@@ -15,6 +15,9 @@ typedef struct {
 
 /* `path` ends in .prv or .prv.gz. `original` must outlive the writer. */
 MUST_CHECK Writer *writer_open(const Trace *original, const char *path, GError **error);
+/* Reads the original's records, and writes what the rewriter makes of them. */
+MUST_CHECK bool writer_rewrite(Writer *writer, const Rewriter *rewriter, void *data,
+                               GError **error);
 /* Writes a file beside the trace; `suffix` takes the place of ".prv". */
 MUST_CHECK bool writer_add_file(Writer *writer, const char *suffix, const GString *text,
                                 GError **error);

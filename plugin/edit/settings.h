@@ -1,0 +1,37 @@
+/* The XML option files of the cutter, the filter and the software counters. */
+#pragma once
+
+#include "base/xml.h"
+#include "trace/trace.h"
+
+/* An element, and where its content goes. It has one of the four, or none if it is to be ignored.
+ */
+typedef struct Setting {
+    const char *name; /* NULL ends a list */
+    bool *flag;
+    int64_t *number;
+    bool (*read)(const xmlNode *node, void *data, GError **error);
+    const struct Setting *children;
+} Setting;
+
+/* Reads <config>'s element `section`. What the file does not set keeps its value. */
+MUST_CHECK bool settings_read(Job *job, const char *path, const char *section,
+                              const Setting *settings, void *data, GError **error);
+/* The same for the children of any element. Notes those that it does not know. */
+MUST_CHECK bool settings_read_children(const Job *job, const xmlNode *parent,
+                                       const Setting *settings, void *data, GError **error);
+
+/* The element's own text, without that of its children, as a new string. */
+char *setting_text(const xmlNode *node);
+/* `text` split at any of `separators`, as a new list of stripped items that are not empty. */
+GStrv setting_split(const char *text, const char *separators);
+
+/* Each parses a part of the element's text, and blames the element. No number is negative. */
+MUST_CHECK bool setting_parse_number(const xmlNode *node, const char *text, int64_t *number,
+                                     GError **error);
+/* "7" or "7-9" */
+MUST_CHECK bool setting_parse_range(const xmlNode *node, const char *text, TypeRange *range,
+                                    GError **error);
+/* Appends numbers to an array of int64_t. */
+MUST_CHECK bool setting_parse_numbers(const xmlNode *node, const char *text, GArray *numbers,
+                                      GError **error);
