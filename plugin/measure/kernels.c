@@ -15,7 +15,7 @@ const Ratio kernel_ratios[KERNEL_RATIO_COUNT] = {EACH_RATIO(RATIO, 0)};
 enum {
     LINE_BYTES = 64,
     MEMORY_UNROLL = 16,
-    ARITHMETIC_UNROLL = 4,
+    ARITHMETIC_UNROLL = 4, /* written out below: Clang mangles an .irp inside a .rept */
 };
 
 /*
@@ -64,14 +64,14 @@ EACH_WIDTH(MEMORY_KERNELS)
             ASM_LOAD(move, reg, "\\n", "%[operand]", "0") \
             ".endr\n" \
             ".p2align 6\n1:\n" \
-            ".rept %c[unroll]\n.irp n," ACCUMULATORS "\n" \
+            ".irp n," ACCUMULATORS "," ACCUMULATORS "," ACCUMULATORS "," ACCUMULATORS "\n" \
             ".if \\n & 1\n" odd ".else\n" even ".endif\n" \
-            ".endr\n.endr\n" \
+            ".endr\n" \
             ASM_COUNT_DOWN("%[passes]", "1b") \
             ASM_STORE(move, reg, "1", "%[operand]", #width) \
             leave \
             : [passes] "+&r"(passes) \
-            : [operand] "r"(operand), [unroll] "i"(ARITHMETIC_UNROLL) \
+            : [operand] "r"(operand) \
             : "memory", "cc", VECTOR_CLOBBERS); \
     }
 #define THREE_KERNELS(form, add, multiply, fma, ...) \
