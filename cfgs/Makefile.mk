@@ -6,11 +6,14 @@ update-cfgs: tests/tools/write-cfgs$(EXEEXT)
 	tests/tools/write-cfgs $(srcdir)/cfgs
 .PHONY: update-cfgs
 
-EXTRA_DIST += cfgs/labelled
+EXTRA_DIST += cfgs/labelled cfgs/raw
 INSTALL_STEPS += install-cfgs
 UNINSTALL_STEPS += uninstall-cfgs
 install-cfgs:
-	$(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/cfgs/labelled"
-	$(INSTALL_DATA) $(srcdir)/cfgs/labelled/*.cfg "$(DESTDIR)$(pkgdatadir)/cfgs/labelled"
+	for kind in labelled raw; do \
+		folder="$(DESTDIR)$(pkgdatadir)/cfgs/$$kind"; \
+		$(MKDIR_P) "$$folder" && $(INSTALL_DATA) $(srcdir)/cfgs/$$kind/*.cfg "$$folder" || exit; \
+	done
 uninstall-cfgs:
 	rm -rf "$(DESTDIR)$(pkgdatadir)/cfgs"
+.PHONY: install-cfgs uninstall-cfgs

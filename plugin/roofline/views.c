@@ -2,11 +2,19 @@
 
 #include "trace/extrae.h"
 
+/* The views so far. Text goes to the last of them. */
+typedef struct {
+    GPtrArray *views;
+    bool reads_labels;
+    GString *out;
+    int window_count; /* in the last view */
+} Writing;
+
 typedef struct {
     const char *name;
-    int64_t type;
-    const char *compose;  /* applied to each thread's value */
-    const Metric *metric; /* NULL for a window of Extrae's events */
+    const char *function, *compose; /* for each thread */
+    int64_t type;                   /* of the events that its filter passes; 0 for all */
+    const Metric *metric;           /* if those are its values */
     bool is_open;
 } Timeline;
 
@@ -18,17 +26,18 @@ static void view_free(void *data)
     g_free(view);
 }
 
-static GString *view_add(GPtrArray *views, const char *name, bool needs_roofs, int window_count,
-                         const char *description)
+static void start_view(Writing *writing, const char *name, const char *title, bool needs_roofs,
+                       int window_count)
 {
     BundledView *view = g_new(BundledView, 1);
-    *view = (BundledView){g_strdup(name), g_string_new(NULL), needs_roofs};
-    g_ptr_array_add(views, view);
+    *view = (BundledView){g_strdup(name), title, g_string_new(NULL), needs_roofs};
+    g_ptr_array_add(writing->views, view);
+    writing->out = view->text;
+    writing->window_count = 0;
     g_string_printf(view->text,
                     "#ParaverCFG\nConfigFile.Version: 3.4\nConfigFile.NumWindows: %d\n"
                     "ConfigFile.BeginDescription\n%s\nConfigFile.EndDescription\n",
-                    window_count, description);
-    return view->text;
+                    window_count, title);
 }
 
 static void write_colours(GString *out, const Metric *metric)
@@ -47,84 +56,159 @@ static void write_colours(GString *out, const Metric *metric)
     }
 }
 
-static void write_timeline(GString *out, int id, Timeline timeline)
+/* Returns the window's number. */
+static int start_window(Writing *writing, const char *name, const char *kind)
 {
-    double maximum = timeline.metric ? timeline.metric->view_maximum : 0;
-    g_string_append_printf(out,
-                           "\n< NEW DISPLAYING WINDOW %s >\nwindow_name %s\nwindow_type single\n"
-                           "window_id %d\nwindow_position_x 400\nwindow_position_y 100\n"
-                           "window_width 900\nwindow_height 240\nwindow_comm_lines_enabled false\n"
-                           "window_flags_enabled false\nwindow_noncolor_mode true\n",
-                           timeline.name, timeline.name, id);
-    write_colours(out, timeline.metric);
+    g_string_append_printf(writing->out,
+                           "\n< NEW DISPLAYING WINDOW %s >\nwindow_name %s\nwindow_type %s\n"
+                           "window_id %d\n",
+                           name, name, kind, ++writing->window_count);
+    return writing->window_count;
+}
+
+static void write_appearance(GString *out, const Metric *metric, bool is_open)
+{
+    double maximum = metric ? metric->view_maximum : 0;
+    g_string_append(out, "window_position_x 400\nwindow_position_y 100\n"
+                         "window_width 900\nwindow_height 240\nwindow_comm_lines_enabled false\n"
+                         "window_flags_enabled false\nwindow_noncolor_mode true\n");
+    write_colours(out, metric);
     g_string_append_printf(
         out,
         "window_units Microseconds\nwindow_maximum_y %d\nwindow_minimum_y 0\n"
         "window_compute_y_max %s\nwindow_level thread\nwindow_scale_relative 1\n"
         "window_end_time_relative 1\nwindow_object appl { 1, { All } }\n"
         "window_begin_time_relative 0\nwindow_open %s\nwindow_drawmode draw_randomnotzero\n"
-        "window_drawmode_rows draw_randomnotzero\n"
+        "window_drawmode_rows draw_randomnotzero\n",
+        (int)MAX(maximum, 1), maximum > 0 ? "false" : "true", is_open ? "true" : "false");
+}
+
+static int write_timeline(Writing *writing, Timeline timeline)
+{
+    int number = start_window(writing, timeline.name, "single");
+    write_appearance(writing->out, timeline.metric, timeline.is_open);
+    g_string_append_printf(
+        writing->out,
         "window_selected_functions { 14, { {cpu, Active Thd}, {appl, Adding}, {task, Adding}, "
-        "{thread, Last Evt Val}, {node, Adding}, {system, Adding}, {workload, Adding}, "
+        "{thread, %s}, {node, Adding}, {system, Adding}, {workload, Adding}, "
         "{from_obj, All}, {to_obj, All}, {tag_msg, All}, {size_msg, All}, {bw_msg, All}, "
-        "{evt_type, =}, {evt_value, All} } }\n"
+        "{evt_type, %s}, {evt_value, All} } }\n"
         "window_compose_functions { 9, { {compose_cpu, As Is}, {compose_appl, As Is}, "
         "{compose_task, As Is}, {compose_thread, %s}, {compose_node, As Is}, "
         "{compose_system, As Is}, {compose_workload, As Is}, {topcompose1, As Is}, "
-        "{topcompose2, As Is} } }\n"
-        "window_filter_module evt_type 1 %d\n",
-        (int)MAX(maximum, 1), maximum > 0 ? "false" : "true", timeline.is_open ? "true" : "false",
-        timeline.compose, (int)timeline.type);
+        "{topcompose2, As Is} } }\n",
+        timeline.function, timeline.type ? "=" : "All", timeline.compose);
+    if (timeline.type)
+        g_string_append_printf(writing->out, "window_filter_module evt_type 1 %d\n",
+                               (int)timeline.type);
+    return number;
 }
 
-static Timeline metric_timeline(MetricId id, bool is_open)
+static int write_product(Writing *writing, const char *name, int left, int right)
 {
-    return (Timeline){metric_get(id)->function, LABEL_FIRST_TYPE + id, "As Is", metric_get(id),
-                      is_open};
+    static const Metric any_number;
+    int number = start_window(writing, name, "composed");
+    g_string_append_printf(writing->out,
+                           "window_factors 1 1\nwindow_operation product\n"
+                           "window_identifiers %d %d\n",
+                           left, right);
+    write_appearance(writing->out, &any_number, false);
+    return number;
 }
 
-/* Window 1 is the roof. */
-static void write_roof_table(GString *out, const char *name)
+static Timeline metric_timeline(const Writing *writing, MetricId id, bool is_open)
+{
+    const Metric *metric = metric_get(id);
+    return (Timeline){metric->function, writing->reads_labels ? "Last Evt Val" : metric->function,
+                      "As Is",          writing->reads_labels ? LABEL_FIRST_TYPE + id : 0,
+                      metric,           is_open};
+}
+
+/* A window of something else about the bursts of a metric. */
+static int write_composed(Writing *writing, MetricId id, const char *name, const char *compose)
+{
+    Timeline timeline = metric_timeline(writing, id, false);
+    return write_timeline(writing, (Timeline){name, timeline.function, compose, timeline.type});
+}
+
+/* Its columns are left to the caller. */
+static void start_table(GString *out, const char *name, int control, int data,
+                        const char *statistic)
 {
     g_string_append_printf(
         out,
         "\n< NEW ANALYZER2D >\nAnalyzer2D.Name: %s\nAnalyzer2D.X: 400\nAnalyzer2D.Y: 380\n"
-        "Analyzer2D.Width: 900\nAnalyzer2D.Height: 400\nAnalyzer2D.ControlWindow: 1\n"
-        "Analyzer2D.DataWindow: 1\nAnalyzer2D.Accumulator: Semantic\nAnalyzer2D.Statistic: Time\n"
-        "Analyzer2D.CalculateAll: True\nAnalyzer2D.HideCols: True\n"
-        "Analyzer2D.HorizVert: Horizontal\nAnalyzer2D.Color: True\n"
-        "Analyzer2D.SemanticColor: True\nAnalyzer2D.Zoom: Disabled\nAnalyzer2D.SortCols: False\n"
-        "Analyzer2D.AnalysisLimits: Alltrace\nAnalyzer2D.ComputeYScale: False\n"
-        "Analyzer2D.Minimum: 1\nAnalyzer2D.Maximum: %d\nAnalyzer2D.Delta: 1\n"
+        "Analyzer2D.Width: 900\nAnalyzer2D.Height: 400\nAnalyzer2D.ControlWindow: %d\n"
+        "Analyzer2D.DataWindow: %d\nAnalyzer2D.Accumulator: Semantic\nAnalyzer2D.Statistic: %s\n"
+        "Analyzer2D.CalculateAll: True\nAnalyzer2D.HorizVert: Horizontal\n"
+        "Analyzer2D.Color: True\nAnalyzer2D.SortCols: False\nAnalyzer2D.AnalysisLimits: Alltrace\n"
         "Analyzer2D.ComputeGradient: True\n",
-        name, ROOF_CODE_COUNT - 1);
+        name, control, data, statistic);
 }
 
-static void add_tables(GPtrArray *views)
+static void write_roof_table(GString *out, const char *name, int roof)
 {
-    GString *text =
-        view_add(views, "roof_by_thread", true, 1, "Each thread's time under each roof");
-    write_timeline(text, 1, metric_timeline(METRIC_ROOF, false));
-    write_roof_table(text, "Time per roof");
+    start_table(out, name, roof, roof, "Time");
+    g_string_append_printf(out,
+                           "Analyzer2D.HideCols: True\nAnalyzer2D.Zoom: Disabled\n"
+                           "Analyzer2D.SemanticColor: True\nAnalyzer2D.ComputeYScale: False\n"
+                           "Analyzer2D.Minimum: 1\nAnalyzer2D.Maximum: %d\nAnalyzer2D.Delta: 1\n",
+                           ROOF_CODE_COUNT - 1);
+}
 
-    text = view_add(views, "roof_by_function", true, 2,
-                    "Each thread's time under each roof, with one plane for each user function");
-    write_timeline(text, 1, metric_timeline(METRIC_ROOF, false));
-    write_timeline(text, 2, (Timeline){"User function", EVENT_USER_FUNCTION, "Stacked Val"});
-    write_roof_table(text, "Time per roof and function");
-    g_string_append(text, "Analyzer2D.3D_ControlWindow: 2\nAnalyzer3D.ComputeYScale: True\n"
-                          "Analyzer2D.3D_Minimum: 1\nAnalyzer2D.3D_Maximum: 1\n"
-                          "Analyzer2D.3D_Delta: 1\nAnalyzer2D.3D_FixedValue: 1\n");
+static void add_roof_by_thread(Writing *writing)
+{
+    start_view(writing, "roof_by_thread", "Time per roof, by thread", true, 1);
+    int roof = write_timeline(writing, metric_timeline(writing, METRIC_ROOF, false));
+    write_roof_table(writing->out, "Time per roof", roof);
+}
+
+static void add_roof_by_function(Writing *writing)
+{
+    start_view(writing, "roof_by_function", "Time per roof, by user function", true, 2);
+    int roof = write_timeline(writing, metric_timeline(writing, METRIC_ROOF, false));
+    int function = write_timeline(
+        writing, (Timeline){"User function", "Last Evt Val", "Stacked Val", EVENT_USER_FUNCTION});
+    write_roof_table(writing->out, "Time per roof and function", roof);
+    g_string_append_printf(writing->out,
+                           "Analyzer2D.3D_ControlWindow: %d\nAnalyzer3D.ComputeYScale: True\n"
+                           "Analyzer2D.3D_Minimum: 1\nAnalyzer2D.3D_Maximum: 1\n"
+                           "Analyzer2D.3D_Delta: 1\nAnalyzer2D.3D_FixedValue: 1\n",
+                           function);
+}
+
+static void add_distance_by_duration(Writing *writing)
+{
+    start_view(writing, "distance_by_duration", "Mean distance, by burst duration", true, 4);
+    int distance = write_timeline(writing, metric_timeline(writing, METRIC_DISTANCE, false));
+    int any = write_composed(writing, METRIC_DISTANCE, "Duration of any burst", "Burst Time");
+    int placed = write_composed(writing, METRIC_DISTANCE, "Has a distance", "Sign");
+    int duration = write_product(writing, "Burst duration", any, placed);
+    start_table(writing->out, "Distance against duration", duration, distance, "Average value");
+    g_string_append(writing->out, "Analyzer2D.HideCols: False\nAnalyzer2D.Zoom: Enabled\n"
+                                  "Analyzer2D.ComputeYScale: True\n");
+}
+
+static GPtrArray *make_views(bool reads_labels)
+{
+    Writing writing = {g_ptr_array_new_with_free_func(view_free), reads_labels};
+    for (MetricId id = 0; id < METRIC_COUNT; id++) {
+        const Metric *metric = metric_get(id);
+        start_view(&writing, metric->key, metric->title, metric->needs_roofs, 1);
+        write_timeline(&writing, metric_timeline(&writing, id, true));
+    }
+    add_roof_by_thread(&writing);
+    add_roof_by_function(&writing);
+    add_distance_by_duration(&writing);
+    return writing.views;
 }
 
 GPtrArray *views_for_labels(void)
 {
-    GPtrArray *views = g_ptr_array_new_with_free_func(view_free);
-    for (MetricId id = 0; id < METRIC_COUNT; id++) {
-        const Metric *metric = metric_get(id);
-        write_timeline(view_add(views, metric->key, metric->needs_roofs, 1, metric->title), 1,
-                       metric_timeline(id, true));
-    }
-    add_tables(views);
-    return views;
+    return make_views(true);
+}
+
+GPtrArray *views_for_functions(void)
+{
+    return make_views(false);
 }

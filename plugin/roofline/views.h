@@ -5,9 +5,12 @@
 
 typedef struct {
     char *name; /* of its file, without .cfg */
+    const char *title;
     GString *text;
     bool needs_roofs;
 } BundledView;
 
-/* A new array of BundledView, for labelled traces. */
+/* Each gives a new array of BundledView, with the same names. */
 GPtrArray *views_for_labels(void);
+/* These read raw traces, through the CARM functions. */
+GPtrArray *views_for_functions(void);

@@ -21,7 +21,8 @@ static bool write_views(const char *root, const char *kind, GPtrArray *taken_vie
 int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
-    if (argc == 2 && write_views(argv[1], "labelled", views_for_labels(), &error))
+    if (argc == 2 && write_views(argv[1], "labelled", views_for_labels(), &error) &&
+        write_views(argv[1], "raw", views_for_functions(), &error))
         return 0;
     fprintf(stderr, "%s\n", error ? error->message : "usage: write-cfgs FOLDER");
     return 1;
