@@ -1,0 +1,27 @@
+/* libprvroof-engine.so, as the preloaded library sees it. */
+#include "paraver/module/functions.h"
+#include "paraver/module/hints.h"
+#include "paraver/module/traces.h"
+
+#include <errno.h>
+
+void prvroof_module_start(Calls *calls)
+{
+    g_autoptr(GError) error = NULL;
+    if (!kernel_find(calls, &error)) {
+        kernel_say("no CARM functions: %s", error->message);
+        return;
+    }
+    /* paramedir's tables have the codes, as those of 'prvroof paramedir' do. */
+    bool with_names = calls->value_label && kernel.timeline_meaning &&
+                      !g_str_has_prefix(program_invocation_short_name, "paramedir");
+    traces_start();
+    functions_register(with_names);
+    calls->trace_load = traces_load;
+    calls->trace_delete = traces_delete;
+    calls->filter_passes = functions_filter_passes;
+    calls->list_insert = functions_list_insert;
+    calls->workspaces_list = hints_list_workspaces;
+    if (with_names)
+        calls->value_label = functions_label;
+}

@@ -1,0 +1,176 @@
+#include "paraver/module/traces.h"
+
+#include "view/carm.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+
+typedef struct {
+    char *path;         /* absolute, because Paraver's dialogs change the folder */
+    struct stat status; /* as Paraver began to load it */
+    bool load_was_seen, load_was_stopped;
+    bool was_read, has_warned;
+
+    Job *job;
+    Trace *trace;
+    Roofline *roofline;            /* NULL if all is 0 */
+    Series *metrics[METRIC_COUNT]; /* for each thread, once asked for */
+} OpenTrace;
+
+static GMutex lock;
+static GHashTable *open_traces; /* by KTrace */
+static time_t start_time;
+
+static OpenTrace *open_trace_new(const char *path)
+{
+    OpenTrace *open = g_new0(OpenTrace, 1);
+    g_autofree char *current = g_get_current_dir();
+    open->path = g_build_filename(g_path_is_absolute(path) ? "" : current, path, NULL);
+    stat(open->path, &open->status);
+    return open;
+}
+
+static void open_trace_drop_data(OpenTrace *open)
+{
+    for (MetricId metric = 0; metric < METRIC_COUNT; metric++) {
+        for (uint32_t i = 0; open->metrics[metric] && i < open->trace->header->thread_count; i++)
+            column_clear(&open->metrics[metric][i]);
+        g_clear_pointer(&open->metrics[metric], g_free);
+    }
+    g_clear_pointer(&open->roofline, roofline_free);
+    g_clear_pointer(&open->trace, trace_free);
+    g_clear_pointer(&open->job, job_free);
+}
+
+static void open_trace_free(void *data)
+{
+    OpenTrace *open = data;
+    open_trace_drop_data(open);
+    g_free(open->path);
+    g_free(open);
+}
+
+void traces_start(void)
+{
+    open_traces = g_hash_table_new_full(NULL, NULL, NULL, open_trace_free);
+    start_time = time(NULL);
+}
+
+void traces_load(KTrace *trace, const CxxString *path, void *progress, bool on_demand,
+                 unsigned long bytes)
+{
+    /* Listed first, because a load that fails leaves by an exception. */
+    OpenTrace *open = open_trace_new(cxx_string_text(path));
+    open->load_was_seen = true;
+    g_mutex_lock(&lock);
+    g_hash_table_insert(open_traces, trace, open);
+    g_mutex_unlock(&lock);
+    kernel.original.trace_load(trace, path, progress, on_demand, bytes);
+    open->load_was_stopped =
+        progress && kernel.progress_was_stopped && kernel.progress_was_stopped(progress);
+}
+
+void traces_delete(KTrace *trace)
+{
+    g_mutex_lock(&lock);
+    g_hash_table_remove(open_traces, trace);
+    g_mutex_unlock(&lock);
+    kernel.original.trace_delete(trace);
+}
+
+/* Whether the file holds what Paraver has in memory. */
+static bool check_file(const OpenTrace *open, GError **error)
+{
+    const struct stat *then = &open->status;
+    struct stat now;
+    if (open->load_was_stopped)
+        return fail(error, "%s: Paraver loaded only part of it; reload the trace", open->path);
+    if (stat(open->path, &now) != 0)
+        return fail_errno(error, open->path, "read");
+    if (!S_ISREG(now.st_mode))
+        return fail(error, "%s: cannot be read twice; give Paraver a plain file", open->path);
+    if (!open->load_was_seen && now.st_mtime > start_time)
+        return fail(error, "%s: was written after Paraver started; restart Paraver", open->path);
+    return (now.st_ino == then->st_ino && now.st_size == then->st_size &&
+            now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+            now.st_mtim.tv_nsec == then->st_mtim.tv_nsec) ||
+           fail(error, "%s: changed after Paraver loaded it; reload the trace", open->path);
+}
+
+static void on_note(G_GNUC_UNUSED void *listener, const char *message)
+{
+    kernel_say("%s", message);
+}
+
+static bool open_trace_read(OpenTrace *open, GError **error)
+{
+    g_auto(RooflineOptions) options = {0};
+    double workers = 0;
+    if (!check_file(open, error) || !options_read_environment(&options, error) ||
+        !option_number("jobs", g_getenv("PRVROOF_JOBS"), 1, G_MAXINT16, &workers, error))
+        return false;
+    open->job = job_new((int)workers, 0);
+    open->job->on_note = on_note;
+    open->trace = trace_open(open->job, open->path, error);
+    return open->trace && carm_want(open->trace, &options, error) &&
+           trace_load(open->trace, error) && check_file(open, error) &&
+           carm_prepare(open->trace, &options, false, &open->roofline, error);
+}
+
+static OpenTrace *find_and_read(const KTrace *trace)
+{
+    OpenTrace *open = g_hash_table_lookup(open_traces, trace);
+    if (!open) {
+        /* A release whose loader has other arguments than the one we stand in for. */
+        char *path = cxx_string_get(kernel.trace_path, trace);
+        g_hash_table_insert(open_traces, (void *)trace, open = open_trace_new(path));
+        free(path);
+    }
+    g_autoptr(GError) error = NULL;
+    if (!open->was_read && !open_trace_read(open, &error))
+        kernel_say("the CARM functions are 0: %s", error->message);
+    open->was_read = true;
+    if (!open->roofline)
+        open_trace_drop_data(open);
+    return open;
+}
+
+static void explain_zeros(OpenTrace *open, MetricId metric)
+{
+    bool needs_roofs = metric_get(metric)->needs_roofs;
+    if (open->has_warned)
+        return;
+    if (needs_roofs && !open->roofline->roofs)
+        kernel_say("%s: no roofs, so CARM Roof, Bound and Distance are 0: %s", open->path,
+                   ROOFLINE_NO_ROOFS_ADVICE);
+    else if ((needs_roofs || metric == METRIC_INTENSITY) && open->roofline->total.is_estimate)
+        kernel_say("%s: a burst whose counter set lacks FLOPs or memory accesses has no intensity "
+                   "or distance; 'prvroof report' estimates them by region",
+                   open->path);
+    else
+        return;
+    open->has_warned = true;
+}
+
+static Series *compute_metric(const Roofline *roofline, MetricId metric)
+{
+    uint32_t count = roofline->trace->header->thread_count;
+    Series *threads = g_new0(Series, count);
+#pragma omp parallel for schedule(dynamic) num_threads(selection_workers(roofline->selection))
+    for (uint32_t thread = 0; thread < count; thread++)
+        carm_run(roofline->trace, roofline, metric, thread, &threads[thread]);
+    return threads;
+}
+
+Values traces_values(const KTrace *trace, MetricId metric)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    OpenTrace *open = find_and_read(trace);
+    if (!open->roofline)
+        return (Values){0};
+    explain_zeros(open, metric);
+    if (!open->metrics[metric])
+        open->metrics[metric] = compute_metric(open->roofline, metric);
+    return (Values){open->metrics[metric], open->trace->header->thread_count};
+}

@@ -1,0 +1,20 @@
+/* The traces that Paraver has open. We read each one's file again, when it is first needed. */
+#pragma once
+
+#include "paraver/module/kernel.h"
+#include "roofline/metrics.h"
+#include "view/series.h"
+
+/* One metric over time. It has no threads where all is 0. */
+typedef struct {
+    const Series *threads;
+    uint32_t thread_count;
+} Values;
+
+void traces_start(void);
+/* Stand-ins for Paraver's functions, which they call. */
+TraceLoad traces_load;
+TraceDelete traces_delete;
+
+/* Valid until Paraver deletes the trace. Whatever makes values 0 is said once for a trace. */
+Values traces_values(const KTrace *trace, MetricId metric);
