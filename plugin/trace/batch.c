@@ -44,7 +44,7 @@ static inline uint32_t share_of(Batch *batch, uint32_t thread)
     return batch->thread_shares[thread] = (uint32_t)batch->shares.count++;
 }
 
-static inline uint32_t cpu_of(const Record *record, uint32_t field)
+static inline __attribute__((always_inline)) uint32_t cpu_of(const Record *record, uint32_t field)
 {
     uint64_t cpu = (uint64_t)record_field(record, field);
     return (uint32_t)MIN(cpu, HEADER_CPUS_MAX);
@@ -82,17 +82,41 @@ static inline void take_state(Batch *batch, const Trace *trace, const Record *re
     batch->shares.at[share].has_states = true;
 }
 
+static G_GNUC_NO_INLINE uint32_t look_up_slot(Batch *batch, Trace *trace, int64_t type)
+{
+    uint32_t slot = intmap_get(&batch->type_slots, type);
+    return slot == INTMAP_ABSENT ? meet_type(batch, trace, type) : slot;
+}
+
+/* Most types are told by their text, without converting it. */
+static inline uint32_t slot_of(Batch *batch, Trace *trace, const Record *record, uint32_t field)
+{
+    int32_t end = record->field_ends[field + 1], length = end - record->field_ends[field] - 1;
+    if (G_UNLIKELY(length > 8 || record->values))
+        return look_up_slot(batch, trace, record_field(record, field));
+    uint64_t text;
+    memcpy(&text, record->chunk_text + end - 8, sizeof text);
+    text = GUINT64_FROM_LE(text) >> (64 - 8 * length);
+    RecentType *recent =
+        &batch->recent_types[text * 0x9e3779b97f4a7c15U >> (64 - RECENT_TYPES_LOG2)];
+    if (G_UNLIKELY(recent->text != text))
+        *recent = (RecentType){text, look_up_slot(batch, trace, record_field(record, field))};
+    return recent->slot;
+}
+
 static inline void take_events(Batch *batch, Trace *trace, const Record *record)
 {
     Event *first = batch->events.at + batch->events.count, *event = first;
     uint32_t wide_count = 0;
+    bool line_ends = trace->wants.line_ends;
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
-        int64_t type = record_field(record, field);
-        uint32_t slot = intmap_get(&batch->type_slots, type);
-        if (G_UNLIKELY(slot == INTMAP_ABSENT))
-            slot = meet_type(batch, trace, type);
-        if (slot == NOT_KEPT)
-            continue;
+        uint32_t slot = slot_of(batch, trace, record, field);
+        if (slot == NOT_KEPT) {
+            if (G_LIKELY(!line_ends) ||
+                (field > FIELD_FIRST_TYPE && field + 2 < record->field_count))
+                continue;
+            slot = (uint32_t)trace->wants.other_slot;
+        }
         int64_t value = record_field(record, field + 1);
         if (G_LIKELY((uint64_t)value <= UINT32_MAX)) {
             *event++ = (Event){.slot = slot, .low = (uint32_t)value};

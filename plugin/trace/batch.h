@@ -26,6 +26,15 @@ typedef struct {
     uint32_t cpu, share, event_count, wide_count;
 } BatchLine;
 
+enum {
+    RECENT_TYPES_LOG2 = 10
+};
+
+typedef struct {
+    uint64_t text;
+    uint32_t slot;
+} RecentType;
+
 typedef struct {
     COLUMN(Share) shares;
     COLUMN(BatchState) states;
@@ -37,6 +46,7 @@ typedef struct {
     /* These carry over from block to block. */
     uint32_t *thread_shares; /* valid where the share names the thread back */
     IntMap type_slots;       /* the types that this worker has met */
+    RecentType recent_types[1 << RECENT_TYPES_LOG2];
     RecordCounts counts;
     int64_t last_ns;
     uint64_t misplaced_count;

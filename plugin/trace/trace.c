@@ -79,6 +79,12 @@ void trace_want_types(Trace *trace, int64_t first, int64_t last)
     g_array_append_val(trace->wants.type_ranges, range);
 }
 
+void trace_want_line_ends(Trace *trace)
+{
+    trace->wants.line_ends = true;
+    trace->wants.other_slot = trace_want_type(trace, TRACE_OTHER_TYPE);
+}
+
 bool trace_has_type(const Trace *trace, int64_t type)
 {
     return intmap_get(&trace->seen_types, type) != INTMAP_ABSENT;

@@ -22,6 +22,8 @@ enum {
     TRACE_NO_SLOT = -1,
 };
 
+#define TRACE_OTHER_TYPE INT64_MIN
+
 typedef struct {
     int64_t begin_ns, end_ns; /* as written: the end may be before the begin */
     uint32_t state;
@@ -69,7 +71,9 @@ typedef struct {
     bool messages;
     /* Passes over records on a CPU outside their task's node, as Paraver does. */
     bool only_placed;
-    GArray *type_ranges; /* private */
+    GArray *type_ranges; /* private from here on */
+    bool line_ends;
+    int other_slot;
 } Wants;
 
 typedef struct {
@@ -107,6 +111,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 int trace_want_type(Trace *trace, int64_t type);
 /* Keeps the events of all types from `first` to `last`. They get their slots as they are met. */
 void trace_want_types(Trace *trace, int64_t first, int64_t last);
+
+/* Keeps the first and last event of every line; under TRACE_OTHER_TYPE if its own is not kept. */
+void trace_want_line_ends(Trace *trace);
 
 /* The slot of a kept type, or TRACE_NO_SLOT. */
 int trace_slot(const Trace *trace, int64_t type);

@@ -34,7 +34,12 @@ static void fold(const Function *function, const Series *data, const Series *con
     for (const Step *span = control->at; span <= series_last(control); span++) {
         Deriving deriving = {0};
         double value = 0;
-        while (step < last && step_end(step) <= span->begin)
+        /* Only in the first span does Paraver count the data's steps of no length at its begin. */
+        while (step < last && step_end(step) < span->begin)
+            step++;
+        if (span == control->at && step < last && step_end(step) == span->begin)
+            step++;
+        while (span > control->at && step < last && step_end(step) == span->begin)
             step++;
         for (; span->begin < last->begin; step++) {
             deriving.data = step;

@@ -1,10 +1,10 @@
 #include "view/filter.h"
 
-bool condition_holds(const Condition *condition, double value)
+static bool compare(const Condition *condition, double value)
 {
     const Numbers *operands = &condition->operands;
-    if (operands->count == 0 || condition->comparison <= COMPARE_NONE)
-        return condition->comparison == COMPARE_ALL;
+    if (operands->count == 0 || condition->comparison == COMPARE_NONE)
+        return false;
     if (condition->comparison == COMPARE_RANGE)
         return value >= operands->at[0] && (operands->count < 2 || value <= operands->at[1]);
     if (condition->comparison <= COMPARE_NOT_EQUAL)
@@ -14,6 +14,11 @@ bool condition_holds(const Condition *condition, double value)
                                                      : value >= operands->at[i])
             return false;
     return true;
+}
+
+bool condition_holds(const Condition *condition, double value)
+{
+    return condition->comparison == COMPARE_ALL || compare(condition, value);
 }
 
 /* Paraver ignores a condition on values that lists none, whatever its comparison. */
@@ -67,6 +72,8 @@ int64_t filter_transit_ns(const Filter *filter, const Message *message)
 static bool passes_end(const Condition *condition, const Header *header, ObjectLevel level,
                        uint32_t thread, uint32_t cpu)
 {
+    if (condition->comparison == COMPARE_ALL)
+        return true;
     /* Paraver takes a CPU's number, which counts from 1, for an index. */
     uint32_t index = level == LEVEL_CPU ? cpu : filter_object(header, level, thread, cpu);
     return condition_holds(condition, index + 1.0);

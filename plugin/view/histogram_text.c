@@ -15,6 +15,8 @@ typedef struct {
     const CfgHistogram *cfg;
     HistogramStyle style;
     Labeller column_labeller, plane_labeller;
+    char zero[PRINT_DECIMALS_MAX + 8];
+    size_t zero_length;
     uint32_t *ranking; /* the columns, by rising summary in the selected plane */
 
     /* Of the current plane. */
@@ -166,8 +168,12 @@ static void format_heading(GString *text, const Sheet *sheet, bool of_row, uint3
 
 static void format_cell(GString *text, const Sheet *sheet, double value)
 {
-    char *out =
-        label_print_plain(text_reserve(text, PRINT_BYTES_MAX + 1), value, sheet->style.decimals);
+    char *out = text_reserve(text, PRINT_BYTES_MAX + 1);
+    /* Most cells of a large table are empty. */
+    if (value == 0 && !signbit(value))
+        out = (char *)memcpy(out, sheet->zero, sizeof sheet->zero) + sheet->zero_length;
+    else
+        out = label_print_plain(out, value, sheet->style.decimals);
     *out++ = '\t';
     text_commit(text, out);
 }
@@ -274,6 +280,9 @@ bool histogram_write(const Histogram *histogram, const Job *job, const char *pat
                    .row_totals = totals + count,
                    .shown = columns + count,
                    .summarised = columns + 2 * count};
+    char zero[PRINT_BYTES_MAX];
+    sheet.zero_length = (size_t)(label_print_plain(zero, 0, style.decimals) - zero);
+    memcpy(sheet.zero, zero, sheet.zero_length);
     uint32_t selected = selected_plane(histogram);
     if (view->histogram->sorts)
         rank_columns(&sheet, selected);

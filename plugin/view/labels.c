@@ -2,8 +2,6 @@
 
 #include "base/sort.h"
 
-#include <math.h>
-
 static const char *const level_words[OBJECT_LEVEL_COUNT] = {"WORKLOAD", "APPL", "TASK", "THREAD",
                                                             "SYSTEM",   "NODE", "CPU"};
 

@@ -4,6 +4,8 @@
 #include "base/print.h"
 #include "view/view.h"
 
+#include <math.h>
+
 /* In a timeline's text: "1.2.1". */
 void label_object_number(GString *out, const Header *header, ObjectLevel level, uint32_t object);
 /* In a histogram: the name in the .row, or else "THREAD 1.2.1". */
@@ -29,6 +31,15 @@ void label_number(GString *out, double value, int decimals);
 /* A number in paramedir's files, which has its point even without decimals. As print_fixed. */
 static inline char *label_print_plain(char *out, double value, int decimals)
 {
+    /* Paraver's default, in short: the product is exact enough unless it is near a tie. */
+    if (decimals == 2 && !signbit(value) && value < 0x1p40) {
+        int64_t hundredths = (int64_t)(value * 100 + 0.5);
+        if (G_LIKELY(fabs(value * 100 - (double)hundredths) < 0.48)) {
+            unsigned part = (unsigned)((uint64_t)hundredths % 100);
+            out = print_u64(out, (uint64_t)hundredths / 100);
+            return mempcpy(out, (char[]){'.', (char)('0' + part / 10), (char)('0' + part % 10)}, 3);
+        }
+    }
     out = print_fixed(out, value, decimals);
     if (G_UNLIKELY(decimals == 0) && g_ascii_isdigit(out[-1]))
         *out++ = '.';

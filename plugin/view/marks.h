@@ -95,7 +95,8 @@ static inline bool mark_is_in(const Mark *mark, uint32_t kinds)
 
 static inline double ticks_of(const Trace *trace, int64_t time_ns)
 {
-    return (double)time_ns / (double)trace->header->tick_ns;
+    int64_t tick_ns = trace->header->tick_ns;
+    return G_LIKELY(tick_ns == 1) ? (double)time_ns : (double)time_ns / (double)tick_ns;
 }
 
 /* The trace's end in Paraver: the header's, or the last record's if that is later. */

@@ -25,6 +25,13 @@ static void index_messages(Records *records)
     }
 }
 
+static TypeRule judge_type(const Operator *op, int64_t type)
+{
+    if (op->call.function == &carm_function)
+        return TYPE_PASSED;
+    return type == TRACE_OTHER_TYPE ? TYPE_REJECTED : filter_judge_type(&op->window->filter, type);
+}
+
 void records_init(Records *records, const Trace *trace, const Graph *graph, bool fill_state_gaps)
 {
     const int64_t *types = (const int64_t *)trace->slot_types->data;
@@ -44,9 +51,7 @@ void records_init(Records *records, const Trace *trace, const Graph *graph, bool
         const CfgWindow *window = op->window;
         records->type_rules[i] = window ? g_new(uint8_t, slot_count) : NULL;
         for (unsigned slot = 0; window && slot < slot_count; slot++)
-            records->type_rules[i][slot] = op->call.function == &carm_function
-                                               ? TYPE_PASSED
-                                               : filter_judge_type(&window->filter, types[slot]);
+            records->type_rules[i][slot] = judge_type(op, types[slot]);
     }
     index_messages(records);
 }

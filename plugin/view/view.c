@@ -2,10 +2,11 @@
 
 #include "view/carm.h"
 
+/* Any record can matter, but of those that no filter passes only the moment does. */
 static void want_all_records(Trace *trace)
 {
     trace->wants.states = true;
-    trace_want_types(trace, INT64_MIN, INT64_MAX);
+    trace_want_line_ends(trace);
 }
 
 static void want_for_operator(const Operator *op, Trace *trace, bool is_zoomed)

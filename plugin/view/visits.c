@@ -46,11 +46,12 @@ void visits_free(Visits *visits)
 }
 
 /* Any record can take the CPU from another thread, but only the first of its moment does. */
-static bool is_needed(const VisitList *list, const Mark *mark)
+static bool is_needed(const Mark *mark, uint32_t steps_at)
 {
-    const Visit *last = list->count > 0 ? &list->at[list->count - 1] : NULL;
-    return !last || last->time_ns != mark->time_ns || last->cpu != mark->cpu ||
-           last->kind >= MARK_MESSAGE;
+    const Mark *last = mark - 1;
+    return mark->cpu != 0 &&
+           ((mark->passes && mark_is_in(mark, steps_at)) || last->time_ns != mark->time_ns ||
+            last->cpu != mark->cpu || last->kind >= MARK_MESSAGE);
 }
 
 void visits_add_thread(Visits *visits, Marker *marker, uint32_t thread, const Series *values)
@@ -62,11 +63,12 @@ void visits_add_thread(Visits *visits, Marker *marker, uint32_t thread, const Se
     const Mark *passed = marks->at + 1;
     uint32_t step_cpu = 0;
     VisitList list = {0};
-    column_reserve(visits->pool, &list,
-                   2 * trace->threads[thread].states.count + trace->threads[thread].lines.count);
+    size_t count = 0;
+    for (const Mark *mark = marks->at + 1; mark->kind != MARK_EDGE; mark++)
+        count += is_needed(mark, steps_at);
+    column_reserve(visits->pool, &list, count);
     for (const Mark *mark = marks->at + 1; mark->kind != MARK_EDGE; mark++) {
-        bool begins_step = mark->passes && mark_is_in(mark, steps_at);
-        if (mark->cpu == 0 || !(begins_step || is_needed(&list, mark)))
+        if (!is_needed(mark, steps_at))
             continue;
         while (step < series_last(values) && step_end(step) <= ticks_of(trace, mark->time_ns))
             step++;
@@ -77,7 +79,7 @@ void visits_add_thread(Visits *visits, Marker *marker, uint32_t thread, const Se
         /* A value counts only on the CPU where its step began. */
         column_push(visits->pool, &list,
                     (Visit){mark->time_ns, step_cpu == mark->cpu ? step->value : 0, thread,
-                            mark->cpu, mark->kind, begins_step});
+                            mark->cpu, mark->kind, mark->passes && mark_is_in(mark, steps_at)});
     }
     visits->threads[thread] = list;
 }
