@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 
 enum {
-    EXIT_BY_SIGNAL = 128,    /* plus the signal's number, as in a shell */
+    EXIT_BY_SIGNAL = 128, /* plus the signal's number, as in a shell */
+    COUNTING_SAMPLE_NS = 10000000,
     SAMPLE_NS_MIN = 1000000, /* no kernel's tick is shorter */
 };
 
@@ -64,7 +65,8 @@ static bool finish(const Cli *cli, const Options *options, const char *folder, G
 static bool parse_interval(const char *text, int64_t *interval_ns, GError **error)
 {
     return quantity_parse_time(text, interval_ns, error) &&
-           (*interval_ns >= SAMPLE_NS_MIN || fail_usage(error, "--sample takes 1ms or more"));
+           (*interval_ns >= SAMPLE_NS_MIN || *interval_ns == 0 ||
+            fail_usage(error, "--sample takes 1ms or more, or 0"));
 }
 
 static bool check_stacks(const Options *options, GError **error)
@@ -91,6 +93,9 @@ static bool record(Cli *cli, const Options *options, GError **error)
         !recording_folder_join(&folder, error))
         return false;
     settings.events = events;
+    /* Counters are of use only where they are read, and an OpenMP worker makes no call. */
+    if (events && !options->sample)
+        settings.sample_ns = COUNTING_SAMPLE_NS;
     settings.folder = folder.path;
     int status = 0;
     if (!launch_recorded(cli->argv + 1, &settings, &status, error)) {
@@ -138,7 +143,7 @@ bool command_record(Cli *cli, GError **error)
         {"events", 0, 0, G_OPTION_ARG_FILENAME, &options.events,
          "Count these PAPI events, or none (default: the roofline's)", "NAME,..."},
         {"sample", 0, 0, G_OPTION_ARG_FILENAME, &options.sample,
-         "Sample each thread after so much CPU time, such as 10ms", "INTERVAL"},
+         "Sample after so much CPU time (default: 10ms with counters, else 0)", "INTERVAL"},
         {"backtrace", 0, 0, G_OPTION_ARG_NONE, &options.backtrace,
          "Record the call stacks of samples and calls"},
         {"keep", 0, 0, G_OPTION_ARG_NONE, &options.keep, "Keep the folder of raw records"},

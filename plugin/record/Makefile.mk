@@ -110,3 +110,7 @@ example: prvroof$(EXEEXT) libprvroof-record.la
 	./prvroof record -o $(srcdir)/share/examples/kernels.prv -- ./kernels
 	sed -i -E "s/^([0-9]+\.)?$$(hostname)$$/\1node/" $(srcdir)/share/examples/kernels.row
 	rm kernels
+
+unit_tests += tests/unit/record/costs.c tests/unit/record/merge.c
+cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats
+EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/cli/record.bash

@@ -59,7 +59,8 @@ typedef enum {
     RAW_OBJECT,  /* first address, end, load bias, "path": before an address in it */
     RAW_SAMPLE,  /* addresses, innermost first... */
     RAW_CALLERS, /* of the next call: addresses, innermost first... */
-    RAW_IDLE,    /* the thread was off the CPU from the last moment to this one */
+    RAW_SAMPLING, /* the nanoseconds of CPU time between the thread's samples */
+    RAW_IDLE,     /* the thread was off the CPU from the last moment to this one */
     RAW_MPI_CALL, /* Extrae's number for the call */
     RAW_MPI_RETURN,
     RAW_MPI_RANK,       /* rank, size: in MPI_COMM_WORLD */

@@ -179,20 +179,21 @@ void recording_print_header(const Recording *recording, GString *out)
     g_autofree uint32_t *cpus = count_cpus(recording);
     for (uint32_t node = 1; node <= node_count; node++)
         g_string_append_printf(out, "%c%u", node == 1 ? '(' : ',', cpus[node]);
-    g_string_append_printf(out, "):%u", recording->applications->len);
-    g_autoptr(GString) communicators = g_string_new("\n");
+    g_string_append_printf(out, "):%u:", recording->applications->len);
+    unsigned communicator_count = 0;
+    g_autoptr(GString) communicators = g_string_new(NULL);
     for (guint application = 0; application < recording->applications->len; application++) {
         const GPtrArray *tasks = recording->applications->pdata[application];
-        g_string_append_printf(out, ":%u", tasks->len);
+        g_string_append_printf(out, "%u", tasks->len);
         for (guint task = 0; task < tasks->len; task++) {
             const RecordedProcess *process = tasks->pdata[task];
             g_string_append_printf(out, "%c%u:%u", task ? ',' : '(', process->tracks->len,
                                    process->node);
         }
-        g_string_append_printf(out, "),%u",
-                               print_communicators(recording, application, communicators));
+        g_string_append(out, "),");
+        communicator_count += print_communicators(recording, application, communicators);
     }
-    g_string_append(out, communicators->str);
+    g_string_append_printf(out, "%u\n%s", communicator_count, communicators->str);
 }
 
 static void print_name(GString *out, const char *name)

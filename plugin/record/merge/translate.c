@@ -1,6 +1,10 @@
 #include "record/merge/translator.h"
 #include "record/types.h"
 
+enum {
+    BLANK_TRACK_ENTRIES = 4 /* its beginning and its end, each with its time */
+};
+
 static void set_state_since(Translator *translator, int64_t begin_ns, uint32_t state)
 {
     column_push(translator->recording->pool, &translator->track->states,
@@ -109,6 +113,9 @@ static bool translate_record(void *data, const RawRecord *record)
         return add_counter(translator, record->values[0], record->text);
     case RAW_READING:
         return add_reading(translator, record);
+    case RAW_SAMPLING:
+        translator->sample_ns = record->values[0];
+        return translator->sample_ns > 0;
     case RAW_IDLE:
         add_idleness(translator, last_ns);
         return true;
@@ -138,8 +145,12 @@ static void begin_track(Translator *translator)
 static void end_track(Translator *translator, int64_t process_end_ns)
 {
     Track *track = translator->track;
+    int64_t last_ns = translator->now_ns;
     if (!track->has_ended && !track->header.stop_errno)
         translator->now_ns = process_end_ns;
+    /* Had it been running, it would have had another sample. */
+    if (translator->sample_ns && translator->now_ns - last_ns > translator->sample_ns)
+        add_idleness(translator, last_ns + translator->sample_ns);
     /* A nanosecond apart, since what happens at one time has no order. */
     translator->now_ns += !track->has_ended;
     for (; translator->mpi_type; translator->now_ns++)
@@ -181,5 +192,9 @@ bool recording_translate(Recording *recording, RecordedProcess *process, GError 
             end_track(&translators[i], end_ns);
         clear_translator(&translators[i]);
     }
+    /* Libraries keep threads that only sleep. */
+    for (guint i = count; i-- > 1;)
+        if (((const Track *)process->tracks->pdata[i])->entries.count == BLANK_TRACK_ENTRIES)
+            g_ptr_array_remove_index(process->tracks, i);
     return ok;
 }

@@ -36,6 +36,7 @@ typedef struct {
     COLUMN(MappedObject) objects;
     int64_t callers[RAW_FRAMES_MAX]; /* of the next call */
     int caller_count;
+    int64_t sample_ns; /* 0 if it is not sampled */
 
     uint32_t mpi_type; /* of the MPI call that is open, or 0 */
     OpenScope mpi_scope;

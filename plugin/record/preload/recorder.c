@@ -35,9 +35,9 @@ static void identify_process(void)
 static void end_thread(void *unused)
 {
     (void)unused;
+    sampler_end_thread();
     moment_record_end(RAW_END, NULL, 0);
     this_thread.busy = true; /* for good */
-    sampler_end_thread();
     counting_end_thread(this_thread.counters);
     if (this_thread.stream.header)
         stream_close(&this_thread.stream);
@@ -103,8 +103,8 @@ static bool open_thread(void)
     this_thread.counters = counting_start_thread(&this_thread.stream);
     if (this_thread.counters)
         moment_begin(&this_thread.stream);
-    stream_commit(&this_thread.stream);
     sampler_start_thread();
+    stream_commit(&this_thread.stream);
     return true;
 }
 
@@ -163,6 +163,8 @@ __attribute__((constructor)) static void start_recorder(void)
 /* The stream stays open, for calls from destructors that run after this one. */
 __attribute__((destructor)) static void end_recorder(void)
 {
-    if (this_thread.stream.header)
-        moment_record_end(RAW_END, NULL, 0);
+    if (!this_thread.stream.header)
+        return;
+    sampler_end_thread();
+    moment_record_end(RAW_END, NULL, 0);
 }

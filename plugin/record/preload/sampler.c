@@ -15,8 +15,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-/* Hardly any program uses it, and it does nothing to one that resets its handlers. */
-#define SAMPLE_SIGNAL SIGURG
+/* Each standard signal has its users: mpirun forwards SIGPROF and SIGURG to its ranks. */
+#define SAMPLE_SIGNAL (SIGRTMAX - 5)
 
 static int64_t interval_ns;
 
@@ -90,6 +90,8 @@ void sampler_start_thread(void)
     if (!sampling.has_timer || syscall(SYS_timer_settime, sampling.timer, 0,
                                        &(struct itimerspec){interval, interval}, NULL) != 0)
         say("a thread is not sampled: ", strerror(errno), NULL);
+    else
+        stream_add(&this_thread.stream, RAW_SAMPLING, &interval_ns, 1);
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SAMPLE_SIGNAL);
@@ -98,7 +100,13 @@ void sampler_start_thread(void)
 
 void sampler_end_thread(void)
 {
-    if (sampling.has_timer)
-        syscall(SYS_timer_delete, sampling.timer);
+    if (!sampling.has_timer)
+        return;
+    syscall(SYS_timer_delete, sampling.timer);
     sampling.has_timer = false;
+    Stream *stream = moment_resume();
+    if (stream) {
+        note_idleness(stream);
+        moment_close();
+    }
 }

@@ -1,0 +1,172 @@
+load common
+load record
+
+@test "a program keeps its input, output, arguments and exit status" {
+    # shellcheck disable=SC2016 # for the inner shell
+    run -7 --separate-stderr record sh -c 'read -r line; echo "$line $0 $1"; exit 7' -o -- <<<in
+    [ "$output" = "in -o --" ]
+    prvroof info sh.prv
+    [ "$(echo sh.*)" = "sh.pcf sh.prv sh.row" ]
+}
+
+@test "a program that uses the header runs without the recorder" {
+    build regions
+    [ "$(./regions nest)" = "done" ]
+}
+
+@test "counts go to the innermost region, and a name stays one line" {
+    build regions
+    record -o t.prv.gz ./regions nest
+    [ "$(region_flops t.prv.gz outer)" = 1007 ]
+    [ "$(region_flops t.prv.gz 'inner <b>')" = 300 ]
+    [ "$(region_flops t.prv.gz '(outside)')" = null ]
+}
+
+@test "threads, forks and executed programs are all in the trace, once" {
+    build regions
+    record ./regions branch
+    grep -q '_ns:1(4):1:3(2:1,1:1,1:1),0$' regions.prv
+    for region in before=100 thread=500 child=200 many=300 after=400; do
+        [ "$(region_flops regions.prv "${region%=*}")" = "${region#*=}" ]
+    done
+}
+
+@test "records are in the order of time" {
+    build regions
+    record ./regions branch 20000
+    tail -n +2 regions.prv | sort -c -s -n -t: -k6,6
+    [ "$(sum_type regions.prv 96100011)" = $((1500 + 20000 * 100)) ]
+}
+
+@test "a killed program loses nothing" {
+    build regions
+    run -137 record ./regions kill 30000
+    [[ $output == *"./regions was ended by a signal: Killed"* ]]
+    [ "$(region_flops regions.prv many)" = 3000000 ]
+    grep -q ' last$' regions.pcf
+}
+
+@test "a signal to prvroof ends the program, and the trace is still written" {
+    # shellcheck disable=SC2016 # for the inner shell
+    run -143 record -o t.prv sh -c 'kill -TERM $PPID; exec sleep 60'
+    prvroof info t.prv
+}
+
+@test "a file that cannot grow stops the recording, not the program" {
+    build regions
+    run -0 record -o t.prv bash -c 'ulimit -f 300 && exec ./regions many 100000'
+    [[ $output == *"cannot write: File too large; the recording stops here"*done*"ends early"* ]]
+    flops=$(region_flops t.prv many)
+    [ "$flops" -gt 1000000 ] && [ "$flops" -lt 10000000 ]
+}
+
+@test "a recording that cannot be merged is kept, guarded, and merged later" {
+    build regions
+    mkdir t.pcf
+    run -1 record -o t.prv ./regions many 3
+    [[ $output == *"prvroof record --merge t.recording"* ]]
+    rmdir t.pcf
+    run -1 record -o t.prv touch started
+    [[ $output == *"t.recording: another run"* ]]
+    [ ! -e started ]
+    prvroof record --merge t.recording/
+    [ "$(region_flops t.prv many)" = 300 ]
+}
+
+@test "wrong calls are refused before the program starts" {
+    run -2 record
+    run -2 record -o t.txt touch started
+    run -2 record --sample 10 touch started
+    run -2 record --sample 5us touch started
+    run -1 record -o absent/t.prv touch started
+    run -1 record ./absent
+    [[ $output == *"./absent: cannot run: No such file"* ]]
+    [ -z "$(ls)" ]
+}
+
+@test "an unknown event is refused before the program starts" {
+    need_feature PAPI
+    run -2 prvroof record --events NO_SUCH_EVENT touch started
+    [[ $output == *"no event 'NO_SUCH_EVENT'"* ]]
+    [ -z "$(ls)" ]
+}
+
+@test "without counters it says so once, however many processes run" {
+    run -0 prvroof record sh -c '/bin/true; /bin/true'
+    grep -q '^7 ' sh.pcf && skip "this machine has counters"
+    [ "$(grep -c 'no CPU counters' <<<"$output")" = 1 ]
+}
+
+@test "PAPI's counts are read for each thread and process" {
+    need_feature PAPI
+    cc -E -include sde_lib.h - </dev/null >/dev/null || skip "PAPI has no libsde"
+    build defined_events -lsde
+    prvroof record -o t.prv --events sde:::test::steps ./defined_events
+    grep -q '^7 *42001000 *sde:::test::steps ' t.pcf
+    [ "$(awk -F: '/:60000019:0/ { printf "%s.%s=%s ", $4, $5, $8 }' t.prv)" = \
+        "1.1=1000 1.1=234 1.2=50 2.1=7 " ]
+}
+
+@test "samples have their function, line and callers, and a sleep is left alone" {
+    need_feature UNWIND && need_feature DW
+    build regions
+    record --sample 10ms --backtrace ./regions spin
+    value() { sed -n "s/^\([0-9]*\)    $1\$/\1/p" regions.pcf; }
+    line=$(grep -n 'the sampled line' "$DATA/record/regions.c" | cut -d: -f1)
+    stack=":30000000:$(value spin):30000100:$(value "$line (regions.c) .regions.")"
+    stack+=":30000001:$(value spin_and_sleep):30000101:[0-9]*:30000002:$(value main):"
+    near "$(grep -c "$stack" regions.prv)" 38 8
+    [ "$(awk -F: '$1 == 1 && $8 == 0 { idle += $7 - $6 } END { print (idle > 1.8e8) }' regions.prv)" = 1 ]
+}
+
+use_mpi() {
+    need_feature MPI && need_wrappers
+    mpicc "$DATA/record/ranks.c" -o ranks || skip "there is no mpicc"
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
+        OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1
+}
+
+check_ranks() {
+    # sender>receiver:tag:bytes
+    [ "$(awk -F: '$1 == 3 { print $4 ">" $10 ":" $15 ":" $14 }' t.prv | LC_ALL=C sort | xargs)" = \
+        "1>2:1:4 1>2:2:8 1>2:3:12 1>2:4:16 1>2:4:20 1>2:6:24 1>2:6:24 2>1:2:8 2>1:7:28" ]
+    # The first Isend meets the first Irecv, which ends last.
+    awk -F: '$1 == 3 && $15 == 4 { end[$14] = $13 } END { exit !(end[16] > end[20]) }' t.prv
+    [ "$(grep '^c:' t.prv | xargs)" = "c:1:1:2:1:2 c:1:2:2:2:1" ]
+    grep -q '^2:2:1:2:1:[0-9]*:50000002:7:50100001:40:50100002:0:50100004:2:50100003:1$' t.prv
+    grep -q '^2:1:1:1:1:[0-9]*:50000002:13:50100001:12:50100002:24:50100004:1:50100003:1$' t.prv
+    [ "$(grep -c '^1:.*:13$' t.prv)" = 6 ]
+    [ ! -e t.recording ]
+}
+
+@test "MPI's messages, collectives and communicators are recorded around mpirun" {
+    use_mpi
+    run -0 --separate-stderr record -o t.prv mpirun -n 2 ./ranks
+    [ "$output" = 41 ]
+    check_ranks
+}
+
+@test "under mpirun, the ranks make one trace" {
+    use_mpi
+    run -0 mpirun -n 2 prvroof record --events none -o t.prv ./ranks
+    [ "$(grep -c 'wrote t.prv' <<<"$output")" = 1 ]
+    check_ranks
+}
+
+@test "Paraver reads a recording of several MPI jobs and other programs" {
+    need_paraver && need_shared && use_mpi
+    build regions
+    record -o t.prv sh -c './regions nest && mpirun -n 2 ./ranks && mpirun -n 2 ./ranks'
+    run -0 "$PARAVER_HOME/bin/paramedir" t.prv "$SHARED/data/cfgs/paraver/mpi/analysis/connectivity.cfg" t.csv
+    [ "$output" = "t.csv file written." ] || [ -z "$output" ]
+    grep -q $'^ranks 2.1.1\t0.00\t0.00\t0.00\t7.00' t.csv
+}
+
+@test "the example builds on the header, and counts what its trace holds" {
+    cc -O2 -fopenmp -I"$SOURCE_DIR/plugin/record" "$SOURCE_DIR/share/examples/kernels.c" -ldl -o kernels
+    record ./kernels
+    [ "$(region_flops kernels.prv triad)" = $((2 * 40 * 2 * 4194304)) ]
+    for type in 96100011 96100013; do
+        [ "$(sum_type kernels.prv $type)" = "$(sum_type "$SOURCE_DIR/share/examples/kernels.prv" $type)" ]
+    done
+}
