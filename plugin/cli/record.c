@@ -55,7 +55,7 @@ static bool finish(const Cli *cli, const Options *options, const char *folder, G
     }
     g_autoptr(GError) cause = NULL;
     if (!merge(cli->job, folder, options->output, &cause))
-        return fail(error, "%s; the recording is kept, for 'prvroof record --merge %s'",
+        return fail(error, "%s; the recording is kept, for 'prvroof record --merge %s -o TRACE'",
                     cause->message, folder);
     if (!options->keep)
         recording_folder_remove(folder);

@@ -14,8 +14,8 @@ libtools_la_SOURCES += \
 	plugin/record/types.h \
 	plugin/record/merge/costs.c plugin/record/merge/costs.h \
 	plugin/record/merge/gather.c \
-	plugin/record/merge/labels.c \
 	plugin/record/merge/layout.c \
+	plugin/record/merge/legend.c \
 	plugin/record/merge/messages.c plugin/record/merge/messages.h \
 	plugin/record/merge/names.c plugin/record/merge/names.h \
 	plugin/record/merge/pieces.c plugin/record/merge/pieces.h \
@@ -111,6 +111,6 @@ example: prvroof$(EXEEXT) libprvroof-record.la
 	sed -i -E "s/^([0-9]+\.)?$$(hostname)$$/\1node/" $(srcdir)/share/examples/kernels.row
 	rm kernels
 
-unit_tests += tests/unit/record/costs.c tests/unit/record/merge.c
+unit_tests += tests/unit/record/costs.c tests/unit/record/events.c tests/unit/record/merge.c
 cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats
 EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/cli/record.bash

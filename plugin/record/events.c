@@ -176,12 +176,13 @@ static bool check_asked(char **names, GError **error)
                 culprit ? " together with the events before it" : "", fault);
 }
 
-static char *choose_for_roofline(Job *job, bool speaks, GError **error)
+char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError **error)
 {
-    const PapiModule *papi = events_open_papi(error);
-    const char *fault = papi ? papi->check_cpu() : NULL;
-    if (!papi || (fault && !fail(error, "%s", fault)))
+    const char *fault = papi->check_cpu();
+    if (fault) {
+        fail(error, "%s", fault);
         return NULL;
+    }
     g_autoptr(GPtrArray) families = families_load(job, error);
     CpuChoice choice;
     if (!families || !events_detect_cpu(job, families, papi, &choice, error))
@@ -193,8 +194,10 @@ static char *choose_for_roofline(Job *job, bool speaks, GError **error)
         if (!add_if_it_fits(papi, set, names[i]) && speaks)
             job_note(job, "%s does not fit in this CPU's counters; --events chooses others",
                      names[i]);
-    if (set->len == 0 && !fail(error, "none of the roofline's can be counted"))
+    if (set->len == 0) {
+        fail(error, "none of the roofline's can be counted");
         return NULL;
+    }
     g_ptr_array_add(set, NULL);
     return g_strjoinv(",", (char **)set->pdata);
 }
@@ -210,7 +213,8 @@ bool events_choose(Job *job, const char *asked, bool speaks, char **events, GErr
         return check_asked(names, error);
     }
     g_autoptr(GError) cause = NULL;
-    *events = choose_for_roofline(job, speaks, &cause);
+    const PapiModule *papi = events_open_papi(&cause);
+    *events = papi ? events_for_roofline(job, papi, speaks, &cause) : NULL;
     if (cause && speaks)
         job_note(job, "no CPU counters (%s): going on with library calls and software counts",
                  cause->message);

@@ -25,6 +25,9 @@ MUST_CHECK bool events_detect_cpu(Job *job, const GPtrArray *families, const Pap
  */
 GPtrArray *events_pack(const Job *job, const PapiModule *papi, char *const *names);
 
+/* As much of this CPU's advised set as fits, with commas between, as a new string. */
+MUST_CHECK char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError **error);
+
 /*
  * The events for a recording, with commas between, as a new string; NULL for none. `asked` is the
  * user's list, or NULL for the roofline's. Only a bad list fails. Notes are made if `speaks`.

@@ -172,7 +172,7 @@ END
 @test "every routine of the installed headers is wrapped" {
     need_wrappers
     printf '#include <%s>\n' lapack.h cblas.h fftw3.h | cc -E -P - >headers || skip "a header is absent"
-    grep -oE '\b([a-z][a-z0-9_]+_|cblas_[a-z0-9_]+|fftwf?_[a-z0-9_]+) *\([^)]' headers |
+    grep -oE '\b([a-z][a-z0-9_]+_|cblas_[a-z0-9_]+|fftwf?_[a-z0-9_]+) *\(([^)]|$)' headers |
         sed 's/ *(.*//' | grep -vE '^(lsame_|cblas_xerbla)$' | LC_ALL=C sort -u >declared
     [ "$(wc -l <declared)" -gt 1500 ]
     nm -D --defined-only "$BUILD_DIR/.libs/libprvroof-record.so" | cut -d' ' -f3 | LC_ALL=C sort >wrapped

@@ -93,7 +93,7 @@ load record
 
 @test "without counters it says so once, however many processes run" {
     run -0 prvroof record sh -c '/bin/true; /bin/true'
-    grep -q '^7 ' sh.pcf && skip "this machine has counters"
+    grep -q '^7 *42' sh.pcf && skip "this machine has counters"
     [ "$(grep -c 'no CPU counters' <<<"$output")" = 1 ]
 }
 

@@ -8,7 +8,8 @@ static void add_object(Translator *translator, const RawRecord *record)
 {
     Recording *recording = translator->recording;
     MappedObject object = {record->values[0], record->values[1], record->values[2],
-                           symbols_add_object(&recording->symbols, record->text)};
+                           symbols_add_object(&recording->symbols, record->text),
+                           strstr(record->text, "/libmpi") != NULL};
     /* The recorder remembers only a few, so it repeats them. */
     size_t kept = 0;
     for (size_t i = 0; i < translator->objects.count; i++) {
@@ -20,17 +21,35 @@ static void add_object(Translator *translator, const RawRecord *record)
     column_push(recording->pool, &translator->objects, object);
 }
 
+static const MappedObject *find_object(const Translator *translator, int64_t address)
+{
+    for (size_t i = 0; i < translator->objects.count; i++)
+        if (address >= translator->objects.at[i].begin && address < translator->objects.at[i].end)
+            return &translator->objects.at[i];
+    return NULL;
+}
+
 static CodePlace resolve(Translator *translator, int64_t address, bool is_return)
 {
     Symbols *symbols = &translator->recording->symbols;
-    for (size_t i = 0; i < translator->objects.count; i++) {
-        const MappedObject *object = &translator->objects.at[i];
-        /* A call's return address may already be in the next line. */
-        if (address >= object->begin && address < object->end)
-            return symbols_resolve(symbols, object->number,
-                                   (uint64_t)address - (uint64_t)object->bias - is_return);
-    }
-    return symbols_resolve(symbols, symbols_add_object(symbols, ""), 0);
+    const MappedObject *object = find_object(translator, address);
+    /* A call's return address may already be in the next line. */
+    return object ? symbols_resolve(symbols, object->number,
+                                    (uint64_t)address - (uint64_t)object->bias - is_return)
+                  : symbols_resolve(symbols, symbols_add_object(symbols, ""), 0);
+}
+
+/* Fortran's calls pass through MPI's own bindings, which are not the caller that users mean. */
+static void keep_callers(Translator *translator, const RawRecord *record)
+{
+    int first = 0;
+    for (const MappedObject *object; first < record->count &&
+                                     (object = find_object(translator, record->values[first])) &&
+                                     object->is_mpi;)
+        first++;
+    translator->caller_count = record->count - first;
+    memcpy(translator->callers, record->values + first,
+           (size_t)translator->caller_count * sizeof(int64_t));
 }
 
 static void add_frame(Translator *translator, CodePlace place, uint32_t function_type,
@@ -63,13 +82,11 @@ bool translate_stack_record(Translator *translator, const RawRecord *record)
 {
     if (record->count > RAW_FRAMES_MAX)
         return false;
-    if (record->kind == RAW_OBJECT) {
+    if (record->kind == RAW_OBJECT)
         add_object(translator, record);
-    } else if (record->kind == RAW_SAMPLE) {
+    else if (record->kind == RAW_SAMPLE)
         add_sample(translator, record);
-    } else {
-        translator->caller_count = record->count;
-        memcpy(translator->callers, record->values, (size_t)record->count * sizeof(int64_t));
-    }
+    else
+        keep_callers(translator, record);
     return true;
 }

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     int64_t begin, end, bias;
     uint32_t number; /* among the recording's symbols */
+    bool is_mpi;
 } MappedObject;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "record/preload/objects.h"
 
+#include <dlfcn.h>
 #include <string.h>
 
 typedef struct {
@@ -31,7 +32,18 @@ static int consider(struct dl_phdr_info *info, size_t size, void *data)
 
 bool object_find(uintptr_t address, LoadedObject *object)
 {
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+    /* From glibc 2.35. It takes no lock, which a signal or a fork might find held. */
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return false;
+    const struct link_map *map = found.dlfo_link_map;
+    *object = (LoadedObject){(uintptr_t)found.dlfo_map_start, (uintptr_t)found.dlfo_map_end,
+                             map->l_addr, map->l_name, map->l_ld};
+    return true;
+#else
     return address && dl_iterate_phdr(consider, &(Search){address, 0, object});
+#endif
 }
 
 bool object_find_by_number(unsigned number, LoadedObject *object)

@@ -1,0 +1,89 @@
+/* PAPI is played by a Skylake with SMT: four counters, and no 512-bit instructions to count. */
+#include "record/events.h"
+
+#include "fixture.h"
+
+struct PapiSet {
+    int count;
+};
+
+static const char *succeed(void)
+{
+    return NULL;
+}
+
+static bool has_pmu(const char *name)
+{
+    return strcmp(name, "skl") == 0;
+}
+
+static const char *check_name(const char *name)
+{
+    return strstr(name, "_INST_RETIRED:") && !strstr(name, "512B") ? NULL : "no such event";
+}
+
+static PapiSet *set_new(void)
+{
+    return g_new0(PapiSet, 1);
+}
+
+static const char *set_add(PapiSet *set, const char *name, PapiEvent *event)
+{
+    (void)event;
+    set->count++;
+    return check_name(name);
+}
+
+/* As with the real one, a set that is too large may fail only as it starts. */
+static const char *set_start(PapiSet *set)
+{
+    return set->count > 4 ? "too many" : NULL;
+}
+
+static void set_free(PapiSet *set)
+{
+    g_free(set);
+}
+
+static const PapiModule skylake = {succeed, succeed,   has_pmu, check_name, set_new,
+                                   set_add, set_start, NULL,    set_free};
+
+static void assert_detected(const PapiModule *papi, const char *name)
+{
+    g_autoptr(GPtrArray) families = families_load(fixture_job(), NULL);
+    CpuChoice choice;
+    assert_ok(events_detect_cpu(fixture_job(), families, papi, &choice, &error));
+    cr_assert_str_eq(choice.cpu->name, name);
+}
+
+static bool has_no_known_pmu(const char *name)
+{
+    return !name;
+}
+
+Test(papi_events, know_a_cpu_by_its_pmu_or_else_by_its_counters)
+{
+    assert_detected(&skylake, "skylake");
+    PapiModule newer = skylake;
+    newer.has_pmu = has_no_known_pmu;
+    assert_detected(&newer, "icelake");
+}
+
+Test(papi_events, are_packed_into_sets_that_fit)
+{
+    g_auto(GStrv) names = events_split("A_INST_RETIRED:1, A_INST_RETIRED:512B A_INST_RETIRED:2\n"
+                                       "A_INST_RETIRED:3,A_INST_RETIRED:4,A_INST_RETIRED:5");
+    g_autoptr(GPtrArray) sets = events_pack(fixture_job(), &skylake, names);
+    cr_assert_eq(sets->len, 2);
+    cr_assert_eq(g_strv_length(sets->pdata[0]), 4);
+    g_autofree char *rest = g_strjoinv(",", sets->pdata[1]);
+    cr_assert_str_eq(rest, "A_INST_RETIRED:5");
+}
+
+Test(papi_events, for_a_recording_keep_the_loads_and_stores)
+{
+    g_autofree char *events = events_for_roofline(fixture_job(), &skylake, false, NULL);
+    cr_assert_str_eq(events, "MEM_INST_RETIRED:ALL_STORES,MEM_INST_RETIRED:ALL_LOADS,"
+                             "FP_ARITH_INST_RETIRED:256B_PACKED_DOUBLE,"
+                             "FP_ARITH_INST_RETIRED:128B_PACKED_DOUBLE");
+}
