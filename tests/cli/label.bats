@@ -6,7 +6,7 @@ PAPER=$DATA/roofline/paper.prv
 @test "labels start each burst, end with zeros, and leave the other lines in order" {
     run -0 --separate-stderr prvroof label "$PAPER" -o out.prv
     for path in "${lines[@]}"; do [ -s "$path" ]; done
-    [ "${#lines[@]}" = 18 ]
+    [ "${#lines[@]}" = 19 ]
     grep -v :96000001: out.prv | cmp - "$PAPER"
     grep -o '^.*:96000002:[0-9]*' out.prv | diff - <(
         printf '2:%s:96000001:%s:96000002:%s\n' 1:1:1:1:0 4 1041667 2:1:2:1:0 4 2083333 \
