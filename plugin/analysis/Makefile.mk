@@ -27,5 +27,5 @@ prvroof_SOURCES += \
 	plugin/cli/profile.c \
 	plugin/cli/variance.c
 
-unit_tests += tests/unit/analysis/replay.c
+unit_tests += tests/unit/analysis/replay.c tests/unit/plot/story.c
 cli_tests += tests/cli/pop.bats tests/cli/profile.bats tests/cli/variance.bats

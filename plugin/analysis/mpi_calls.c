@@ -126,9 +126,9 @@ Rank mpi_calls_read(const Trace *trace, uint32_t thread, const Spans *work, Span
     Reader reader = {trace, .clock = {work}};
     /* Room that is never written costs nothing, unlike moving the column as it grows. */
     column_resize(trace->job->pool, &reader.rank.calls, records->lines.count / 2);
-    FOR_EACH_EVENT(records, line, event)
-    if (line->time_ns >= period.begin_ns && line->time_ns <= period.end_ns)
-        take_event(&reader, slot_types[event->slot], event_value(records, *event), line->time_ns);
+    for (EventWalk at = {records}; event_walk_next(&at);)
+        if (at.time_ns >= period.begin_ns && at.time_ns <= period.end_ns)
+            take_event(&reader, slot_types[at.slot], at.value, at.time_ns);
     if (reader.open_type)
         close_call(&reader, period.end_ns);
     reader.rank.work_ns = span_clock_ns(&reader.clock, INT64_MAX);

@@ -37,18 +37,17 @@ static Span thread_roi(const Thread *thread, int slot)
 {
     Span roi = {-1, -1};
     size_t seen = 0, start = 0;
-    FOR_EACH_EVENT(thread, line, event)
-    {
-        if (event->slot != slot)
+    for (EventWalk at = {thread}; event_walk_next(&at);) {
+        if (at.slot != slot)
             continue;
-        bool is_on = event_value(thread, *event) != 0;
+        bool is_on = at.value != 0;
         seen++;
         /* A start that is the very first event counts only if no restart follows. */
         if (is_on && start <= 1) {
-            roi.begin_ns = line->time_ns;
+            roi.begin_ns = at.time_ns;
             start = seen;
         }
-        roi.end_ns = is_on ? -1 : line->time_ns;
+        roi.end_ns = is_on ? -1 : at.time_ns;
     }
     return roi;
 }
@@ -70,11 +69,9 @@ bool pop_find_roi(const Trace *trace, Span *roi)
 bool pop_is_burst_mode(const Trace *trace)
 {
     /* Extrae switches all ranks together. */
-    const Thread *thread = &trace->threads[0];
     int slot = trace_slot(trace, EVENT_TRACING_MODE);
-    for (size_t i = 0; i < thread->events.count; i++)
-        if (thread->events.at[i].slot == slot &&
-            event_value(thread, thread->events.at[i]) == TRACING_MODE_BURSTS)
+    for (EventWalk at = {&trace->threads[0]}; event_walk_next(&at);)
+        if (at.slot == slot && at.value == TRACING_MODE_BURSTS)
             return true;
     return false;
 }
@@ -97,11 +94,11 @@ static inline void meter_read(Meter *meter, int64_t count, int64_t time_ns, int6
 static void count_useful(const Thread *thread, const Spans *running, Span period, Meter meters[2])
 {
     SpanClock clock = {running};
-    FOR_EACH_EVENT(thread, line, event)
-    for (int i = 0; i < 2; i++)
-        if (event->slot == meters[i].slot)
-            meter_read(&meters[i], event_value(thread, *event), line->time_ns,
-                       span_clock_ns(&clock, line->time_ns), period);
+    for (EventWalk at = {thread}; event_walk_next(&at);)
+        for (int i = 0; i < 2; i++)
+            if (at.slot == meters[i].slot)
+                meter_read(&meters[i], at.value, at.time_ns, span_clock_ns(&clock, at.time_ns),
+                           period);
 }
 
 /* What is the same for all threads. */

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    THREADS_PER_WORKER = 256, /* whose trees are in memory at once */
+};
+
 /* In the order in which the default is sought. */
 static const char *const default_kinds[] = {"function", "sample", "openmp", "call", "mpi", NULL};
 
@@ -80,9 +84,9 @@ static bool choose_default(Profile *profile)
 static SlotUse use_of_type(const Profile *profile, int64_t type)
 {
     const Grouping *grouping = &profile->grouping;
-    for (uint16_t i = 0; i < BURST_NAMES; i++)
+    for (int i = 0; i < BURST_NAMES; i++)
         if ((type != 0 && type == grouping->types[i]) || (profile->is_mpi && is_mpi_type(type)))
-            return (SlotUse){SLOT_REGION, i};
+            return (SlotUse){SLOT_REGION, (uint16_t)i};
     int64_t top = grouping->types[0];
     if ((top == EVENT_SAMPLED_FUNCTION || top == EVENT_SAMPLED_LINE) && type > top &&
         type < top + PROFILE_STACK_MAX)
@@ -93,19 +97,27 @@ static SlotUse use_of_type(const Profile *profile, int64_t type)
     return (SlotUse){type == EVENT_COUNTER_SET ? SLOT_SET_CHANGE : SLOT_UNUSED};
 }
 
-/* In the order of the threads, so that the sums do not depend on the workers. */
+/* Adds in the order of the threads, so that the sums do not depend on the workers. */
 static void sum_threads(Profile *profile)
 {
     const Trace *trace = profile->trace;
     int workers = job_workers_for(trace->job, trace->counts.event_lines);
-#pragma omp parallel for ordered schedule(dynamic) num_threads(workers)
-    for (uint32_t i = 0; i < trace->header->thread_count; i++) {
-        g_auto(CallTree) tree;
-        calltree_init(&tree, trace->job->pool, profile->counters->len);
-        profile_walk(profile, i, &tree);
-#pragma omp ordered
-        if (tree.entries.count > 1)
-            calltree_add_thread(&profile->tree, &tree, i);
+    uint32_t batch = THREADS_PER_WORKER * (uint32_t)workers;
+    g_autofree CallTree *trees = g_new(CallTree, batch);
+    for (uint32_t first = 0; first < trace->header->thread_count; first += batch) {
+        uint32_t count = MIN(batch, trace->header->thread_count - first);
+#pragma omp parallel for schedule(dynamic) num_threads(workers)
+        for (uint32_t i = 0; i < count; i++) {
+            CallTree tree;
+            calltree_init(&tree, trace->job->pool, profile->counters->len);
+            profile_walk(profile, first + i, &tree);
+            trees[i] = tree;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (trees[i].entries.count > 1)
+                calltree_add_thread(&profile->tree, &trees[i], first + i);
+            calltree_clear(&trees[i]);
+        }
     }
 }
 

@@ -60,14 +60,13 @@ Spans spans_of_events(const Trace *trace, uint32_t thread, const int64_t *types,
     const Thread *records = &trace->threads[thread];
     size_t depth = 0;
     int64_t begin_ns = 0;
-    FOR_EACH_EVENT(records, line, event)
-    {
-        if (!wanted[event->slot])
+    for (EventWalk at = {records}; event_walk_next(&at);) {
+        if (!wanted[at.slot])
             continue;
-        if (event_value(records, *event) != 0)
-            begin_ns = depth++ == 0 ? line->time_ns : begin_ns;
+        if (at.value != 0)
+            begin_ns = depth++ == 0 ? at.time_ns : begin_ns;
         else if (depth > 0 && --depth == 0)
-            spans_add(trace->job->pool, &spans, (Span){begin_ns, line->time_ns}, period);
+            spans_add(trace->job->pool, &spans, (Span){begin_ns, at.time_ns}, period);
     }
     if (depth > 0)
         spans_add(trace->job->pool, &spans, (Span){begin_ns, period.end_ns}, period);

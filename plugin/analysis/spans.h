@@ -55,9 +55,23 @@ static inline int64_t span_clock_ns(SpanClock *clock, int64_t time_ns)
     return clock->passed_ns;
 }
 
-/* A loop over a thread's kept events, with `line` and `event` pointing at each and its line. */
-#define FOR_EACH_EVENT(thread, line, event)                                                        \
-    for (const EventLine *line = (thread)->lines.at;                                               \
-         (line) && (line) < (thread)->lines.at + (thread)->lines.count; (line)++)                  \
-        for (const Event *event = (thread)->events.at + (line)->first_event;                       \
-             (event) < (thread)->events.at + (line)[1].first_event; (event)++)
+/* A thread's kept events in order: for (EventWalk at = {thread}; event_walk_next(&at);) ... */
+typedef struct {
+    const Thread *thread;
+    int64_t time_ns, value;
+    int slot;
+    size_t next_event, next_line; /* private */
+} EventWalk;
+
+static inline bool event_walk_next(EventWalk *at)
+{
+    const Thread *thread = at->thread;
+    if (at->next_event == thread->events.count)
+        return false;
+    while (thread->lines.at[at->next_line].first_event <= at->next_event)
+        at->time_ns = thread->lines.at[at->next_line++].time_ns;
+    Event event = thread->events.at[at->next_event++];
+    at->slot = event.slot;
+    at->value = event_value(thread, event);
+    return true;
+}

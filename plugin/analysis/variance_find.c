@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Of the run's length, for each thread of a finding. Less is one interruption, or noise. */
-static const double excess_share_min = 0.02;
+static const double excess_share_min = 0.01;
 
 typedef struct {
     const Variance *variance;

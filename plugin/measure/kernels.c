@@ -11,6 +11,7 @@
 const Ratio kernel_ratios[KERNEL_RATIO_COUNT] = {EACH_RATIO(RATIO, 0)};
 
 #ifdef ACCUMULATORS
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-branch-clone): the arguments are assembly text
 
 enum {
     LINE_BYTES = 64,
@@ -108,6 +109,7 @@ void kernel_count_cycles(G_GNUC_UNUSED void *unused, size_t passes)
                                 isa##_##precision##_add, \
                                 has_fma ? isa##_##precision##_fma : isa##_##precision##_unfused, \
                                 has_fma ? 2 : 1};
+// NOLINTEND(bugprone-macro-parentheses,bugprone-branch-clone)
 // clang-format on
 
 size_t kernel_list_forms(Form forms[KERNEL_FORMS_MAX])
