@@ -1,0 +1,53 @@
+page_files = $(addprefix plugin/web/page/, index.html style.css icon.svg \
+	main.js api.js state.js types.js dom.js format.js \
+	frame.js axes.js roofs.js placing.js marks.js legend.js notes.js plot.js gestures.js \
+	tooltip.js editor.js timeline.js player.js regions.js status.js \
+	controls.js roof_controls.js paraver.js download.js)
+
+libtools_la_SOURCES += \
+	plugin/paraver/run_menu.c plugin/paraver/run_menu.h \
+	plugin/web/api.c plugin/web/api.h plugin/web/api_plot.c plugin/web/api_send.c \
+	plugin/web/browser.c plugin/web/browser.h \
+	plugin/web/cloud.c plugin/web/cloud.h \
+	plugin/web/dots.c plugin/web/dots.h \
+	plugin/web/page_files.c plugin/web/page_files.h \
+	plugin/web/paint.c plugin/web/paint.h \
+	plugin/web/palette.c plugin/web/palette.h \
+	plugin/web/query.c plugin/web/query.h \
+	plugin/web/raster.h \
+	plugin/web/roof_sets.c plugin/web/roof_sets.h \
+	plugin/web/server.h \
+	plugin/web/session.c plugin/web/session.h \
+	plugin/web/site.c plugin/web/site.h \
+	plugin/web/strip.c plugin/web/strip.h
+prvroof_SOURCES += plugin/cli/gui.c plugin/cli/gui.h plugin/cli/run_menu.c
+
+if HAVE_MICROHTTPD
+libtools_la_SOURCES += plugin/web/server.c
+libtools_la_LIBADD += $(MICROHTTPD_LIBS)
+endif
+
+BUILT_SOURCES += plugin/web/page_files.inc
+CLEANFILES += plugin/web/page_files.inc
+plugin/web/page_files.lo: plugin/web/page_files.inc
+plugin/web/page_files.inc: $(page_files) plugin/web/embed.sh plugin/web/Makefile.mk
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/plugin/web/embed.sh \
+		$(addprefix $(srcdir)/,$(page_files)) >$@.part && mv $@.part $@
+
+# Paraver shows its CARM entry if a program of this name answers, so it comes only with the server.
+if HAVE_MICROHTTPD
+ALL_STEPS += Paraver_CARM.py
+INSTALL_STEPS += install-run-menu
+UNINSTALL_STEPS += uninstall-run-menu
+endif
+CLEANFILES += Paraver_CARM.py
+Paraver_CARM.py: | prvroof$(EXEEXT)
+	$(AM_V_GEN)$(LN_S) -f prvroof$(EXEEXT) $@
+install-run-menu:
+	$(MKDIR_P) "$(DESTDIR)$(bindir)"
+	$(LN_S) -f prvroof$(EXEEXT) "$(DESTDIR)$(bindir)/Paraver_CARM.py"
+uninstall-run-menu:
+	rm -f "$(DESTDIR)$(bindir)/Paraver_CARM.py"
+.PHONY: install-run-menu uninstall-run-menu
+
+EXTRA_DIST += $(page_files) plugin/web/embed.sh

@@ -1,0 +1,297 @@
+#include "web/dots.h"
+
+#define LOG10_OF_2 0.30102999566F
+/* The share of the time that may lie beyond each side of the extent. */
+#define EXTENT_SLIVER 0.0005
+
+enum {
+    EXTENT_BINS_PER_DECADE = 10,
+    EXTENT_DECADES = 20, /* on each side of 1 */
+    EXTENT_BINS = 2 * EXTENT_DECADES * EXTENT_BINS_PER_DECADE,
+};
+
+/* Consecutive bursts of a thread, on their way to being one dot. */
+typedef struct {
+    Tally tally;
+    uint32_t bursts;
+    int64_t begin_ns, end_ns;
+    Part longest;
+} Bunch;
+
+static int64_t picker_end_ns(const Picker *picker)
+{
+    const Part *last = &picker->parts.at[picker->parts.count - 1];
+    return last->begin_ns + last->duration_ns;
+}
+
+/* Overwrites the regions of the picker's parts, so that the bunch has one row of sums. */
+static void bunch_add(Bunch *bunch, Picker *picker)
+{
+    const Part *part = picker_main_part(picker);
+    if (bunch->bursts++ == 0) {
+        bunch->begin_ns = picker->parts.at[0].begin_ns;
+        bunch->longest = *part;
+    }
+    if (part->duration_ns > bunch->longest.duration_ns)
+        bunch->longest = *part;
+    bunch->end_ns = picker_end_ns(picker);
+    for (size_t i = 0; i < picker->parts.count; i++)
+        picker->parts.at[i].region = 0;
+    tally_add(&bunch->tally, picker);
+}
+
+/* Gives the sum of the bunch's bursts, and empties it. */
+static void bunch_take(Bunch *bunch, const Selection *selection, Region *region)
+{
+    region_from_sums(region, selection, tally_row(&bunch->tally, 0));
+    memset(bunch->tally.sums.at, 0, bunch->tally.row_length * sizeof(Exact));
+    bunch->bursts = 0;
+}
+
+static inline void dot_place(Dot *dot, double flops, double bytes, double duration_ns)
+{
+    dot->gflops = (float)(flops / duration_ns);
+    dot->gbs = (float)(bytes / duration_ns);
+    bool has_place = dot->gflops > 0 && !isnan(dot->gbs);
+    dot->y = has_place ? log2f(dot->gflops) * LOG10_OF_2 : NAN;
+    dot->x = !has_place     ? NAN
+             : dot->gbs > 0 ? log2f(dot->gflops / dot->gbs) * LOG10_OF_2
+                            : DOT_X_INFINITE;
+}
+
+/* `count` if none is above 0. */
+static int largest_share(const double *shares, int count)
+{
+    int largest = count;
+    for (int i = 0; i < count; i++)
+        if (shares[i] > (largest < count ? shares[largest] : 0))
+            largest = i;
+    return largest;
+}
+
+static double burst_trait(const Picker *picker, const Part *part, Trait trait)
+{
+    const Counters *counters = picker->selection->counters;
+    const Counts *counts = &picker->burst->counts;
+    double isas[ISA_COUNT], precisions[PRECISION_COUNT];
+    switch (trait) {
+    case TRAIT_ISA:
+        counts_isa_shares(counters, counts, isas);
+        return largest_share(isas, ISA_COUNT);
+    case TRAIT_PRECISION:
+        for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
+            precisions[precision] = counts_precision_share(counters, counts, precision);
+        return largest_share(precisions, PRECISION_COUNT);
+    case TRAIT_LOAD_SHARE:
+        return counts_load_share(counters, counts);
+    default:
+        return part->window_value;
+    }
+}
+
+static double region_trait(const Region *region, const Part *part, Trait trait)
+{
+    return trait == TRAIT_ISA          ? largest_share(region->isa_shares, ISA_COUNT)
+           : trait == TRAIT_PRECISION  ? largest_share(region->precision_shares, PRECISION_COUNT)
+           : trait == TRAIT_LOAD_SHARE ? region->point.load_share
+                                       : part->window_value;
+}
+
+static void fill_with_bursts(ThreadDots *dots, Picker *picker, Trait trait, Tally *tally)
+{
+    const Burst *burst = picker->burst;
+    while (picker_next(picker)) {
+        tally_add(tally, picker);
+        const Part *part = picker_main_part(picker);
+        column_reserve(tally->pool, dots, 1);
+        Dot *dot = &dots->at[dots->count++];
+        *dot = (Dot){picker->parts.at[0].begin_ns, picker_end_ns(picker), part->region,
+                     burst_trait(picker, part, trait), (float)picker->selected_ns};
+        dot->threads = (uint16_t)burst_threads(picker->selection->counters, burst);
+        dot_place(dot, picker->work.flops, picker->work.bytes,
+                  (double)(burst->end_ns - burst->begin_ns));
+    }
+}
+
+static void push_bunch(ThreadDots *dots, Bunch *bunch, const Selection *selection, Trait trait)
+{
+    Region region;
+    bunch_take(bunch, selection, &region);
+    Dot dot = {bunch->begin_ns, bunch->end_ns, bunch->longest.region,
+               region_trait(&region, &bunch->longest, trait), (float)region.time_ns};
+    dot.threads = (uint16_t)region.point.threads;
+    dot_place(&dot, region.point.flops, region.point.bytes, region.point.duration_ns);
+    column_push(bunch->tally.pool, dots, dot);
+}
+
+/* Counts a window's changes of value, so that two stretches of one value stay apart. */
+typedef struct {
+    size_t segment;
+    int64_t changes;
+} Stretches;
+
+static int64_t stretch_at(Stretches *seen, const Window *window, uint32_t thread, int64_t time_ns)
+{
+    const Segments *segments = &window->threads[thread];
+    for (; seen->segment < segments->count; seen->segment++) {
+        const Segment *segment = &segments->at[seen->segment];
+        if (segment->end_ns > time_ns)
+            return 2 * seen->changes + (segment->begin_ns <= time_ns);
+        bool goes_on = seen->segment + 1 < segments->count && segment[1].value == segment->value &&
+                       segment[1].begin_ns - segment->end_ns <= window->rounding_ns;
+        if (goes_on && segment[1].begin_ns > time_ns)
+            return 2 * seen->changes + 1;
+        seen->changes += !goes_on;
+    }
+    return 2 * seen->changes;
+}
+
+static void fill_with_bunches(ThreadDots *dots, Picker *picker, uint32_t thread, uint32_t size,
+                              Trait trait, Tally *tally)
+{
+    const Selection *selection = picker->selection;
+    Bunch bunch = {0};
+    Stretches seen = {0};
+    int64_t stretch = 0;
+    tally_init(&bunch.tally, selection);
+    while (picker_next(picker)) {
+        tally_add(tally, picker);
+        const Part *part = picker_main_part(picker);
+        int64_t middle_ns = part->begin_ns + part->duration_ns / 2, before = stretch;
+        stretch = selection->window ? stretch_at(&seen, selection->window, thread, middle_ns)
+                                    : part->region;
+        bool is_full = size == BUNCH_ACCUMULATED ? stretch != before : bunch.bursts == size;
+        if (is_full && bunch.bursts > 0)
+            push_bunch(dots, &bunch, selection, trait);
+        bunch_add(&bunch, picker);
+    }
+    if (bunch.bursts > 0)
+        push_bunch(dots, &bunch, selection, trait);
+    tally_clear(&bunch.tally);
+}
+
+static void fill_thread(ThreadDots *dots, const Selection *selection, uint32_t thread,
+                        uint32_t bunch, Trait trait, Tally *tally)
+{
+    /* A copy, as neighbours in the array share a cache line. */
+    ThreadDots own = {dots->at, 0, dots->capacity};
+    g_auto(Picker) picker;
+    picker_start(&picker, selection, thread);
+    if (bunch == 1) {
+        /* In an MPI trace every other burst is Running. */
+        column_reserve(tally->pool, &own, selection->trace->threads[thread].lines.count / 2);
+        fill_with_bursts(&own, &picker, trait, tally);
+    } else {
+        fill_with_bunches(&own, &picker, thread, bunch, trait, tally);
+    }
+    *dots = own;
+}
+
+void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait, Tally *tally)
+{
+    dots->thread_count = selection->trace->header->thread_count;
+    if (!dots->threads)
+        dots->threads = g_new0(ThreadDots, dots->thread_count);
+#pragma omp parallel num_threads(selection_workers(selection))
+    {
+        g_auto(Tally) own;
+        tally_init(&own, selection);
+#pragma omp for schedule(dynamic) nowait
+        for (uint32_t thread = 0; thread < dots->thread_count; thread++)
+            fill_thread(&dots->threads[thread], selection, thread, bunch, trait, &own);
+#pragma omp critical(dots_merge)
+        {
+            for (size_t row = 0; row < own.regions.count; row++)
+                tally_add_row(tally, own.regions.at[row], tally_row(&own, row));
+            tally->most_threads = MAX(tally->most_threads, own.most_threads);
+        }
+    }
+    dots->count = 0;
+    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
+        dots->count += dots->threads[thread].count;
+}
+
+void dots_clear(Dots *dots)
+{
+    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
+        column_clear(&dots->threads[thread]);
+    g_free(dots->threads);
+    *dots = (Dots){0};
+}
+
+static inline int extent_bin(float power)
+{
+    return (int)CLAMP((power + EXTENT_DECADES) * EXTENT_BINS_PER_DECADE, 0, EXTENT_BINS - 1);
+}
+
+static LogRange trimmed_range(const double *times_ns)
+{
+    double all_ns = 0, below_ns = 0;
+    for (int bin = 0; bin < EXTENT_BINS; bin++)
+        all_ns += times_ns[bin];
+    LogRange range = LOG_RANGE_EMPTY;
+    for (int bin = 0; bin < EXTENT_BINS; below_ns += times_ns[bin++]) {
+        if (below_ns + times_ns[bin] <= all_ns * EXTENT_SLIVER ||
+            below_ns >= all_ns * (1 - EXTENT_SLIVER))
+            continue;
+        range.low = MIN(range.low, (double)bin / EXTENT_BINS_PER_DECADE - EXTENT_DECADES);
+        range.high = (double)(bin + 1) / EXTENT_BINS_PER_DECADE - EXTENT_DECADES;
+    }
+    return range;
+}
+
+Box dots_extent(const Dots *dots)
+{
+    double x_ns[EXTENT_BINS] = {0}, y_ns[EXTENT_BINS] = {0};
+    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
+        for (size_t i = 0; i < dots->threads[thread].count; i++) {
+            const Dot *dot = &dots->threads[thread].at[i];
+            if (isnan(dot->y))
+                continue;
+            y_ns[extent_bin(dot->y)] += dot->time_ns;
+            if (dot->x < DOT_X_INFINITE)
+                x_ns[extent_bin(dot->x)] += dot->time_ns;
+        }
+    return (Box){trimmed_range(x_ns), trimmed_range(y_ns)};
+}
+
+const Dot *dots_at_time(const Dots *dots, uint32_t thread, int64_t time_ns)
+{
+    const ThreadDots *own = &dots->threads[thread];
+    size_t low = 0, high = own->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (own->at[middle].end_ns <= time_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < own->count ? &own->at[low] : NULL;
+}
+
+void dot_describe(const Dot *dot, const Roofline *roofline, uint32_t thread, Region *region,
+                  double *window_value)
+{
+    Selection narrowed = *roofline->selection;
+    narrowed.begin_ns = dot->begin_ns;
+    narrowed.end_ns = dot->end_ns;
+    Bunch bunch = {0};
+    tally_init(&bunch.tally, &narrowed);
+    g_auto(Picker) picker;
+    for (picker_start(&picker, &narrowed, thread); picker_next(&picker);)
+        bunch_add(&bunch, &picker);
+    *region = (Region){.key = dot->region};
+    *window_value = bunch.longest.window_value;
+    bunch_take(&bunch, &narrowed, region);
+    region_judge(region, roofline->counters, roofline->roofs);
+    tally_clear(&bunch.tally);
+}
+
+bool pick_parse(Pick *pick, Query *query, GError **error)
+{
+    const char *region = query_text(query, "region");
+    *pick = (Pick){.by_box = query_text(query, "box") != NULL, .by_region = region != NULL};
+    if (region && !g_ascii_string_to_signed(region, 10, INT64_MIN, INT64_MAX, &pick->region, NULL))
+        return fail_usage(error, "region takes a region's key");
+    return query_box(query, "box", &pick->box, error);
+}

@@ -1,0 +1,81 @@
+// Following Paraver's Time Sync, and sending results back to it.
+
+import { busy, call, say, sayError } from "./api.js";
+import { find, findSelect, onClick } from "./dom.js";
+import * as state from "./state.js";
+import { rangeArguments } from "./timeline.js";
+
+/** @typedef {{stamp: ?string, begin_ns: number, end_ns: number}} Sync */
+
+const POLL_MS = 400;
+
+/**
+ * @param {string} name of the call
+ * @param {Record<string, string>} args
+ * @param {string} advice
+ */
+function write(name, args, advice) {
+  say("Writing…");
+  const scene = state.pick(state.SCENE_NAMES, state.RANGE_NAMES, state.PICK_NAMES);
+  busy(() =>
+    call(name, { ...scene, ...args }, "POST").then(
+      (/** @type {{written: string[]}} */ { written }) => {
+        const views = written.filter((path) => path.endsWith(".cfg"));
+        const main = written.filter((path) => /\.(prv|csv)$/.test(path));
+        say(
+          `Wrote ${main.join("\n")}${views.length ? `\nand ${views.length} views beside it` : ""}\n${advice}`,
+        );
+      },
+      sayError,
+    ),
+  );
+}
+
+/** @param {Sync} sync */
+function takeRange({ begin_ns, end_ns }) {
+  state.set({ ...rangeArguments([begin_ns, end_ns], 0, true), span: "" });
+}
+
+/** A file that was there before the page is an old one, so only a change counts. */
+async function followSync() {
+  /** @type {?string | undefined} */
+  let seen;
+  for (;;) {
+    // Paraver may be halfway through writing.
+    /** @type {?Sync} */
+    const sync = await call("sync").catch(() => null);
+    if (sync?.stamp && seen !== undefined && sync.stamp !== seen && !state.get("no-follow"))
+      takeRange(sync);
+    seen = sync ? sync.stamp : (seen ?? null);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+/** @param {import("./types.js").Setup} setup */
+export function startParaver({ syncs }) {
+  const traceAdvice = "In Paraver’s console, click the trace and then a view.";
+  const windowAdvice = "In Paraver’s console, click the path if no window opens.";
+  onClick("#write-labels", () => write("label", {}, traceAdvice));
+  onClick("#label-selection", () => write("label", { selection: "1" }, traceAdvice));
+  onClick("#send-window", () =>
+    write("send", { window: findSelect("#window-to-send").value }, windowAdvice),
+  );
+  onClick("#send-selection", () => write("send", { window: "carm_selection" }, windowAdvice));
+  onClick("#resync", () =>
+    busy(() =>
+      call("sync").then((/** @type {Sync} */ sync) => {
+        if (sync.stamp) takeRange(sync);
+        else say("Press Time Sync in Paraver first.");
+      }, sayError),
+    ),
+  );
+  find("#sync-row").hidden = !syncs;
+  if (syncs) followSync();
+}
+
+/** @param {import("./types.js").Plot} plot */
+export function showParaver({ roof_sets }) {
+  const select = findSelect("#window-to-send");
+  for (const option of select.options) option.disabled = "roofs" in option.dataset && !roof_sets[0];
+  if (select.selectedOptions[0].disabled) select.value = "carm_gflops";
+}

@@ -1,0 +1,215 @@
+#include "web/session.h"
+
+#include "paraver/run_menu.h"
+
+enum {
+    BUNCH_MAX = 1000000000
+};
+
+/* What decides a scene, besides the options. */
+typedef struct {
+    bool masks;
+    uint32_t bunch;
+    const char *colour;
+} Manner;
+
+static void scene_forget(Scene *scene)
+{
+    g_clear_pointer(&scene->key, g_free);
+    g_clear_pointer(&scene->legend, json_decref);
+    g_clear_pointer(&scene->roofline, roofline_free);
+    g_clear_pointer(&scene->baseline, roofline_free);
+    options_clear(&scene->options);
+}
+
+bool session_options(const Session *session, Query *query, const char *prefix,
+                     RooflineOptions *options, GError **error)
+{
+    options_copy(options, session->settings.options);
+    query_take_options(query, prefix, options);
+    g_autofree char *argument = g_strconcat(prefix, "machine", NULL);
+    const char *name = query_text(query, argument);
+    if (!name)
+        return true;
+    const char *path = machine_list_path(&session->machines, name, error);
+    return path && options_set(options, "roofs", path);
+}
+
+static bool manner_parse(Manner *manner, Query *query, GError **error)
+{
+    double bunch = 1;
+    if (!query_number(query, "bunch", 0, BUNCH_MAX, &bunch, error))
+        return false;
+    *manner =
+        (Manner){!query_text(query, "unmasked"), (uint32_t)bunch, query_text(query, "colour")};
+    return true;
+}
+
+/* A colour that this trace cannot give, as in an address from another, is the default. */
+static ColourBy choose_colour(const char *name, const Roofline *roofline)
+{
+    for (ColourBy by = 0; by < COLOUR_BY_COUNT; by++)
+        if (g_strcmp0(name, colour_by_name(by)) == 0 && colour_by_is_possible(by, roofline))
+            return by;
+    return roofline->machine ? COLOUR_BY_ROOF : COLOUR_BY_REGION;
+}
+
+static void meet_regions(Session *session, const Scene *scene)
+{
+    if (g_strcmp0(session->palette_by, scene->roofline->selection->grouping.title) != 0) {
+        /* The other scene was painted from the old palette. */
+        scene_forget(scene == &session->whole ? &session->ranged : &session->whole);
+        intmap_clear(&session->palette.colours);
+        g_free(session->palette_by);
+        session->palette_by = g_strdup(scene->roofline->selection->grouping.title);
+    }
+    palette_add_regions(&session->palette, scene->roofline);
+}
+
+static bool scene_build(Scene *scene, Session *session, const Manner *manner, GError **error)
+{
+    const Study *study = session->study;
+    Roofline *roofline = roofline_prepare(study->trace, &scene->options, study->window, error);
+    scene->roofline = roofline;
+    if (!roofline)
+        return false;
+    roofline->selection->window_masks = manner->masks;
+    ColourBy colour = choose_colour(manner->colour, roofline);
+    g_auto(Tally) tally;
+    tally_init(&tally, roofline->selection);
+    dots_fill(&scene->dots, roofline->selection, manner->bunch, colour_by_trait(colour), &tally);
+    if (!pool_check(session->job->pool, error)) {
+        g_prefix_error(error, "the bursts do not fit in memory or on disk; raise --memory, or cut "
+                              "the trace: ");
+        return false;
+    }
+    if (!roofline_finish(roofline, &scene->options, &tally, error))
+        return false;
+    meet_regions(session, scene);
+    scene->legend = paint_dots(&scene->dots, roofline, colour, &session->palette);
+    scene->extent = dots_extent(&scene->dots);
+    return true;
+}
+
+Scene *session_scene(Session *session, Query *query, GError **error)
+{
+    g_auto(RooflineOptions) options = {0};
+    Manner manner;
+    if (!session_options(session, query, "", &options, error) ||
+        !manner_parse(&manner, query, error))
+        return NULL;
+    g_autoptr(GString) key = g_string_new(manner.colour);
+    g_string_append_printf(key, " %d %u", manner.masks, manner.bunch);
+    options_write(&options, key);
+    Scene *scene = options.begin || options.end ? &session->ranged : &session->whole;
+    if (g_strcmp0(scene->key, key->str) == 0)
+        return scene;
+    scene_forget(scene);
+    options_copy(&scene->options, &options);
+    if (!scene_build(scene, session, &manner, error))
+        return NULL;
+    scene->key = g_strdup(key->str);
+    return scene;
+}
+
+const Roofline *session_baseline(Session *session, Scene *scene, GError **error)
+{
+    if (scene->baseline)
+        return scene->baseline;
+    const Selection *selection = scene->roofline->selection;
+    g_auto(RooflineOptions) options = {0};
+    options_copy(&options, &scene->options);
+    if (!options.by)
+        options.by = g_strdup(selection->grouping.name);
+    const Window *window = selection->window_masks ? session->baseline->window : NULL;
+    scene->baseline = roofline_new(session->baseline->trace, &options, window, error);
+    return scene->baseline;
+}
+
+/* Any grouping may be asked for later, so the events of all are kept. */
+static Study *open_study(Job *job, const char *path, const RooflineOptions *options, GError **error)
+{
+    g_autoptr(Study) study = study_open(job, path, options, error);
+    return study && grouping_want(study->trace, NULL, error) ? g_steal_pointer(&study) : NULL;
+}
+
+static bool load_studies(Session *session, const char *path, GError **error)
+{
+    const SessionSettings *settings = &session->settings;
+    if (settings->baseline_path && settings->options->window_csv)
+        return fail_usage(error, "--window-csv fits one trace only; use --window with --baseline");
+    session->study = open_study(session->job, path, settings->options, error);
+    if (!session->study)
+        return false;
+    if (!settings->baseline_path)
+        return study_load(session->study, error);
+    session->baseline = open_study(session->job, settings->baseline_path, settings->options, error);
+    return session->baseline && study_load(session->study, error) &&
+           study_load(session->baseline, error);
+}
+
+static json_t *first_arguments(const SessionSettings *settings, const Window *window)
+{
+    json_t *arguments = json_object();
+    query_describe_options(settings->options, arguments);
+    if (window && settings->shows_all)
+        json_object_set_new(arguments, "unmasked", json_string("1"));
+    if (settings->accumulates)
+        json_object_set_new(arguments, "bunch", json_string("0"));
+    if (window && settings->colours_by_window) {
+        json_object_set_new(arguments, "colour", json_string(colour_by_name(COLOUR_BY_WINDOW)));
+        if (!window->is_gradient && !settings->options->by)
+            json_object_set_new(arguments, "by", json_string("window"));
+    }
+    return arguments;
+}
+
+static bool make_first_scene(Session *session, GError **error)
+{
+    session->first_arguments = first_arguments(&session->settings, session->study->window);
+    g_autoptr(Query) query = query_new();
+    const char *name;
+    json_t *value;
+    json_object_foreach(session->first_arguments, name, value)
+    {
+        g_hash_table_insert(query, g_strdup(name), g_strdup(json_string_value(value)));
+    }
+    Scene *scene = session_scene(session, query, error);
+    if (!scene || (session->baseline && !session_baseline(session, scene, error)))
+        return false;
+    session->first_extent = scene->extent;
+    machine_list_init(&session->machines, scene->roofline->machine);
+    return true;
+}
+
+Session *session_open(Job *job, const char *path, const SessionSettings *settings, GError **error)
+{
+    g_autoptr(Session) session = g_new(Session, 1);
+    *session = (Session){*settings, job};
+    if (settings->options->window_csv)
+        session->sync_path = run_menu_sync_path(settings->options->window_csv);
+    bool ok = load_studies(session, path, error) && make_first_scene(session, error);
+    return ok ? g_steal_pointer(&session) : NULL;
+}
+
+const Roofline *session_first_roofline(const Session *session)
+{
+    return session->whole.roofline ? session->whole.roofline : session->ranged.roofline;
+}
+
+void session_free(Session *session)
+{
+    Scene *scenes[] = {&session->whole, &session->ranged};
+    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
+        scene_forget(scenes[i]);
+        dots_clear(&scenes[i]->dots);
+    }
+    g_clear_pointer(&session->study, study_free);
+    g_clear_pointer(&session->baseline, study_free);
+    machine_list_clear(&session->machines);
+    intmap_clear(&session->palette.colours);
+    json_decref(session->first_arguments);
+    g_free(session->palette_by);
+    g_free(session->sync_path);
+    g_free(session);
+}

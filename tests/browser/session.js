@@ -1,0 +1,132 @@
+// Starts the program on a trace, and a page on its address.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+export const SOURCE_DIR = path.resolve(import.meta.dirname, "../..");
+export const BUILD_DIR = path.resolve(SOURCE_DIR, process.env.BUILD_DIR ?? "build");
+
+const QUIET_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+let launched;
+after(async () => (await launched)?.close());
+
+function launch() {
+  const executablePath = process.env.PATH.split(":")
+    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
+    .find((file) => fs.existsSync(file));
+  assert.ok(executablePath, "chromium is not on PATH");
+  return (launched ??= chromium.launch({ executablePath, args: QUIET_FLAGS }));
+}
+
+/** Runs the program in a new folder that holds the files, until the test ends. */
+export async function serve(t, files, args, { program = "prvroof", env = {} } = {}) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "prvroof-test-")));
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), content);
+  }
+  const options = {
+    cwd: folder,
+    env: { PATH: `${BUILD_DIR}:${process.env.PATH}`, HOME: folder, ...env },
+  };
+  const child = spawn(path.join(BUILD_DIR, program), args, options);
+  const server = { child, options, folder, output: "", messages: "" };
+  server.read = (name) => fs.readFileSync(path.join(folder, name), "utf8");
+  t.after(() => {
+    child.kill();
+    fs.rmSync(folder, { recursive: true });
+  });
+  child.stderr.on("data", (chunk) => (server.messages += chunk));
+  server.address = await new Promise((resolve, reject) => {
+    once(child, "close").then(() => reject(new Error(server.messages)));
+    child.stdout.on("data", (chunk) => {
+      const [, address] = /^(http\S+)\n/m.exec((server.output += chunk)) ?? [];
+      if (address) resolve(address);
+    });
+  });
+  return server;
+}
+
+/** A page that fails its test on any error, and on any request to another address. */
+export async function openPage(t, server, hash = "") {
+  const context = await (await launch()).newContext({ viewport: { width: 1366, height: 768 } });
+  const page = await context.newPage();
+  const faults = [];
+  page.setDefaultTimeout(15000);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !/Failed to load/.test(message.text()))
+      faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (request.url().startsWith("http") && !request.url().startsWith(server.address))
+      faults.push(request.url());
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(server.address + hash);
+  await settled(page);
+  await page.evaluate(() =>
+    document.querySelectorAll("aside details").forEach((it) => (it.open = true)),
+  );
+  return page;
+}
+
+/** Waits until all requests are answered and drawn. */
+export async function settled(page) {
+  await page.evaluate(async () => {
+    do await new Promise(requestAnimationFrame);
+    while (document.body.ariaBusy !== "false");
+  });
+}
+
+/** The text of an element once the page has settled, with single spaces. */
+export async function text(page, selector) {
+  return (await texts(page, selector)).join(" ");
+}
+
+export async function texts(page, selector) {
+  await settled(page);
+  return page.$$eval(selector, (all) =>
+    all.map((it) => (it.innerText ?? it.textContent).replace(/\s+/g, " ").trim()),
+  );
+}
+
+export async function attributes(page, selector, name) {
+  await settled(page);
+  return page.$$eval(selector, (all, key) => all.map((it) => it.getAttribute(key)), name);
+}
+
+/** The middle of an element, on the screen. */
+export async function middle(page, selector) {
+  await settled(page);
+  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+export async function drag(page, from, to) {
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(...to, { steps: 2 });
+  await page.mouse.up();
+}
+
+export async function type(page, label, value) {
+  await page.getByLabel(label, { exact: true }).fill(value);
+  await page.keyboard.press("Enter");
+}
