@@ -34,3 +34,11 @@ libengine_la_SOURCES += \
 	plugin/view/visits.c plugin/view/visits.h
 
 prvroof_SOURCES += plugin/cli/paramedir_views.c
+
+unit_tests += \
+	tests/unit/view/cfg.c \
+	tests/unit/view/functions.c \
+	tests/unit/view/histogram.c \
+	tests/unit/view/small.c tests/unit/view/small.h \
+	tests/unit/view/window.c
+cli_tests += tests/cli/views.bats
