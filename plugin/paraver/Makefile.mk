@@ -30,3 +30,5 @@ ALL_STEPS += .libs/data
 noinst_LTLIBRARIES += libcxx.la
 libcxx_la_SOURCES = plugin/paraver/module/cxx.cc plugin/paraver/module/cxx.h
 endif
+
+cli_tests += tests/cli/module.bats tests/cli/paraver.bats
