@@ -15,9 +15,9 @@ libtools_la_SOURCES += \
 	plugin/record/merge/costs.c plugin/record/merge/costs.h \
 	plugin/record/merge/gather.c \
 	plugin/record/merge/layout.c \
-	plugin/record/merge/legend.c \
 	plugin/record/merge/messages.c plugin/record/merge/messages.h \
 	plugin/record/merge/names.c plugin/record/merge/names.h \
+	plugin/record/merge/pcf_text.c \
 	plugin/record/merge/pieces.c plugin/record/merge/pieces.h \
 	plugin/record/merge/reader.c plugin/record/merge/reader.h \
 	plugin/record/merge/recording.h \
