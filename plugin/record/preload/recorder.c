@@ -131,10 +131,10 @@ static void *run_recorded(void *data)
     return task.run(task.argument);
 }
 
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved
- */
-EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                            void *(*run)(void *), void *argument)
+EXPORTED typeof(pthread_create) create_thread __asm__("pthread_create");
+
+int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                  void *argument)
 {
     static void *found;
     typeof(pthread_create) *create = __atomic_load_n(&found, __ATOMIC_RELAXED);
