@@ -12,7 +12,7 @@ typedef struct {
     int64_t region; /* its grouping's key */
     uint64_t calls;
     int64_t inclusive_ns, exclusive_ns;
-    double burst_ns; /* the exclusive time that lies between counter readings */
+    double burst_ns; /* the exclusive time that lies between readings of hardware counters */
 
     /* In a thread's tree. */
     size_t open_count;

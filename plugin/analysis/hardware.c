@@ -76,13 +76,19 @@ static char *counter_name(const Trace *trace, int64_t type)
     return is_counter(type, name) && !absolute ? g_steal_pointer(&name) : NULL;
 }
 
+bool hardware_is_software(const Trace *trace, int64_t type)
+{
+    const PcfType *declared = pcf_type(trace->pcf, type);
+    return declared && g_str_has_prefix(declared->label, "PRVROOF_");
+}
+
 void hardware_want_all(Trace *trace)
 {
     trace_want_types(trace, EVENT_FIRST_COUNTER, EVENT_LAST_COUNTER);
     for (guint i = 0; i < trace->pcf->types->len; i++) {
         int64_t type = ((const PcfType *)trace->pcf->types->pdata[i])->type;
         g_autofree char *name = counter_name(trace, type);
-        if (name)
+        if (name || hardware_is_software(trace, type))
             trace_want_type(trace, type);
     }
 }

@@ -15,6 +15,9 @@ typedef struct {
     char *name;
 } Hardware;
 
+/* Whether the type is one of the software counts or their marks, which are read together. */
+bool hardware_is_software(const Trace *trace, int64_t type);
+
 /* Before the load: asks for every counter, whatever it counts. */
 void hardware_want_all(Trace *trace);
 /* After it: a new array of Hardware, by type, without running totals. */

@@ -91,10 +91,12 @@ static SlotUse use_of_type(const Profile *profile, int64_t type)
     if ((top == EVENT_SAMPLED_FUNCTION || top == EVENT_SAMPLED_LINE) && type > top &&
         type < top + PROFILE_STACK_MAX)
         return (SlotUse){SLOT_CALLER, (uint16_t)(type - top)};
+    bool is_software = hardware_is_software(profile->trace, type);
+    MeterKind meter = is_software ? METER_SOFTWARE : METER_HARDWARE;
     for (guint i = 0; i < profile->counters->len; i++)
         if (g_array_index(profile->counters, Hardware, i).type == type)
-            return (SlotUse){SLOT_COUNTER, (uint16_t)i};
-    return (SlotUse){type == EVENT_COUNTER_SET ? SLOT_SET_CHANGE : SLOT_UNUSED};
+            return (SlotUse){SLOT_COUNTER + meter, (uint16_t)i};
+    return (SlotUse){is_software || type == EVENT_COUNTER_SET ? SLOT_MARK + meter : SLOT_UNUSED};
 }
 
 /* Adds in the order of the threads, so that the sums do not depend on the workers. */

@@ -9,12 +9,20 @@ enum {
     PROFILE_STACK_MAX = 100, /* Extrae has one event type for each depth of a sample's stack */
 };
 
+/* Hardware counters and software counts are read at different times, so each has its own bursts. */
+typedef enum {
+    METER_HARDWARE,
+    METER_SOFTWARE,
+    METER_COUNT,
+} MeterKind;
+
 typedef enum {
     SLOT_UNUSED,
-    SLOT_COUNTER, /* `index` is its place in Profile.counters */
-    SLOT_SET_CHANGE,
-    SLOT_REGION, /* `index` is its place in the grouping's types */
-    SLOT_CALLER, /* `index` is its depth in a sample's stack, from 1 */
+    SLOT_COUNTER, /* + a MeterKind; `index` is its place in `counters` */
+    SLOT_MARK =
+        SLOT_COUNTER + METER_COUNT, /* + a MeterKind; ends a burst, as a change of set does */
+    SLOT_REGION = SLOT_MARK + METER_COUNT, /* `index` is its place in the grouping's types */
+    SLOT_CALLER,                           /* `index` is its depth in a sample's stack, from 1 */
 } SlotKind;
 
 typedef struct {

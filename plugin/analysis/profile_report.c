@@ -19,19 +19,29 @@ static int64_t total_ns(const CallTree *tree)
     return sum_ns;
 }
 
-/* A counter that was in only some of the sets is scaled up to all of the region's bursts. */
-static double counter_total(const CallTree *tree, size_t entry, guint counter)
+/* A hardware counter that was in only some of the sets is scaled up to all of a region's bursts. */
+static double counter_scale(const Profile *profile, size_t entry, guint counter)
 {
-    TreeCount count = calltree_counts(tree, entry)[counter];
-    double scale = MAX(tree->entries.at[entry].burst_ns / count.measured_ns, 1);
-    return count.measured_ns > 0 ? round(count.count * scale) : NAN;
+    double measured_ns = calltree_counts(&profile->tree, entry)[counter].measured_ns;
+    int64_t type = g_array_index(profile->counters, Hardware, counter).type;
+    if (measured_ns == 0)
+        return NAN;
+    return hardware_is_software(profile->trace, type)
+               ? 1
+               : MAX(profile->tree.entries.at[entry].burst_ns / measured_ns, 1);
+}
+
+static double counter_total(const Profile *profile, size_t entry, guint counter)
+{
+    return round(calltree_counts(&profile->tree, entry)[counter].count *
+                 counter_scale(profile, entry, counter));
 }
 
 static double total_of_type(const Profile *profile, size_t entry, int64_t type)
 {
     for (guint i = 0; i < profile->counters->len; i++)
         if (g_array_index(profile->counters, Hardware, i).type == type)
-            return counter_total(&profile->tree, entry, i);
+            return counter_total(profile, entry, i);
     return NAN;
 }
 
@@ -80,7 +90,7 @@ static void add_row(Table *table, const Profile *profile, size_t number, double 
     table_add_text(table, exclusive_ns > 0 ? busiest : NULL);
     table_add_number(table, isfinite(ipc) ? ipc : NAN);
     for (guint i = 0; i < profile->counters->len; i++)
-        table_add_number(table, counter_total(tree, number, i));
+        table_add_number(table, counter_total(profile, number, i));
 }
 
 Table *profile_table(const Profile *profile, bool shows_counters)
@@ -108,16 +118,13 @@ Table *profile_table(const Profile *profile, bool shows_counters)
     return table;
 }
 
-static bool has_scaled_counts(const CallTree *tree)
+static bool has_scaled_counts(const Profile *profile)
 {
     static const double scale_worth_telling = 1.01;
-    for (size_t entry = 0; entry < tree->entries.count; entry++)
-        for (size_t i = 0; i < tree->counter_count; i++) {
-            TreeCount count = calltree_counts(tree, entry)[i];
-            if (count.count > 0 &&
-                tree->entries.at[entry].burst_ns > scale_worth_telling * count.measured_ns)
+    for (size_t entry = 0; entry < profile->tree.entries.count; entry++)
+        for (guint i = 0; i < profile->counters->len; i++)
+            if (counter_scale(profile, entry, i) > scale_worth_telling)
                 return true;
-        }
     return false;
 }
 
@@ -130,7 +137,7 @@ Facts *profile_facts(const Profile *profile)
         facts_add(facts, "Time", "%s on 1 thread", time);
     else
         facts_add(facts, "Time", "%s, summed over %u threads", time, threads);
-    if (has_scaled_counts(&profile->tree))
+    if (has_scaled_counts(profile))
         facts_add(facts, "Counters", "estimated, as each was measured for only part of the time");
     return facts;
 }

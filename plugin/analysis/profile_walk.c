@@ -13,12 +13,18 @@ typedef struct {
 } Share;
 
 typedef struct {
+    bool is_started;
+    int64_t reading_ns;
+    COLUMN(Share) shares;
+} Meter;
+
+typedef struct {
     const Profile *profile;
     const Thread *thread;
     CallTree *tree;
     uint32_t node;
-    int64_t now_ns, reading_ns; /* the second is -1 before the first reading */
-    COLUMN(Share) shares;
+    int64_t now_ns;
+    Meter meters[METER_COUNT];
 } Walk;
 
 /* The events of one time. */
@@ -65,32 +71,42 @@ static inline void pass_time(Walk *walk, int64_t time_ns)
     node->exclusive_ns += duration_ns;
     current_entry(walk)->exclusive_ns += duration_ns;
     walk->now_ns = time_ns;
-    if (walk->reading_ns >= 0 && duration_ns > 0)
-        column_push(walk->tree->pool, &walk->shares, (Share){node->entry, duration_ns});
+    for (MeterKind kind = 0; kind < METER_COUNT; kind++)
+        if (walk->meters[kind].is_started && duration_ns > 0)
+            column_push(walk->tree->pool, &walk->meters[kind].shares,
+                        (Share){node->entry, duration_ns});
+}
+
+static inline bool has_reading(const Moment *moment, MeterKind kind)
+{
+    return moment->kinds & (1U << SLOT_COUNTER | 1U << SLOT_MARK) << kind;
 }
 
 /* A burst that crosses the edge of a region is shared out by time. */
-static inline void take_reading(Walk *walk, const Moment *moment)
+static inline void take_reading(Walk *walk, const Moment *moment, MeterKind kind)
 {
-    bool changes_set = moment->kinds & 1U << SLOT_SET_CHANGE;
-    for (size_t i = 0; i < walk->shares.count; i++) {
-        Share share = walk->shares.at[i];
+    Meter *meter = &walk->meters[kind];
+    /* A zero at a change of set is a marker, and a negative count has wrapped. */
+    int64_t least = kind == METER_HARDWARE && moment->kinds & 1U << SLOT_MARK ? 1 : 0;
+    for (size_t i = 0; i < meter->shares.count; i++) {
+        Share share = meter->shares.at[i];
         double duration_ns = (double)share.duration_ns;
-        double part = duration_ns / (double)(moment->time_ns - walk->reading_ns);
+        double part = duration_ns / (double)(moment->time_ns - meter->reading_ns);
         TreeCount *counts = calltree_counts(walk->tree, share.entry);
-        walk->tree->entries.at[share.entry].burst_ns += duration_ns;
+        if (kind == METER_HARDWARE)
+            walk->tree->entries.at[share.entry].burst_ns += duration_ns;
         for (const Event *event = moment->first; event < moment->end; event++) {
             SlotUse use = walk->profile->slots[event->slot];
             int64_t count = event_value(walk->thread, *event);
-            /* A zero at a change of set is a marker, and a negative count has wrapped. */
-            if (use.kind == SLOT_COUNTER && count >= changes_set) {
+            if (use.kind == SLOT_COUNTER + kind && count >= least) {
                 counts[use.index].count += part * (double)count;
                 counts[use.index].measured_ns += duration_ns;
             }
         }
     }
-    walk->shares.count = 0;
-    walk->reading_ns = moment->time_ns;
+    meter->shares.count = 0;
+    meter->reading_ns = moment->time_ns;
+    meter->is_started = true;
 }
 
 static inline void take_entries_and_exits(Walk *walk, const Moment *moment)
@@ -136,15 +152,16 @@ static void enter_named_stack(Walk *walk, const Moment *moment)
 static inline void take_moment(Walk *walk, const Moment *moment)
 {
     bool has_region = moment->kinds & 1U << SLOT_REGION;
-    bool is_reading = moment->kinds & (1U << SLOT_COUNTER | 1U << SLOT_SET_CHANGE);
+    bool is_reading = has_reading(moment, METER_HARDWARE) || has_reading(moment, METER_SOFTWARE);
     bool names_the_past = walk->profile->grouping.rule == GROUP_BY_ENDING;
     if (!has_region && !is_reading)
         return;
     if (has_region && names_the_past)
         enter_named_stack(walk, moment);
     pass_time(walk, moment->time_ns);
-    if (is_reading)
-        take_reading(walk, moment);
+    for (MeterKind kind = 0; kind < METER_COUNT; kind++)
+        if (has_reading(moment, kind))
+            take_reading(walk, moment, kind);
     if (names_the_past)
         leave_all(walk);
     else if (has_region)
@@ -170,7 +187,7 @@ void profile_walk(const Profile *profile, uint32_t thread, CallTree *tree)
     const EventLine *lines = records->lines.at;
     int64_t begin_ns =
         MIN(profile->period.begin_ns, records->lines.count ? lines->time_ns : INT64_MAX);
-    Walk walk = {profile, records, tree, TREE_ROOT, begin_ns, -1};
+    Walk walk = {profile, records, tree, TREE_ROOT, begin_ns};
     for (size_t i = 0; i < records->lines.count;) {
         Moment moment = {lines[i].time_ns, records->events.at + lines[i].first_event};
         while (i < records->lines.count && lines[i].time_ns == moment.time_ns)
@@ -183,5 +200,6 @@ void profile_walk(const Profile *profile, uint32_t thread, CallTree *tree)
     pass_time(&walk, MAX(profile->period.end_ns, walk.now_ns));
     leave_all(&walk);
     trim_root(profile, thread, tree);
-    column_clear(&walk.shares);
+    for (MeterKind kind = 0; kind < METER_COUNT; kind++)
+        column_clear(&walk.meters[kind].shares);
 }

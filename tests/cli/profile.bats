@@ -77,6 +77,22 @@ EOF
     [[ $output == *estimated* ]]
 }
 
+@test "software counts stay whole in their function, whenever the hardware is read" {
+    printf '%s\n' EVENT_TYPE '7 42000050 PAPI_TOT_INS [a]' '7 96100011 PRVROOF_FLOPS_DP [b]' \
+        '0 96100016 PRVROOF_UNCOUNTED [c]' >t.pcf
+    cat >t.prv <<EOF
+#Paraver (01/01/2025 at 00:00):100_ns:0:1:1(1:0)
+2:0:1:1:1:0:96100016:1:42000050:0
+2:0:1:1:1:20:60000019:1:96100016:1
+2:0:1:1:1:50:42000050:500
+2:0:1:1:1:60:60000019:0:96100011:77
+2:0:1:1:1:100:42000050:1000
+EOF
+    run -0 prvroof profile t.prv --format json
+    [ "$(row 1 .PRVROOF_FLOPS_DP .PAPI_TOT_INS)" = "[77,500]" ]
+    [ "$(row '(outside)' .PRVROOF_FLOPS_DP .PAPI_TOT_INS)" = "[null,1000]" ]
+}
+
 @test "what cannot be profiled is refused with the cause" {
     run -1 prvroof profile "$NESTED" --by mpi
     [[ $output == *"no MPI calls"* ]]
