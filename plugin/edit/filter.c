@@ -120,26 +120,42 @@ static bool read_settings(Filter *filter, const char *path, GError **error)
     return true;
 }
 
-/* `covers` remembers each type's. */
-static bool match_slowly(const Filter *filter, IntMap *covers, int64_t type, int64_t value)
+enum {
+    MEMO_BITS = 10
+};
+
+/* A worker's verdicts on the types that it met last, where they do not depend on the value. */
+typedef struct {
+    struct {
+        uint64_t key; /* the type plus 1, so that a zeroed entry is free */
+        uint64_t keeps;
+    } entries[1 << MEMO_BITS];
+} Memo;
+
+static inline bool keeps_event(const Filter *filter, Memo *memo, const Record *record,
+                               uint32_t field)
 {
-    if (intmap_get(covers, type) == INTMAP_ABSENT && covers->count < TRACE_TYPES_MAX)
-        intmap_set(covers, type, rules_cover(filter->rules, type));
-    return rules_match(filter->rules, type, value);
+    int64_t type = record_field(record, field);
+    uint64_t key = (uint64_t)type + 1;
+    typeof(*memo->entries) *entry = &memo->entries[key * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
+    if (G_LIKELY(entry->key == key && key != 0))
+        return entry->keeps;
+    bool keeps =
+        rules_match(filter->rules, type, record_field(record, field + 1)) != filter->discard_listed;
+    if (rules_cover(filter->rules, type) != COVER_SOME) {
+        entry->key = key;
+        entry->keeps = keeps;
+    }
+    return keeps;
 }
 
-static inline char *copy_events(const Filter *filter, IntMap *covers, const Record *record,
-                                char *line)
+static inline char *copy_events(const Filter *filter, Memo *memo, const Record *record, char *line)
 {
     char *events = copy_fields(line, record, 0, FIELD_FIRST_TYPE), *out = events;
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
-        int64_t type = record_field(record, field);
-        uint32_t cover = intmap_get(covers, type);
-        bool is_listed = G_LIKELY(cover < COVER_SOME)
-                             ? cover == COVER_ALL
-                             : match_slowly(filter, covers, type, record_field(record, field + 1));
-        if (is_listed != filter->discard_listed)
-            out = copy_fields(out, record, field, field + 2);
+        /* Copying every event is faster than guessing which stay. */
+        size_t length = (size_t)(copy_fields(out, record, field, field + 2) - out);
+        out += length * keeps_event(filter, memo, record, field);
     }
     *out = '\n';
     return out == events ? line : out + 1;
@@ -182,14 +198,9 @@ static void parse(void *data, Piece *piece, Block *block)
     text_commit(piece->text, out);
 }
 
-static void clear_scratch(void *covers)
-{
-    intmap_clear(covers);
-}
-
 bool filter_run(const ToolCall *call, GError **error)
 {
-    static const Rewriter rewriter = {"filtering", sizeof(IntMap), parse, .clear = clear_scratch};
+    static const Rewriter rewriter = {"filtering", sizeof(Memo), parse};
     g_auto(Filter) filter = {call->trace, .rules = rules_new()};
     if (!read_settings(&filter, call->step.parameter, error))
         return false;
