@@ -240,11 +240,11 @@ static Table *make_plans(const Calls *calls)
 const CallsTable calls_tables[CALLS_TABLE_COUNT] = {
     {"libraries", "Libraries", make_libraries},
     {"routines", "Routines", make_routines},
-    {"shapes", "Sets of arguments", make_shapes},
     {"blas", "BLAS by level and precision", make_blas},
     {"transposes", "GEMM by transposes", make_transposes},
     {"gemm", "GEMM by size", make_gemm},
     {"plans", "FFTW plans", make_plans},
+    {"shapes", "Sets of arguments", make_shapes},
 };
 
 static void add_roof_facts(Facts *facts, const Calls *calls)

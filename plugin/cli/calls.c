@@ -9,7 +9,7 @@
 
 enum {
     TEXT_ROWS = 10,
-    HTML_ROWS = 100,
+    HTML_ROWS = 40,
 };
 
 #define MEANING                                                                                    \

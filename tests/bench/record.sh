@@ -11,7 +11,6 @@ record() {
     "$prvroof" record --events none -o "$work/t.prv" "$@" 2>/dev/null
 }
 
-# The least of three medians.
 best() {
     for _ in 1 2 3; do "$@"; done | sort -n | head -1
 }

@@ -19,21 +19,17 @@ static double now_ns(void)
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-static int compare(const void *a, const void *b)
+/* A round is long enough to hold several spills of the buffer, or several samples. */
+static void print_least(void (*work)(void), double steps)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void print_median(void (*work)(void), double steps)
-{
-    double times_ns[ROUNDS];
+    double least_ns = 1e18;
     for (int round = 0; round < ROUNDS; round++) {
         double begin_ns = now_ns();
         work();
-        times_ns[round] = now_ns() - begin_ns;
+        double time_ns = now_ns() - begin_ns;
+        least_ns = time_ns < least_ns ? time_ns : least_ns;
     }
-    qsort(times_ns, ROUNDS, sizeof *times_ns, compare);
-    printf("%.1f\n", times_ns[ROUNDS / 2] / steps);
+    printf("%.1f\n", least_ns / steps);
 }
 
 static void make_tiny_calls(void)
@@ -64,9 +60,9 @@ static double *make_vector(size_t count)
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "calls") == 0) {
-        print_median(make_tiny_calls, CALLS);
+        print_least(make_tiny_calls, CALLS);
     } else if (argc == 2 && strcmp(argv[1], "compute") == 0) {
-        print_median(compute, 1);
+        print_least(compute, 1);
     } else if (argc == 2 && strcmp(argv[1], "dgemm") == 0) {
         size_t cells = (size_t)ORDER * ORDER;
         double *a = make_vector(3 * cells);

@@ -80,7 +80,7 @@ ns='* 1e9 | round'
 @test "text, CSV and HTML show the tables, and labels stay text" {
     write_trace
     run -0 prvroof calls t.prv --html t.html
-    [[ $output == *"1 never returned"*Libraries*Routines*"Sets of arguments"*"GEMM by size"* ]]
+    [[ $output == *"1 never returned"*Libraries*Routines*"GEMM by size"*"Sets of arguments"* ]]
     [[ $output != *FFTW* ]]
     [ "$(grep -c '<svg' t.html)" = 3 ]
     grep -q 'm from 8, k from 32: 3 calls, 801 ns' t.html
