@@ -39,13 +39,12 @@ static void end_thread(void *unused)
     moment_record_end(RAW_END, NULL, 0);
     this_thread.busy = true; /* for good */
     counting_end_thread(this_thread.counters);
-    if (this_thread.stream.header)
-        stream_close(&this_thread.stream);
+    stream_close(&this_thread.stream);
 }
 
 static void restart_in_child(void)
 {
-    stream_abandon(&this_thread.stream);
+    stream_close(&this_thread.stream);
     this_thread.counters = NULL; /* stopping them would stop the parent's */
     identify_process();
     if (records_all_threads && !this_thread.busy) {

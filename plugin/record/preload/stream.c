@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,8 +12,8 @@
 
 enum {
     MAPPED_BYTES = 128 << 10,
-    PATH_BYTES = 1024,
-    BUFFER_BYTES = MAPPED_BYTES - RAW_HEADER_BYTES,
+    /* A program may start thousands of short threads, so a file begins with only this much. */
+    FIRST_BYTES = 16 << 10,
 };
 
 bool streams_stopped;
@@ -24,15 +23,15 @@ static uint8_t *buffer_of(const Stream *stream)
     return (uint8_t *)(stream->header + 1);
 }
 
-/* It is kept at the end of the mapping, so that a signal handler need not format it. */
-static char *path_of(const Stream *stream)
+/* Past its end there is always room for one record, which is where they go once it has stopped. */
+static uint8_t *end_within(const Stream *stream, size_t file_bytes)
 {
-    return (char *)stream->header + MAPPED_BYTES - PATH_BYTES;
+    return (uint8_t *)stream->header + file_bytes - RAW_RECORD_BYTES_MAX;
 }
 
 void say(const char *first, ...)
 {
-    char line[PATH_BYTES] = "prvroof: ";
+    char line[STREAM_PATH_BYTES] = "prvroof: ";
     size_t length = strlen(line);
     va_list parts;
     va_start(parts, first);
@@ -59,31 +58,12 @@ static bool exceeds_limit(uint64_t file_bytes)
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && file_bytes > limit.rlim_cur;
 }
 
-/* These two return 0 or an errno. */
-static int map_new_file(const char *path, void **mapping)
-{
-    if (exceeds_limit(MAPPED_BYTES))
-        return EFBIG;
-    int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0)
-        return errno;
-    /* Without its blocks, a store to the mapping could end the program with SIGBUS. */
-    int cause = posix_fallocate(file, 0, MAPPED_BYTES);
-    if (!cause) {
-        *mapping = mmap(NULL, MAPPED_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        cause = *mapping == MAP_FAILED ? errno : 0;
-    }
-    close(file);
-    if (cause)
-        unlink(path);
-    return cause;
-}
-
+/* These return 0 or an errno. */
 static int write_at(const char *path, const uint8_t *bytes, size_t count, uint64_t offset)
 {
     if (exceeds_limit(offset + count))
         return EFBIG;
-    int file = open(path, O_WRONLY | O_CLOEXEC);
+    int file = open(path, O_WRONLY | O_CLOEXEC | (offset ? 0 : O_CREAT | O_EXCL), 0666);
     if (file < 0)
         return errno;
     int cause = 0;
@@ -97,49 +77,77 @@ static int write_at(const char *path, const uint8_t *bytes, size_t count, uint64
     return close(file) != 0 && !cause ? errno : cause;
 }
 
+/* A store to a part of the mapping that has no room on the disk would end the program with SIGBUS.
+ */
+static int reserve(const char *path, size_t from, size_t to)
+{
+    static uint8_t zeros[MAPPED_BYTES];
+    return write_at(path, zeros, to - from, from);
+}
+
+static int map_new_file(Stream *stream)
+{
+    int cause = reserve(stream->path, 0, FIRST_BYTES);
+    int file = cause ? -1 : open(stream->path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return cause ? cause : errno;
+    void *mapping = mmap(NULL, MAPPED_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    cause = mapping == MAP_FAILED ? errno : 0;
+    stream->header = cause ? NULL : mapping;
+    close(file);
+    return cause;
+}
+
 bool stream_open(Stream *stream, const char *folder, const RawHeader *identity)
 {
     static unsigned opened;
-    int saved_errno = errno;
-    char path[PATH_BYTES];
-    int length = snprintf(path, sizeof path, "%s/%s.%d.%lld.%u" RAW_SUFFIX, folder, identity->host,
-                          identity->pid, (long long)identity->process_begin_ns,
+    int length = snprintf(stream->path, STREAM_PATH_BYTES, "%s/%s.%d.%lld.%u" RAW_SUFFIX, folder,
+                          identity->host, identity->pid, (long long)identity->process_begin_ns,
                           __atomic_fetch_add(&opened, 1, __ATOMIC_RELAXED));
-    void *mapping = NULL;
-    int cause = length < PATH_BYTES ? map_new_file(path, &mapping) : ENAMETOOLONG;
+    int cause = length < STREAM_PATH_BYTES ? map_new_file(stream) : ENAMETOOLONG;
     if (cause) {
-        stop_streams(path, cause);
-    } else {
-        *stream = (Stream){mapping, .now_ns = identity->begin_ns, .written_ns = identity->begin_ns};
-        stream->at = buffer_of(stream);
-        stream->end = stream->at + BUFFER_BYTES - PATH_BYTES - RAW_RECORD_BYTES_MAX;
-        memcpy(path_of(stream), path, (size_t)length + 1);
-        *stream->header = *identity;
-        stream->header->version = RAW_VERSION;
-        stream->header->buffer_bytes = BUFFER_BYTES;
-        __atomic_signal_fence(__ATOMIC_RELEASE);
-        memcpy(stream->header->magic, RAW_MAGIC, sizeof RAW_MAGIC);
+        if (cause != EEXIST && cause != ENAMETOOLONG)
+            unlink(stream->path);
+        stop_streams(stream->path, cause);
+        return false;
     }
-    errno = saved_errno;
-    return !cause;
+    stream->now_ns = stream->written_ns = identity->begin_ns;
+    stream->at = buffer_of(stream);
+    stream->end = end_within(stream, FIRST_BYTES);
+    *stream->header = *identity;
+    stream->header->version = RAW_VERSION;
+    stream->header->buffer_bytes = MAPPED_BYTES - RAW_HEADER_BYTES;
+    __atomic_signal_fence(__ATOMIC_RELEASE);
+    memcpy(stream->header->magic, RAW_MAGIC, sizeof RAW_MAGIC);
+    return true;
 }
 
-void stream_abandon(Stream *stream)
+void stream_close(Stream *stream)
 {
     if (stream->header)
         munmap(stream->header, MAPPED_BYTES);
     stream->header = NULL;
 }
 
-void stream_close(Stream *stream)
+static int grow_buffer(Stream *stream)
 {
-    /* A program may start thousands of short threads: give back the unused buffer. */
-    int saved_errno = errno;
-    const RawHeader *header = stream->header;
-    if (header->spilled_bytes == 0 &&
-        truncate(path_of(stream), (off_t)(RAW_HEADER_BYTES + header->written_bytes)) != 0)
-        errno = saved_errno;
-    stream_abandon(stream);
+    int cause = reserve(stream->path, FIRST_BYTES, MAPPED_BYTES);
+    if (!cause)
+        stream->end = end_within(stream, MAPPED_BYTES);
+    return cause;
+}
+
+static int empty_buffer(Stream *stream)
+{
+    RawHeader *header = stream->header;
+    int cause =
+        write_at(stream->path, buffer_of(stream), header->written_bytes - header->spilled_bytes,
+                 MAPPED_BYTES + header->spilled_bytes);
+    if (!cause) {
+        header->spilled_bytes = header->written_bytes;
+        stream->at = buffer_of(stream);
+    }
+    return cause;
 }
 
 void stream_spill(Stream *stream)
@@ -148,17 +156,12 @@ void stream_spill(Stream *stream)
     RawHeader *header = stream->header;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     stream_commit(stream);
+    bool is_grown = stream->end == end_within(stream, MAPPED_BYTES);
     if (!header->stop_errno)
-        header->stop_errno = write_at(path_of(stream), buffer_of(stream),
-                                      header->written_bytes - header->spilled_bytes,
-                                      MAPPED_BYTES + header->spilled_bytes);
+        header->stop_errno = is_grown ? empty_buffer(stream) : grow_buffer(stream);
     if (header->stop_errno) {
-        stop_streams(path_of(stream), header->stop_errno);
-        /* The buffer keeps its records. What is left of this moment goes to the unused end. */
+        stop_streams(stream->path, header->stop_errno);
         stream->at = stream->end;
-    } else {
-        header->spilled_bytes = header->written_bytes;
-        stream->at = buffer_of(stream);
     }
     pthread_setcancelstate(cancel_state, NULL);
     errno = saved_errno;

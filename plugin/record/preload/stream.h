@@ -1,7 +1,7 @@
 /*
  * One thread's file. Its buffer is a shared mapping of the file itself, so whatever ends the
  * process, every committed record is there. No descriptor stays open for the program to close.
- * All but stream_open is safe in a signal handler, and all leave errno alone.
+ * All but stream_open is safe in a signal handler, and leaves errno alone.
  */
 #pragma once
 
@@ -10,20 +10,24 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    STREAM_PATH_BYTES = 1024
+};
+
 typedef struct {
     RawHeader *header; /* NULL unless open */
     uint8_t *at, *end;
     int64_t now_ns;     /* the time that records get; it never goes back */
     int64_t written_ns; /* the time of the last record */
+    char path[STREAM_PATH_BYTES];
 } Stream;
 
-/* Makes the file that `identity` names in `folder`, which must outlive all streams. */
+/* Makes the file that `identity` names in `folder`. */
 bool stream_open(Stream *stream, const char *folder, const RawHeader *identity);
+/* Leaves the file alone, so the child of a fork may call it. Takes a closed stream too. */
 void stream_close(Stream *stream);
-/* In the child of a fork, where the file is the parent's. */
-void stream_abandon(Stream *stream);
 
-/* Empties the buffer. On failure the process stops recording, and says so once. */
+/* Makes room in the buffer. On failure the process stops recording, and says so once. */
 void stream_spill(Stream *stream);
 void stream_add_text(Stream *stream, RawKind kind, const int64_t *values, int count,
                      const char *text);
