@@ -171,6 +171,12 @@ static bool names_trace(const char *word)
     return g_str_has_suffix(word, ".prv") || g_str_has_suffix(word, ".prv.gz");
 }
 
+static bool names_options(const char *word)
+{
+    const char *dot = strrchr(word, '.');
+    return dot && g_ascii_strcasecmp(dot, ".xml") == 0;
+}
+
 static void replace_path(Call *call, const char **path, const char *word)
 {
     if (*path)
@@ -192,7 +198,7 @@ static bool parse_words(Call *call, char **words, GError **error)
             view = add_view(call, *word);
         } else if (names_trace(*word)) {
             replace_path(call, &call->trace_path, *word);
-        } else if (g_str_has_suffix(*word, ".xml")) {
+        } else if (names_options(*word)) {
             replace_path(call, &call->options_path, *word);
         } else if (view_before) {
             view_before->output_path = *word;

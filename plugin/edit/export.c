@@ -204,7 +204,7 @@ static void slice_threads(const Export *export)
         if (export->threads[thread].is_selected)
             reversed_count += slice_thread(export, thread);
     if (reversed_count > 0)
-        job_note(trace->job, "%s: left out the states that end before they begin: %zu", trace->path,
+        job_note(trace->job, "%s: left out %zu states that end before they begin", trace->path,
                  reversed_count);
 }
 

@@ -63,7 +63,7 @@ window_level thread
 window_units Nanoseconds
 window_begin_time_relative 0.0
 window_end_time_relative 1.0
-window_selected_functions { 1, { {thread, State As Is} } }
+window_selected_functions { 2, { {thread, State As Is}, {evt_type, All} } }
 END
     prvroof paramedir -c two.prv options.xml -o cut.prv.gz state.cfg chained.csv
     gzip -t cut.prv.gz
