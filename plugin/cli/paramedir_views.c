@@ -73,8 +73,8 @@ static bool load(Trace *trace, GError **error)
         return false;
     if (trace->misplaced_count > 0)
         job_note(trace->job,
-                 "%s: like Paraver, left out %" G_GUINT64_FORMAT
-                 " records whose CPU is not on their task's node",
+                 "%s: like Paraver, left out the records whose CPU is not on their task's node "
+                 "(%" G_GUINT64_FORMAT ")",
                  trace->path, trace->misplaced_count);
     return true;
 }

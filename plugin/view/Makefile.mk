@@ -25,6 +25,7 @@ libengine_la_SOURCES += \
 	plugin/view/reading.c plugin/view/reading.h \
 	plugin/view/reading_messages.c \
 	plugin/view/records.c \
+	plugin/view/search.h \
 	plugin/view/series.h \
 	plugin/view/statistic.c plugin/view/statistic.h \
 	plugin/view/timeline.c plugin/view/timeline.h \

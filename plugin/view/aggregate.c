@@ -61,13 +61,17 @@ static void set_value(Gathering *gathering, uint32_t child, double value)
 }
 
 void aggregate_run(Pool *pool, const Operator *op, const Series *const *children, uint32_t count,
-                   Series *out)
+                   double trace_end, Series *out)
 {
+    if (count == 0) {
+        series_set_zero(pool, out, trace_end);
+        return;
+    }
     pool_auto double *values = pool_array0(pool, double, count);
     pool_auto const Step **steps = pool_array(pool, const Step *, count);
     pool_auto Waiting *heap = pool_array(pool, Waiting, count);
     Gathering gathering = {op->call.parameters, values, count};
-    double begin = 0, trace_end = series_last(children[0])->begin;
+    double begin = 0;
     size_t most = 1;
     for (uint32_t i = count; i-- > 0;) {
         steps[i] = children[i]->at;

@@ -3,6 +3,6 @@
 
 #include "view/graph.h"
 
-/* There is at least one child. */
+/* A node may have no CPUs, and then has the value 0. `trace_end` is in ticks. */
 void aggregate_run(Pool *pool, const Operator *op, const Series *const *children, uint32_t count,
-                   Series *out);
+                   double trace_end, Series *out);

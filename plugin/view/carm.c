@@ -82,6 +82,6 @@ void carm_run(const Trace *trace, const Roofline *roofline, MetricId metric, uin
     column_push(pool, out, (Step){0});
     if (roofline)
         add_bursts(roofline, metric, thread, out);
-    column_push(pool, out, (Step){ticks_of(trace, trace_end_ns(trace))});
+    column_push(pool, out, (Step){trace_end_ticks(trace)});
     series_close(pool, out);
 }

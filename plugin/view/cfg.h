@@ -107,6 +107,14 @@ static inline bool cfg_selects(const CfgWindow *window, ObjectLevel level, uint3
     return !window->selected[level] || window->selected[level][object];
 }
 
+/* The event types of a window; for a derived one, those of its first parent. */
+static inline const Condition *cfg_first_types(const CfgWindow *window)
+{
+    while (window->is_derived)
+        window = window->parents[0];
+    return &window->filter.conditions[FILTER_TYPE];
+}
+
 /* The level at which a derived window combines its parents. */
 static inline ObjectLevel cfg_derived_level(const CfgWindow *window)
 {

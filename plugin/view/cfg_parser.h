@@ -61,7 +61,7 @@ int level_named(const char *name);
 
 MUST_CHECK bool window_start(Parser *parser);
 MUST_CHECK bool window_finish(Parser *parser);
-void window_release(void *window);
+void window_release(void *data);
 void window_set_default_functions(CfgWindow *window);
 /* Sets one comparison of the filter, by the names that window_selected_functions gives. */
 MUST_CHECK bool window_set_comparison(Parser *parser, const char *part, const char *comparison);

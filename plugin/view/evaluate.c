@@ -190,7 +190,8 @@ static Result *run_aggregate(Evaluator *evaluator, const Operator *op, Request r
     request.object = range.first;
     share(evaluator, range.count, fetch_child, &(Children){op->inputs[0], request, series});
     Result *result = result_new(evaluator);
-    aggregate_run(evaluation->pool, op, series, range.count, &result->series);
+    aggregate_run(evaluation->pool, op, series, range.count,
+                  trace_end_ticks(evaluation->records.trace), &result->series);
     for (uint32_t i = 0; i < range.count; i++)
         series_release(series[i]);
     return result;

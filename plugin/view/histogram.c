@@ -71,12 +71,13 @@ static void add_traffic(Filling *filling, uint32_t plane, double now)
 static void sweep(Filling *filling, const Step *control, const Step *data, const Step *third)
 {
     bool of_time = filling->statistic->samples == SAMPLES_TIME;
-    for (double now = filling->period.begin, end; now < filling->period.end; now = end) {
+    double now = filling->period.begin;
+    while (now < filling->period.end) {
         while (step_end(control) <= now)
             control++;
         while (step_end(data) <= now)
             data++;
-        end = MIN(MIN(step_end(control), step_end(data)), filling->period.end);
+        double end = MIN(MIN(step_end(control), step_end(data)), filling->period.end);
         uint32_t plane = 0;
         if (third) {
             while (step_end(third) <= now)
@@ -88,6 +89,7 @@ static void sweep(Filling *filling, const Step *control, const Step *data, const
             add_time(filling, plane, (Sample){end - now, control->value, data->value});
         else if (plane != AXIS_OUTSIDE)
             add_traffic(filling, plane, now);
+        now = end;
     }
 }
 

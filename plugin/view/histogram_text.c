@@ -3,6 +3,7 @@
 
 #include "base/output.h"
 #include "view/labels.h"
+#include "view/search.h"
 
 #include <math.h>
 
@@ -30,15 +31,7 @@ typedef struct {
 /* The row's first entry with this key or a later one. */
 static size_t find_entry(const HistogramRow *row, int64_t key)
 {
-    size_t low = 0, high = row->entries.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (row->entries.at[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return search_first(row->entries.at, row->entries.count, sizeof(Entry), key);
 }
 
 static void sum_plane(Sheet *sheet, uint32_t plane)

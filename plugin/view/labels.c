@@ -49,9 +49,7 @@ void label_object(GString *out, const Trace *trace, ObjectLevel level, uint32_t 
 /* The types that may name a value: those of the first filter, or else all in the .pcf. */
 static GArray *naming_types(const Trace *trace, const CfgWindow *window)
 {
-    while (window->is_derived)
-        window = window->parents[0];
-    const Condition *condition = &window->filter.conditions[FILTER_TYPE];
+    const Condition *condition = cfg_first_types(window);
     GArray *types = trace_list_types(trace);
     int64_t *numbers = (int64_t *)types->data;
     unsigned kept = 0;

@@ -104,3 +104,8 @@ static inline int64_t trace_end_ns(const Trace *trace)
 {
     return MAX(trace->header->end_ns, trace->last_ns);
 }
+
+static inline double trace_end_ticks(const Trace *trace)
+{
+    return ticks_of(trace, trace_end_ns(trace));
+}

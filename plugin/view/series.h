@@ -35,3 +35,11 @@ static inline void series_close(Pool *pool, Series *series)
     column_reserve(pool, series, 1);
     series->at[series->count] = series->at[series->count - 1];
 }
+
+static inline void series_set_zero(Pool *pool, Series *series, double trace_end)
+{
+    column_restart(pool, series, 3);
+    series->at[series->count++] = (Step){0};
+    series->at[series->count++] = (Step){trace_end};
+    series_close(pool, series);
+}

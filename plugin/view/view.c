@@ -91,17 +91,23 @@ typedef struct {
     bool some_present, some_absent;
 } Presence;
 
-static void look_for_events(const Condition *types, const Trace *trace, Presence *presence)
+/* A range that holds any event makes Paraver forget the absent ones before it. */
+static void look_in_range(const Condition *types, const Trace *trace, Presence *presence)
 {
-    for (size_t i = 0; i < types->operands.count; i++)
-        *(trace_has_type(trace, (int64_t)types->operands.at[i]) ? &presence->some_present
-                                                                : &presence->some_absent) = true;
     if (types->comparison != COMPARE_RANGE || types->operands.count < 2)
         return;
     g_autoptr(GArray) present = trace_list_types(trace);
     for (unsigned i = 0; i < present->len; i++)
         if (condition_holds(types, (double)g_array_index(present, int64_t, i)))
             *presence = (Presence){.some_present = true};
+}
+
+static void look_for_events(const Condition *types, const Trace *trace, Presence *presence)
+{
+    for (size_t i = 0; i < types->operands.count; i++)
+        *(trace_has_type(trace, (int64_t)types->operands.at[i]) ? &presence->some_present
+                                                                : &presence->some_absent) = true;
+    look_in_range(types, trace, presence);
 }
 
 static bool selects_any(const CfgWindow *window, const Header *header)
@@ -121,6 +127,8 @@ static void judge(View *view)
         look_for_events(&window->filter.conditions[FILTER_TYPE], view->trace, &presence);
         has_objects &= selects_any(window, view->trace->header);
     }
+    if (view->cfg->histogram)
+        look_in_range(cfg_first_types(cfg_last_window(view->cfg)), view->trace, &presence);
     if (!presence.some_present)
         view->remark = "None of the events specified in the filter appear in the trace.";
     else if (!has_objects)
@@ -144,7 +152,7 @@ bool view_prepare(View *view, GError **error)
 
 Period view_period(const View *view, CfgPeriod period)
 {
-    return cfg_resolve(period, ticks_of(view->trace, trace_end_ns(view->trace)));
+    return cfg_resolve(period, trace_end_ticks(view->trace));
 }
 
 Evaluation *view_evaluation_new(const View *view)

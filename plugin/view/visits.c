@@ -1,6 +1,7 @@
 #include "view/visits.h"
 
 #include "base/sort.h"
+#include "view/search.h"
 
 /* A record, with the value that its CPU has if a step begins there. */
 typedef struct {
@@ -100,15 +101,7 @@ void visits_finish(Visits *visits)
 
 static size_t first_stay(const Visits *visits, int64_t cpu)
 {
-    size_t low = 0, high = visits->stays.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (visits->stays.at[middle].cpu < cpu)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return search_first(visits->stays.at, visits->stays.count, sizeof(Stay), cpu);
 }
 
 /* As on a thread, but here any thread's state that begins at that moment closes the gap. */
@@ -136,7 +129,7 @@ static void walk(const Visits *visits, const Visit *first, size_t count, Series 
             current = i;
         }
     }
-    out->at[out->count++] = (Step){ticks_of(trace, visits->records->end_ns)};
+    out->at[out->count++] = (Step){trace_end_ticks(trace)};
     series_close(visits->pool, out);
 }
 

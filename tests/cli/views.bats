@@ -94,7 +94,7 @@ values() {
     sed 's/^1:2:1:1:2:50/1:3:1:1:2:50/' "$SMALL" >t.prv
     timeline 'State As Is' >v.cfg
     run -0 prvroof paramedir t.prv v.cfg
-    [[ $output == *'left out 1 record'* ]]
+    [[ $output == *'left out the records'*'(1)'* ]]
     grep -qx $'1.1.2\t50.00\t50.00\t0.00' v.csv
 }
 
@@ -104,6 +104,13 @@ values() {
     timeline 'State As Is' 'window_level cpu' >v.cfg
     prvroof paramedir -tu t.prv v.cfg
     [ "$(cut -f2,4 v.csv | paste -sd' ')" = $'0\t1.00 10\t2.00 15\t0.00 30\t3.00 30\t0.00' ]
+}
+
+@test "a node without CPUs has the value 0" {
+    printf '%s\n' '#Paraver (01/01/2026 at 12:00):40_ns:2(0,1):1:1(1:2)' 1:1:1:1:1:0:40:3 >t.prv
+    timeline 'State As Is' 'window_level node' >v.cfg
+    prvroof paramedir t.prv v.cfg
+    [ "$(values v.csv)" = '0.00 3.00' ]
 }
 
 @test "CARM functions have a step a burst, whatever the filter, and 0 outside Running" {
