@@ -40,7 +40,7 @@ static inline char *put_text(char *out, const GString *text)
 /* `value` divided by 10 to the `decimals`, exactly. */
 static inline char *put_decimal(char *out, int64_t value, int decimals)
 {
-    if (decimals == 0)
+    if (decimals == 0 || value == 0)
         return print_i64(out, value);
     *out = '-';
     char *digits = out + (value < 0);

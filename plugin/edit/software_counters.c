@@ -5,7 +5,10 @@
 #include "trace/extrae.h"
 
 enum {
-    /* All of a thread's counters are written each time, so more would make a trace explode. */
+    /*
+     * All of a thread's counters are written each time, and the older form counts every value of
+     * every type by default.
+     */
     THREAD_COUNTERS_MAX = 2000,
     FINAL_MARGIN = 10, /* paramedir writes the last counters this long before the end */
 };
@@ -240,7 +243,8 @@ static bool decide(void *data, Piece *piece, GError **error)
             take_state_by_bursts(tool, thread, record, piece->text);
         else if (record_is_comment(record))
             text_add_record(piece->text, record);
-        if (thread->sums.count + thread->counts.count > THREAD_COUNTERS_MAX)
+        if (tool->counting.is_old_form &&
+            thread->sums.count + thread->counts.count > THREAD_COUNTERS_MAX)
             return fail(error,
                         "%s: a thread would have more than %d counters, one for each value; list "
                         "fewer events, or sum them",
