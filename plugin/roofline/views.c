@@ -83,21 +83,31 @@ static void write_appearance(GString *out, const Metric *metric, bool is_open)
         (int)MAX(maximum, 1), maximum > 0 ? "false" : "true", is_open ? "true" : "false");
 }
 
+/* How a task or a node gets its value from its threads. Only rates add up. */
+static const char *combining_function(const Metric *metric)
+{
+    if (metric == metric_get(METRIC_GFLOPS) || metric == metric_get(METRIC_GBS))
+        return "Adding";
+    return metric && metric->codes ? "Mode" : "Maximum";
+}
+
 static int write_timeline(Writing *writing, Timeline timeline)
 {
+    const char *above = combining_function(timeline.metric);
     int number = start_window(writing, timeline.name, "single");
     write_appearance(writing->out, timeline.metric, timeline.is_open);
     g_string_append_printf(
         writing->out,
-        "window_selected_functions { 14, { {cpu, Active Thd}, {appl, Adding}, {task, Adding}, "
-        "{thread, %s}, {node, Adding}, {system, Adding}, {workload, Adding}, "
+        "window_selected_functions { 14, { {cpu, Active Thd}, {appl, %s}, {task, %s}, "
+        "{thread, %s}, {node, %s}, {system, %s}, {workload, %s}, "
         "{from_obj, All}, {to_obj, All}, {tag_msg, All}, {size_msg, All}, {bw_msg, All}, "
         "{evt_type, %s}, {evt_value, All} } }\n"
         "window_compose_functions { 9, { {compose_cpu, As Is}, {compose_appl, As Is}, "
         "{compose_task, As Is}, {compose_thread, %s}, {compose_node, As Is}, "
         "{compose_system, As Is}, {compose_workload, As Is}, {topcompose1, As Is}, "
         "{topcompose2, As Is} } }\n",
-        timeline.function, timeline.type ? "=" : "All", timeline.compose);
+        above, above, timeline.function, above, above, above, timeline.type ? "=" : "All",
+        timeline.compose);
     if (timeline.type)
         g_string_append_printf(writing->out, "window_filter_module evt_type 1 %d\n",
                                (int)timeline.type);

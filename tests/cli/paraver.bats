@@ -115,7 +115,8 @@ s/AnalysisLimits: Alltrace/AnalysisLimits: Allwindow/'
 
 # filter TYPE: a sed script that gives the CARM windows an event filter.
 filter() {
-    echo "/thread, CARM/ { s/evt_type, All/evt_type, =/; s/\$/\nwindow_filter_module evt_type 1 $1/ }"
+    printf '/thread, CARM/ { s/evt_type, All/evt_type, =/; s/$/\\n%s/ }' \
+        "window_filter_module evt_type 1 $1"
 }
 
 # each_way TRACE COUNTER
