@@ -46,7 +46,7 @@ bool command_paraver(Cli *cli, GError **error)
         "prvroof paraver --headless run.prv distance.cfg distance.csv",
         .most = -1,
     };
-    gboolean headless = FALSE, only_check = FALSE, only_settings = FALSE;
+    gboolean headless = FALSE, only_check = FALSE, only_settings = FALSE, skip_bad_records = FALSE;
     g_autofree char *format = NULL;
     const GOptionEntry entries[] = {
         {"headless", 0, 0, G_OPTION_ARG_NONE, &headless, "Start Paraver's paramedir instead"},
@@ -56,6 +56,8 @@ bool command_paraver(Cli *cli, GError **error)
          "Print the settings that give any Paraver the module"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format,
          "With --env: for a shell profile (sh, the default) or a module file", "sh|tcl|lua"},
+        {"skip-bad-records", 0, 0, G_OPTION_ARG_NONE, &skip_bad_records,
+         "Let the CARM functions leave out damaged lines"},
         {NULL},
     };
     g_auto(RooflineOptions) options = {0};
@@ -72,6 +74,7 @@ bool command_paraver(Cli *cli, GError **error)
         return fail_usage(error, "unexpected argument '%s'", cli->argv[1]);
     if (format && !only_settings)
         return fail_usage(error, "--format goes with --env");
+    cli->job->skip_bad_records = skip_bad_records;
     g_autoptr(GArray) settings = settings_new(cli->job, &options, error);
     if (!settings)
         return false;

@@ -68,19 +68,26 @@ static bool add_options(GArray *settings, Job *job, const RooflineOptions *given
     }
     if (text->len > 0 || inherited.roofs)
         add(settings, "PRVROOF_OPTIONS", g_strchug(text->str), SETTING_REPLACES);
+    return true;
+}
+
+static void add_job(GArray *settings, const Job *job)
+{
     g_autofree char *workers = g_strdup_printf("%d", job->workers);
     if (job->workers != omp_get_num_procs())
         add(settings, "PRVROOF_JOBS", workers, SETTING_REPLACES);
-    return true;
+    if (job->skip_bad_records)
+        add(settings, "PRVROOF_SKIP_BAD_RECORDS", "1", SETTING_REPLACES);
 }
 
 GArray *settings_new(Job *job, const RooflineOptions *options, GError **error)
 {
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(Setting));
     g_array_set_clear_func(settings, setting_clear);
-    return add_programs(settings, error) && add_options(settings, job, options, error)
-               ? g_steal_pointer(&settings)
-               : NULL;
+    if (!add_programs(settings, error) || !add_options(settings, job, options, error))
+        return NULL;
+    add_job(settings, job);
+    return g_steal_pointer(&settings);
 }
 
 void settings_apply(const GArray *settings)

@@ -40,10 +40,10 @@ copy_paper() {
     touch -d '10 seconds ago' paper.prv
 }
 
-# says PATTERN: standard error is one line, which matches.
+# says PATTERN: standard error has one message, which matches.
 says() {
     # shellcheck disable=SC2154 # run sets stderr
-    [[ $stderr == "prvroof: "$1 && $stderr != *$'\n'* ]] || { echo "$stderr" && false; }
+    [[ $stderr == "prvroof: "$1 && $stderr != *$'\nprvroof: '* ]] || { echo "$stderr" && false; }
 }
 
 @test "every function joins the Event menu, in both layouts" {
@@ -160,6 +160,13 @@ END
     says "the CARM functions are 0: *paper.prv: cannot read: No such file*"
     PRVROOF_OPTIONS='--width wide' run -0 --separate-stderr values older load "$PAPER" show 'CARM GB/s'
     says "the CARM functions are 0: --width takes*"
+}
+
+@test "--skip-bad-records gives a damaged trace its values" {
+    copy_paper
+    echo 2:1:1:1:1:oops >>paper.prv
+    eval "$(prvroof paraver --env --skip-bad-records | grep -v LD_PRELOAD)"
+    [ "$(values older load paper.prv show 'CARM GFLOP/s')" = "1.00 0.00 16.00 0.50 0.00" ]
 }
 
 @test "roof options reach the module" {

@@ -92,6 +92,15 @@ END
     [ "$(grep '^THREAD 1.1.1' raw | tr '\t' '\n' | grep -v '^0.00$' | xargs)" = "THREAD 1.1.1 1.04 2.00" ]
 }
 
+@test "above the thread level, rates add up and distances do not" {
+    for view in gflops distance; do
+        sed 's/^window_level thread/window_level workload/' "$SOURCE_DIR/cfgs/raw/$view.cfg" >view.cfg
+        prvroof paramedir "$DATA/roofline/paper.prv" view.cfg $view.csv
+    done
+    [ "$(cut -f4 gflops.csv | uniq | xargs)" = "1.50 0.50 16.00" ]
+    [ "$(cut -f4 distance.csv | uniq | xargs)" = "2.08 2.00" ]
+}
+
 # same_as_ours TRACE [SED_SCRIPT]: all bundled views, edited so, in Paraver's engine and in ours.
 same_as_ours() {
     local view name calls=()

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
+#include <string.h>
 
 Kernel kernel;
 
@@ -19,9 +20,10 @@ void kernel_say(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autoptr(GString) line = g_string_new("prvroof: ");
-    escape_plain(line, message);
-    fprintf(stderr, "%s\n", line->str);
+    g_autoptr(GString) text = g_string_new("prvroof: ");
+    for (char *rest = message; rest; g_string_append_c(text, '\n'))
+        escape_plain(text, strsep(&rest, "\n"));
+    fputs(text->str, stderr);
 }
 
 /* Each of these notes in `missing` the first name that it cannot find. */

@@ -112,6 +112,7 @@ static bool open_trace_read(OpenTrace *open, GError **error)
         return false;
     open->job = job_new((int)workers, 0);
     open->job->on_note = on_note;
+    open->job->skip_bad_records = g_strcmp0(g_getenv("PRVROOF_SKIP_BAD_RECORDS"), "1") == 0;
     open->trace = trace_open(open->job, open->path, error);
     return open->trace && carm_want(open->trace, &options, error) &&
            trace_load(open->trace, error) && check_file(open, error) &&
