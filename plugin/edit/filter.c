@@ -127,35 +127,42 @@ enum {
 /* A worker's verdicts on the types that it met last, where they do not depend on the value. */
 typedef struct {
     struct {
-        uint64_t key; /* the type plus 1, so that a zeroed entry is free */
+        uint64_t digits; /* the type as it is written; 0 in a free entry */
         uint64_t keeps;
     } entries[1 << MEMO_BITS];
 } Memo;
 
-static inline bool keeps_event(const Filter *filter, Memo *memo, const Record *record,
-                               uint32_t field)
+static bool keeps_event(const Filter *filter, int64_t type, int64_t value)
 {
-    int64_t type = record_field(record, field);
-    uint64_t key = (uint64_t)type + 1;
-    typeof(*memo->entries) *entry = &memo->entries[key * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
-    if (G_LIKELY(entry->key == key && key != 0))
-        return entry->keeps;
-    bool keeps =
-        rules_match(filter->rules, type, record_field(record, field + 1)) != filter->discard_listed;
-    if (rules_cover(filter->rules, type) != COVER_SOME) {
-        entry->key = key;
-        entry->keeps = keeps;
-    }
-    return keeps;
+    return rules_match(filter->rules, type, value) != filter->discard_listed;
 }
 
+/* Types are looked up by their text, so that most events need no number converted. */
 static inline char *copy_events(const Filter *filter, Memo *memo, const Record *record, char *line)
 {
     char *events = copy_fields(line, record, 0, FIELD_FIRST_TYPE), *out = events;
+    const char *type = record_field_text(record, FIELD_FIRST_TYPE);
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
+        const char *value = record_field_text(record, field + 1);
+        const char *next = record_field_text(record, field + 2);
+        size_t count = (size_t)(value - type - 1);
+        uint64_t digits;
+        memcpy(&digits, type, sizeof digits);
+        bool fits = count <= sizeof digits;
+        digits = fits ? GUINT64_FROM_LE(digits) << (64 - 8 * count) : UINT64_MAX;
+        typeof(*memo->entries) *entry =
+            &memo->entries[(digits ^ digits >> 32) * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
+        uint64_t keeps = entry->keeps;
+        if (G_UNLIKELY(entry->digits != digits)) {
+            int64_t number = record_field(record, field);
+            keeps = keeps_event(filter, number, record_field(record, field + 1));
+            if (fits && rules_cover(filter->rules, number) != COVER_SOME)
+                *entry = (typeof(*entry)){digits, keeps};
+        }
         /* Copying every event is faster than guessing which stay. */
-        size_t length = (size_t)(copy_fields(out, record, field, field + 2) - out);
-        out += length * keeps_event(filter, memo, record, field);
+        copy_chunk_text(out, type - 1, next - 1);
+        out += (size_t)(next - type) * keeps;
+        type = next;
     }
     *out = '\n';
     return out == events ? line : out + 1;
