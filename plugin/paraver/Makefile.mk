@@ -19,7 +19,8 @@ libprvroof_engine_la_SOURCES = \
 	plugin/paraver/module/hints.c plugin/paraver/module/hints.h \
 	plugin/paraver/module/kernel.c plugin/paraver/module/kernel.h \
 	plugin/paraver/module/start.c \
-	plugin/paraver/module/traces.c plugin/paraver/module/traces.h
+	plugin/paraver/module/traces.c plugin/paraver/module/traces.h \
+	plugin/paraver/module/values.c plugin/paraver/module/values.h
 
 # Until it is installed, the engine is in .libs, and looks for its data there.
 ALL_STEPS += .libs/data

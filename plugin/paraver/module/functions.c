@@ -34,48 +34,12 @@ static Function *function_of(const KFunction *object)
     return (Function *)((char *)object_methods(object) - offsetof(Function, methods));
 }
 
-/* The last step that begins by the record's time; NULL if all is 0. */
-static const Step *find_step(const Function *function, KRecord *record)
-{
-    uint32_t thread = record_thread(record);
-    if (thread >= function->values.thread_count)
-        return NULL;
-    const Series *series = &function->values.threads[thread];
-    const Step *step = series->at;
-    double ticks = record_ticks(record);
-    /* The last step only marks the trace's end. */
-    for (size_t count = series->count - 1; count > 1; count -= count / 2)
-        step += step[count / 2].begin <= ticks ? count / 2 : 0;
-    return step;
-}
-
-/* Paraver makes a record of each event, and a reading has several. */
-static bool is_first_event_of_moment(KRecord *record)
-{
-    double ticks = record_ticks(record);
-    KRecord *before = object_call(KRecord *, record, kernel.record.clone);
-    bool is_first = true;
-    while (is_first) {
-        object_call(void, before, kernel.record.step_back);
-        if (object_call(bool, before, kernel.record.is_null) || record_ticks(before) != ticks)
-            break;
-        is_first =
-            record_type(before) != RECORD_EVENT || record_thread(before) != record_thread(record);
-    }
-    object_call(void, before, kernel.record.destroy);
-    return is_first;
-}
-
 static bool function_takes_record(KFunction *object, KRecord *record)
 {
     unsigned type = record_type(record);
     /* The empty records at a thread's two ends have this bit among others. */
-    if (type != RECORD_EVENT)
-        return type & RECORD_EVENT;
-    if (!is_first_event_of_moment(record))
-        return false;
-    const Step *step = find_step(function_of(object), record);
-    return step && step->begin == record_ticks(record);
+    return type == RECORD_EVENT ? values_change_at(&function_of(object)->values, record)
+                                : type & RECORD_EVENT;
 }
 
 /* Paraver's SemanticThreadInfo. */
@@ -86,21 +50,31 @@ typedef struct {
 
 static double function_execute(KFunction *object, const Interval *interval)
 {
-    const Step *step = find_step(function_of(object), interval->begin);
-    return step && record_ticks(interval->begin) < step_end(step) ? step->value : 0;
+    return values_at(&function_of(object)->values, interval->begin);
 }
 
-/* A filter has no method that gives its window, but holds a pointer to it. */
+/*
+ * No method gives a filter's window, so see where a clone keeps it. The clone gets a mark for a
+ * window, because members that are never set may hold any address of the heap.
+ */
+static bool find_window_word(KFilter *filter, size_t *word)
+{
+    void *mark = &route;
+    void **words = (void **)kernel.filter_clone(filter, mark);
+    size_t count = malloc_usable_size(words) / sizeof *words;
+    for (*word = 0; *word < count && words[*word] != mark;)
+        ++*word;
+    kernel.filter_delete((KFilter *)words);
+    return *word < count;
+}
+
 static bool find_route(const KFunction *object, KWindow *window)
 {
-    KWindow **words = (KWindow **)kernel.window_filter(window);
-    size_t word = 0, word_count = malloc_usable_size(words) / sizeof *words;
+    size_t word;
     int level = 0;
-    while (word < word_count && words[word] != window)
-        word++;
     while (level < LEVELS_TO_TRY && kernel.window_function(window, level) != object)
         level++;
-    if (word == word_count || level == LEVELS_TO_TRY)
+    if (level == LEVELS_TO_TRY || !find_window_word(kernel.window_filter(window), &word))
         return false;
     route = (typeof(route)){object_methods(window), word, level};
     return true;

@@ -93,6 +93,7 @@ static RecordSlots need_record_slots(const char **missing)
         need_slot(vtable, "_ZNK11VectorTrace11CPUIterator13getRecordTypeEv", missing),
         need_slot(vtable, "_ZNK11VectorTrace11CPUIterator7getTimeEv", missing),
         need_slot(vtable, "_ZNK11VectorTrace11CPUIterator9getThreadEv", missing),
+        need_slot(vtable, "_ZNK11VectorTrace11CPUIterator17getEventValueAsIsEv", missing),
     };
 }
 
@@ -102,6 +103,8 @@ static void need_methods(const char **missing)
     kernel.window_filter = need_symbol("_ZNK13KSingleWindow9getFilterEv", missing);
     kernel.window_function =
         need_symbol("_ZN13KSingleWindow19getSemanticFunctionE12TWindowLevel", missing);
+    kernel.filter_clone = need_symbol("_ZN7KFilter5cloneEP9KTimeline", missing);
+    kernel.filter_delete = need_symbol("_ZN7KFilterD0Ev", missing);
     kernel.trace_path = need_symbol("_ZNK6KTrace11getFileNameB5cxx11Ev", missing);
     kernel.has_wide_threads = kernel_symbol("_ZNK6KTrace11threadBeginEj") != NULL;
     if (!kernel.has_wide_threads)

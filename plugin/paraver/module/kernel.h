@@ -16,7 +16,7 @@ typedef struct {
 
 /* Places in the vtable of a record. */
 typedef struct {
-    int destroy, clone, step_back, is_null, type, time, thread;
+    int destroy, clone, step_back, is_null, type, time, thread, value;
 } RecordSlots;
 
 /* A vtable. The two words before `methods` belong to it too. */
@@ -41,6 +41,8 @@ typedef struct {
     KTrace *(*window_trace)(const KWindow *window);
     KFilter *(*window_filter)(const KWindow *window);
     KFunction *(*window_function)(KWindow *window, int level);
+    KFilter *(*filter_clone)(KFilter *filter, KWindow *window);
+    void (*filter_delete)(KFilter *filter);
     CxxString (*trace_path)(const void *trace);
 
     /* These two may be NULL. */
@@ -79,6 +81,11 @@ static inline unsigned record_type(KRecord *record)
 static inline double record_ticks(KRecord *record)
 {
     return object_call(double, record, kernel.record.time);
+}
+
+static inline int64_t record_event_value(KRecord *record)
+{
+    return object_call(int64_t, record, kernel.record.value);
 }
 
 static inline uint32_t record_thread(KRecord *record)

@@ -12,6 +12,7 @@ typedef struct {
     bool load_was_seen, load_was_stopped;
     bool was_read, has_warned;
 
+    uint32_t number; /* from 1 */
     Job *job;
     Trace *trace;
     Roofline *roofline;            /* NULL if all is 0 */
@@ -24,7 +25,9 @@ static time_t start_time;
 
 static OpenTrace *open_trace_new(const char *path)
 {
+    static _Atomic uint32_t count;
     OpenTrace *open = g_new0(OpenTrace, 1);
+    open->number = ++count;
     g_autofree char *current = g_get_current_dir();
     open->path = g_build_filename(g_path_is_absolute(path) ? "" : current, path, NULL);
     stat(open->path, &open->status);
@@ -173,5 +176,5 @@ Values traces_values(const KTrace *trace, MetricId metric)
     explain_zeros(open, metric);
     if (!open->metrics[metric])
         open->metrics[metric] = compute_metric(open->roofline, metric);
-    return (Values){open->metrics[metric], open->trace->header->thread_count};
+    return (Values){open->metrics[metric], open->trace->header->thread_count, open->number};
 }

@@ -1,15 +1,8 @@
 /* The traces that Paraver has open. We read each one's file again, when it is first needed. */
 #pragma once
 
-#include "paraver/module/kernel.h"
+#include "paraver/module/values.h"
 #include "roofline/metrics.h"
-#include "view/series.h"
-
-/* One metric over time. It has no threads where all is 0. */
-typedef struct {
-    const Series *threads;
-    uint32_t thread_count;
-} Values;
 
 void traces_start(void);
 /* Stand-ins for Paraver's functions, which they call. */

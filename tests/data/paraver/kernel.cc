@@ -31,6 +31,11 @@ ThreadNumber VectorTrace::CPUIterator::getThread() const
     return thread;
 }
 
+long VectorTrace::CPUIterator::getEventValueAsIs() const
+{
+    return at->event_value;
+}
+
 bool KProgressController::getStop() const
 {
     return stopped;
@@ -58,7 +63,7 @@ KTrace::KTrace(const std::string &name, ProgressController *, bool, unsigned lon
         if (kind == "1")
             records.push_back({STATE, time, 0});
         for (long type, value; kind == "2" && fields >> type >> value;)
-            records.push_back({EVENT, time, type});
+            records.push_back({EVENT, time, type, value});
     }
     for (auto &thread : threads)
         thread.second.push_back({EMPTY, end, 0});
@@ -118,16 +123,24 @@ void createSemantic()
         {"State", "Event", "Comm."}, {{next->getName(), next}}, {{}, {next}, {}}};
 }
 
+KFilter::~KFilter() = default;
+
+KFilter *KFilter::clone(KTimeline *owner)
+{
+    return new KFilter(only_type, owner);
+}
+
 bool KFilter::passFilter(MemoryTrace::iterator *record)
 {
     return record->at->kind != EVENT || !only_type || record->at->event_type == only_type;
 }
 
 KSingleWindow::KSingleWindow(KTrace *shown, SemanticFunction *model, long only_type)
-    : filter(new KFilter{only_type IF_NEWER(, 0), this}),
-      function(static_cast<SemanticThread *>(model->clone()))
+    : filter(new KFilter(only_type, this)), function(static_cast<SemanticThread *>(model->clone()))
 {
     trace = shown;
+    /* As if from the heap: by chance, the first window is in a member that is never set. */
+    IF_NEWER(static int count; filter->leftover = count++ ? nullptr : this;)
 }
 
 KSingleWindow::~KSingleWindow()

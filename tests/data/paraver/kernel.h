@@ -30,7 +30,7 @@ enum TWindowLevel {
 struct Record {
     uint16_t kind;
     double time;
-    long event_type;
+    long event_type, event_value;
 };
 
 struct MemoryTrace {
@@ -43,6 +43,7 @@ struct MemoryTrace {
         virtual uint16_t getRecordType() const = 0;
         virtual double getTime() const = 0;
         virtual ThreadNumber getThread() const = 0;
+        virtual long getEventValueAsIs() const = 0;
         const Record *at;
         ThreadNumber thread;
     };
@@ -57,6 +58,7 @@ struct VectorTrace {
         uint16_t getRecordType() const override;
         double getTime() const override;
         ThreadNumber getThread() const override;
+        long getEventValueAsIs() const override;
     };
 };
 
@@ -123,9 +125,14 @@ extern template struct FunctionManagement<SemanticFunction>;
 void createSemantic();
 
 struct KFilter {
+    KFilter(long type, KTimeline *owner) : only_type(type), window(owner)
+    {
+    }
+    virtual ~KFilter();
+    KFilter *clone(KTimeline *owner);
     bool passFilter(MemoryTrace::iterator *record);
     long only_type; /* or 0 */
-    IF_NEWER(long more;)
+    IF_NEWER(KTimeline *leftover = nullptr;)
     KTimeline *window;
 };
 
