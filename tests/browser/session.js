@@ -115,7 +115,7 @@ export async function attributes(page, selector, name) {
 /** The middle of an element, on the screen. */
 export async function middle(page, selector) {
   await settled(page);
-  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  const { x, y, width, height } = await page.$eval(selector, (it) => it.getBoundingClientRect().toJSON());
   return [x + width / 2, y + height / 2];
 }
 
@@ -127,6 +127,41 @@ export async function drag(page, from, to) {
 }
 
 export async function type(page, label, value) {
-  await page.getByLabel(label, { exact: true }).fill(value);
+  await page.getByLabel(label, { exact: true }).and(page.locator("input")).fill(value);
   await page.keyboard.press("Enter");
+}
+
+/** `prvroof gui` and its page. */
+export async function gui(t, files, args = ["t.prv"], hash = "") {
+  const server = await serve(t, files, ["gui", ...args]);
+  return { server, page: await openPage(t, server, hash) };
+}
+
+export async function pointCount(page) {
+  return (await attributes(page, ".points circle", "fill")).length;
+}
+
+/** The legend's title, and then its lines. */
+export async function legend(page) {
+  return (await texts(page, ".legend text")).join("|");
+}
+
+/** The strip's colours on a thread's row, at times in milliseconds; "" where it is clear. */
+export async function stripColours(page, row, timesMs, lengthMs = 42) {
+  await settled(page);
+  return page.$eval(
+    "#strip canvas",
+    (canvas, [y, xs]) =>
+      xs.map((x) => {
+        const [r, g, b, opacity] = canvas
+          .getContext("2d")
+          .getImageData(x * canvas.width, y * canvas.height, 1, 1).data;
+        return opacity === 0
+          ? ""
+          : opacity < 200
+            ? "faint"
+            : `#${((r << 16) | (g << 8) | b).toString(16).padStart(6, "0")}`;
+      }),
+    [(row + 0.5) / 2, timesMs.map((ms) => ms / lengthMs)],
+  );
 }
