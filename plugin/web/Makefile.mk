@@ -51,3 +51,7 @@ uninstall-run-menu:
 .PHONY: install-run-menu uninstall-run-menu
 
 EXTRA_DIST += $(page_files) plugin/web/embed.sh
+EXTRA_DIST += package.json package-lock.json eslint.config.js tsconfig.json tests/browser \
+	tests/bench/gui.js
+unit_tests += tests/unit/web/site.c
+cli_tests += tests/cli/gui.bats

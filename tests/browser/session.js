@@ -7,29 +7,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
-
-export const SOURCE_DIR = path.resolve(import.meta.dirname, "../..");
-export const BUILD_DIR = path.resolve(SOURCE_DIR, process.env.BUILD_DIR ?? "build");
-
-const QUIET_FLAGS = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
+import { BUILD_DIR, launchChromium, settled } from "./chromium.js";
 
 let launched;
 after(async () => (await launched)?.close());
-
-function launch() {
-  const executablePath = process.env.PATH.split(":")
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
-    .find((file) => fs.existsSync(file));
-  assert.ok(executablePath, "chromium is not on PATH");
-  return (launched ??= chromium.launch({ executablePath, args: QUIET_FLAGS }));
-}
 
 /** Runs the program in a new folder that holds the files, until the test ends. */
 export async function serve(t, files, args, { program = "prvroof", env = {} } = {}) {
@@ -62,7 +43,7 @@ export async function serve(t, files, args, { program = "prvroof", env = {} } = 
 
 /** A page that fails its test on any error, and on any request to another address. */
 export async function openPage(t, server, hash = "") {
-  const context = await (await launch()).newContext({ viewport: { width: 1366, height: 768 } });
+  const context = await (await (launched ??= launchChromium())).newContext({ viewport: { width: 1366, height: 768 } });
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(15000);
@@ -85,14 +66,6 @@ export async function openPage(t, server, hash = "") {
     document.querySelectorAll("aside details").forEach((it) => (it.open = true)),
   );
   return page;
-}
-
-/** Waits until all requests are answered and drawn. */
-export async function settled(page) {
-  await page.evaluate(async () => {
-    do await new Promise(requestAnimationFrame);
-    while (document.body.ariaBusy !== "false");
-  });
 }
 
 /** The text of an element once the page has settled, with single spaces. */
