@@ -255,6 +255,25 @@ Box dots_extent(const Dots *dots)
     return (Box){trimmed_range(x_ns), trimmed_range(y_ns)};
 }
 
+void dots_span(const Dots *dots, int64_t *begin_ns, int64_t *end_ns)
+{
+    *begin_ns = INT64_MAX;
+    *end_ns = 0;
+    for (uint32_t thread = 0; thread < dots->thread_count; thread++) {
+        const ThreadDots *own = &dots->threads[thread];
+        size_t first = 0, end = own->count;
+        while (first < end && isnan(own->at[first].gflops))
+            first++;
+        while (first < end && isnan(own->at[end - 1].gflops))
+            end--;
+        if (first < end) {
+            *begin_ns = MIN(*begin_ns, own->at[first].begin_ns);
+            *end_ns = MAX(*end_ns, own->at[end - 1].end_ns);
+        }
+    }
+    *begin_ns = MIN(*begin_ns, *end_ns);
+}
+
 const Dot *dots_at_time(const Dots *dots, uint32_t thread, int64_t time_ns)
 {
     const ThreadDots *own = &dots->threads[thread];

@@ -49,6 +49,8 @@ void dots_clear(Dots *dots);
 
 /* The smallest box, to a tenth of a decade, that holds all but a sliver of the dots' time. */
 Box dots_extent(const Dots *dots);
+/* From the first dot whose FLOPs were counted to the last; both are 0 if there is none. */
+void dots_span(const Dots *dots, int64_t *begin_ns, int64_t *end_ns);
 /* The dot of a thread that is at a time or the next after it; NULL if there is none. */
 const Dot *dots_at_time(const Dots *dots, uint32_t thread, int64_t time_ns);
 

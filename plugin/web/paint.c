@@ -91,17 +91,17 @@ static void use_ramp(Painter *painter, const uint32_t *stops, double low, double
     painter->high = high;
 }
 
-static void choose_ramp(Painter *painter)
+static void choose_ramp(Painter *painter, const Dots *dots)
 {
-    const Selection *selection = painter->roofline->selection;
-    uint32_t threads = selection->trace->header->thread_count;
+    uint32_t threads = dots->thread_count;
+    int64_t begin_ns, end_ns;
+    dots_span(dots, &begin_ns, &end_ns);
     if (painter->by == COLOUR_BY_DISTANCE)
         use_ramp(painter, distance_stops, 0, DISTANCE_OCTAVES);
     else if (painter->by == COLOUR_BY_WINDOW && painter->window->is_gradient)
         use_ramp(painter, paraver_stops, painter->window->minimum, painter->window->maximum);
     else if (painter->by == COLOUR_BY_TIME)
-        use_ramp(painter, sequence_stops, (double)selection->begin_ns,
-                 (double)MIN(selection->end_ns, selection->trace->last_ns));
+        use_ramp(painter, sequence_stops, (double)begin_ns, (double)end_ns);
     else if (painter->by == COLOUR_BY_THREAD && threads > LEGEND_ENTRIES_MAX)
         use_ramp(painter, sequence_stops, 0, threads - 1);
     else if (painter->by == COLOUR_BY_LOADS)
@@ -318,7 +318,7 @@ json_t *paint_dots(Dots *dots, const Roofline *roofline, ColourBy by, const Pale
 {
     const Job *job = roofline->trace->job;
     Painter painter = {roofline, roofline->selection->window, palette, by};
-    choose_ramp(&painter);
+    choose_ramp(&painter, dots);
     g_auto(Categories) met = {0};
 #pragma omp parallel num_threads(job_workers_for(job, dots->count))
     {

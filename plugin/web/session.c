@@ -2,6 +2,8 @@
 
 #include "paraver/run_menu.h"
 
+#include <inttypes.h>
+
 enum {
     BUNCH_MAX = 1000000000
 };
@@ -164,6 +166,17 @@ static json_t *first_arguments(const SessionSettings *settings, const Window *wi
     return arguments;
 }
 
+/* A cut that keeps the original's times is mostly empty, so the timeline opens on its bursts. */
+static void zoom_to_cut(Session *session)
+{
+    const Trace *trace = session->study->trace;
+    int64_t begin_ns, end_ns;
+    dots_span(&session->whole.dots, &begin_ns, &end_ns);
+    g_autofree char *span = g_strdup_printf("%" PRId64 ",%" PRId64, begin_ns, end_ns);
+    if (trace->header->cut_original && end_ns > 0 && end_ns - begin_ns < trace->last_ns / 2)
+        json_object_set_new(session->first_arguments, "span", json_string(span));
+}
+
 static bool make_first_scene(Session *session, GError **error)
 {
     session->first_arguments = first_arguments(&session->settings, session->study->window);
@@ -178,6 +191,7 @@ static bool make_first_scene(Session *session, GError **error)
     if (!scene || (session->baseline && !session_baseline(session, scene, error)))
         return false;
     session->first_extent = scene->extent;
+    zoom_to_cut(session);
     machine_list_init(&session->machines, scene->roofline->machine);
     return true;
 }

@@ -28,13 +28,19 @@ async function report(page, name, actionOf) {
     await settled(page);
   }
   times.sort((a, b) => a - b);
-  console.log(`${name}: median ${times[RUNS >> 1].toFixed(0)} ms, worst ${times.at(-1).toFixed(0)} ms`);
+  console.log(
+    `${name}: median ${times[RUNS >> 1].toFixed(0)} ms, worst ${times.at(-1).toFixed(0)} ms`,
+  );
 }
 
 const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
 const start = performance.now();
-const server = spawn(path.join(BUILD_DIR, "prvroof"), ["gui", "--no-browser", ...process.argv.slice(2)], { stdio: ["ignore", "pipe", "inherit"] });
+const server = spawn(
+  path.join(BUILD_DIR, "prvroof"),
+  ["gui", "--no-browser", ...process.argv.slice(2)],
+  { stdio: ["ignore", "pipe", "inherit"] },
+);
 try {
   const [address] = await once(server.stdout, "data", { signal: AbortSignal.timeout(600e3) });
   console.log(`address: ${(performance.now() - start).toFixed(0)} ms`);

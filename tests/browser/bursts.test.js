@@ -24,7 +24,7 @@ test("it opens on the whole trace, and accounts for every burst", async (t) => {
     "0.125",
     "1.5",
     "L3 1.67×",
-    "24 ms to 52.8 ms",
+    "24 to 52.8 ms",
   ]);
   await page.getByText("Some counters are missing").click();
   assert.match(await text(page, "#missing p"), /512B_PACKED_DOUBLE/);

@@ -5,9 +5,19 @@ import fs from "node:fs";
 import path from "node:path";
 import { chromium } from "playwright-core";
 
-export const BUILD_DIR = path.resolve(import.meta.dirname, "../..", process.env.BUILD_DIR ?? "build");
+export const BUILD_DIR = path.resolve(
+  import.meta.dirname,
+  "../..",
+  process.env.BUILD_DIR ?? "build",
+);
 
-const QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const QUIET_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 
 export function launchChromium() {
   const executablePath = process.env.PATH.split(":")

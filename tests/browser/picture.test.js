@@ -168,11 +168,11 @@ test("a point is restyled and annotated, and a reload keeps the whole view", asy
   await page.locator("#editor-note").click();
   assert.deepEqual(await attributes(page, ".styled polygon", "fill"), ["#123456"]);
   assert.equal(await text(page, "[data-note]"), "1.1.1 at 25 ms");
-  const picture = await page.innerHTML("#plot");
+  const picture = await page.$eval("#plot", (it) => it.getHTML());
   await page.waitForURL(/notes=/);
   await page.reload();
   assert.equal(await pointCount(page), 4);
-  assert.equal(await page.innerHTML("#plot"), picture);
+  assert.equal(await page.$eval("#plot", (it) => it.getHTML()), picture);
   await page.mouse.click(...(await middle(page, ".points circle:last-child")));
   await page.locator("#editor-reset").click();
   assert.deepEqual(await attributes(page, ".styled *", "fill"), []);

@@ -43,7 +43,9 @@ export async function serve(t, files, args, { program = "prvroof", env = {} } = 
 
 /** A page that fails its test on any error, and on any request to another address. */
 export async function openPage(t, server, hash = "") {
-  const context = await (await (launched ??= launchChromium())).newContext({ viewport: { width: 1366, height: 768 } });
+  const context = await (
+    await (launched ??= launchChromium())
+  ).newContext({ viewport: { width: 1366, height: 768 } });
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(15000);
@@ -88,7 +90,9 @@ export async function attributes(page, selector, name) {
 /** The middle of an element, on the screen. */
 export async function middle(page, selector) {
   await settled(page);
-  const { x, y, width, height } = await page.$eval(selector, (it) => it.getBoundingClientRect().toJSON());
+  const { x, y, width, height } = await page.$eval(selector, (it) =>
+    it.getBoundingClientRect().toJSON(),
+  );
   return [x + width / 2, y + height / 2];
 }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { attributes, drag, gui, middle, pointCount, stripColours, text, type } from "./session.js";
-import { CUT, FILES } from "./traces.js";
+import { CUT, FILES, LOOSE_CUT } from "./traces.js";
 
 const [L3, DRAM, NO_FLOPS] = ["#e69f00", "#d55e00", "#999999"];
 const TIMES_MS = [5, 22, 27, 35, 41];
@@ -76,7 +76,8 @@ test("points that are selected in the plot or the table stand out in the timelin
     L3,
   ]);
   await page.locator("[data-region='2']").hover();
- assert.deepEqual((await middle(page, "#ring")).map(Math.round),
+  assert.deepEqual(
+    (await middle(page, "#ring")).map(Math.round),
     (await middle(page, ".points circle:last-child")).map(Math.round),
   );
 });
@@ -104,4 +105,11 @@ test("a cut trace shows and takes the original's times", async (t) => {
   await page.mouse.move(...(await middle(page, ".points circle")));
   assert.match(await text(page, "#tooltip"), /Time 3\.025 s to 3\.03 s/);
   assert.equal(await text(page, "#command pre"), "prvroof report cut.prv --begin 25ms --end 30ms");
+});
+
+test("the timeline of a mostly empty cut opens on its bursts", async (t) => {
+  const { page } = await gui(t, { ...FILES, ...LOOSE_CUT }, ["cut.prv"]);
+  assert.deepEqual(await stripColours(page, 0, TIMES_MS), [DRAM, "", L3, DRAM, NO_FLOPS]);
+  await page.getByText("Whole run").click();
+  assert.deepEqual(await stripColours(page, 0, [5, 500], 1042), [DRAM, ""]);
 });

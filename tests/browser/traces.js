@@ -120,6 +120,12 @@ export const CUT = {
   "cut.pcf": PCF,
 };
 
+/** A cut that has kept its original's times: it runs on for a second, without readings. */
+export const LOOSE_CUT = {
+  ...CUT,
+  "cut.prv": `${CUT["cut.prv"]}1:1:1:1:1:42000000:1042000000:1\n`,
+};
+
 /** solve alone, for 240 ms at 0.375 GFLOP/s. */
 export const BASELINE = {
   "before.prv": traceOf([[[120, 1, 1, 45, 0, 90, 0]], [[120, 1, 1, 45, 0, 90, 0]]]),

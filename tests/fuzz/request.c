@@ -6,19 +6,67 @@
 #include "harness.h"
 #include "web/site.h"
 
-static const char *const paths[] = {"api/plot", "api/timeline", "api/dot",  "api/setup",
+static const char *const paths[] = {"api/plot", "api/timeline", "api/dot",   "api/setup",
                                     "api/sync", "api/send",     "api/label", "main.js"};
 static const char *const hosts[] = {"localhost", "127.0.0.1:1"};
-static const char *const names[] = {
-    "isa", "precision", "roof-threads", "load-store", "interleaved", "dram-bytes", "fp-instruction",
-    "roof-date", "whole-machine", "begin", "end", "threads", "min-duration", "only-isa",
-    "only-precision", "min-value", "all-states", "by", "machine", "b.machine", "b.isa",
-    "b.load-store", "unmasked", "bunch", "colour", "view", "box", "region", "columns", "rows",
-    "span", "plot-colours", "near", "thread", "at", "window", "selection"};
-static const char *const values[] = {
-    "0", "1", "3", "300ms", "1s", "1.1.2", "dp", "avx2", "2:1", "-2,0,-1,2", "0,1e9", "2e8",
-    "window", "thread", "region", "distance", "time", "precision", "carm_selection", "carm_roofs",
-    "amd-epyc-zen4-vm"};
+static const char *const names[] = {"isa",
+                                    "precision",
+                                    "roof-threads",
+                                    "load-store",
+                                    "interleaved",
+                                    "dram-bytes",
+                                    "fp-instruction",
+                                    "roof-date",
+                                    "whole-machine",
+                                    "begin",
+                                    "end",
+                                    "threads",
+                                    "min-duration",
+                                    "only-isa",
+                                    "only-precision",
+                                    "min-value",
+                                    "all-states",
+                                    "by",
+                                    "machine",
+                                    "b.machine",
+                                    "b.isa",
+                                    "b.load-store",
+                                    "unmasked",
+                                    "bunch",
+                                    "colour",
+                                    "view",
+                                    "box",
+                                    "region",
+                                    "columns",
+                                    "rows",
+                                    "span",
+                                    "plot-colours",
+                                    "near",
+                                    "thread",
+                                    "at",
+                                    "window",
+                                    "selection"};
+static const char *const values[] = {"0",
+                                     "1",
+                                     "3",
+                                     "300ms",
+                                     "1s",
+                                     "1.1.2",
+                                     "dp",
+                                     "avx2",
+                                     "2:1",
+                                     "-2,0,-1,2",
+                                     "0,1e9",
+                                     "2e8",
+                                     "window",
+                                     "thread",
+                                     "region",
+                                     "distance",
+                                     "time",
+                                     "precision",
+                                     "carm_selection",
+                                     "carm_roofs",
+                                     "amd-epyc-zen4-vm"};
 
 #define TEXT_OF(line, usual)                                                                       \
     (strlen(line) == 1 ? (usual)[(uint8_t)(line)[0] % G_N_ELEMENTS(usual)] : (line))
@@ -66,8 +114,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                             g_strdup(TEXT_OF(*line + 1, values)));
     g_autofree char *path = g_strconcat("/", site.token, "/", TEXT_OF(lines[0], paths), NULL);
     bool writes = g_str_has_suffix(path, "/send") || g_str_has_suffix(path, "/label");
-    HttpReply reply =
-        site_answer(&site, &(HttpRequest){writes ? "POST" : "GET", path, TEXT_OF(lines[1], hosts), query});
+    HttpReply reply = site_answer(
+        &site, &(HttpRequest){writes ? "POST" : "GET", path, TEXT_OF(lines[1], hosts), query});
     /* Every answer has a body, and none is cut short by text that is not UTF-8. */
     if (reply.body->len == 0 || !g_utf8_validate(reply.body->str, -1, NULL))
         abort();

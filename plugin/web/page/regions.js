@@ -15,7 +15,9 @@ let shownText = "";
 /** @param {Region} region */
 export function gainText({ gain_s, highest_gain_s }) {
   const [least, most] = [seconds(gain_s), seconds(highest_gain_s)];
-  return least === most ? least : `${least} to ${most}`;
+  if (least === most) return least;
+  const [amount, unit] = least.split(" ");
+  return `${amount === "0" || most.endsWith(` ${unit}`) ? amount : least} to ${most}`;
 }
 
 /**

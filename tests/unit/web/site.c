@@ -19,9 +19,9 @@ static void open_site(void)
 {
     fixture_file("t.pcf", "EVENT_TYPE\n7 1 PAPI_DP_OPS\n7 2 PAPI_LST_INS\n");
     /* Rounding leaves a gap between the first two rows; the window is 0 in the third burst. */
-    options.window_csv = (char *)fixture_file(
-        "w.csv", "#0:CSV:RUNAPP:t.prv:Microseconds:window_in_code_mode:1:7\n"
-                 "1.1.1\t0\t0.99\t7\n1.1.1\t1\t1\t7\n1.1.1\t3\t1\t7\n");
+    options.window_csv =
+        (char *)fixture_file("w.csv", "#0:CSV:RUNAPP:t.prv:Microseconds:window_in_code_mode:1:7\n"
+                                      "1.1.1\t0\t0.99\t7\n1.1.1\t1\t1\t7\n1.1.1\t3\t1\t7\n");
     SessionSettings settings = {&options, .on_file = ignore_file};
     Session *session = session_open(fixture_job(), fixture_file("t.prv", RECORDS), &settings, NULL);
     cr_assert(session);
