@@ -224,7 +224,7 @@ static inline int extent_bin(float power)
     return (int)CLAMP((power + EXTENT_DECADES) * EXTENT_BINS_PER_DECADE, 0, EXTENT_BINS - 1);
 }
 
-static LogRange trimmed_range(const double *times_ns)
+static LogRange trimmed_range(const uint64_t *times_ns)
 {
     double all_ns = 0, below_ns = 0;
     for (int bin = 0; bin < EXTENT_BINS; bin++)
@@ -240,17 +240,19 @@ static LogRange trimmed_range(const double *times_ns)
     return range;
 }
 
-Box dots_extent(const Dots *dots)
+Box dots_extent(const Dots *dots, const Job *job)
 {
-    double x_ns[EXTENT_BINS] = {0}, y_ns[EXTENT_BINS] = {0};
+    uint64_t x_ns[EXTENT_BINS] = {0}, y_ns[EXTENT_BINS] = {0};
+#pragma omp parallel for schedule(dynamic) reduction(+ : x_ns, y_ns) num_threads(job_workers_for(job, dots->count))
+
     for (uint32_t thread = 0; thread < dots->thread_count; thread++)
         for (size_t i = 0; i < dots->threads[thread].count; i++) {
             const Dot *dot = &dots->threads[thread].at[i];
             if (isnan(dot->y))
                 continue;
-            y_ns[extent_bin(dot->y)] += dot->time_ns;
+            y_ns[extent_bin(dot->y)] += (uint64_t)dot->time_ns;
             if (dot->x < DOT_X_INFINITE)
-                x_ns[extent_bin(dot->x)] += dot->time_ns;
+                x_ns[extent_bin(dot->x)] += (uint64_t)dot->time_ns;
         }
     return (Box){trimmed_range(x_ns), trimmed_range(y_ns)};
 }

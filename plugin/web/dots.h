@@ -48,7 +48,7 @@ void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait tra
 void dots_clear(Dots *dots);
 
 /* The smallest box, to a tenth of a decade, that holds all but a sliver of the dots' time. */
-Box dots_extent(const Dots *dots);
+Box dots_extent(const Dots *dots, const Job *job);
 /* From the first dot whose FLOPs were counted to the last; both are 0 if there is none. */
 void dots_span(const Dots *dots, int64_t *begin_ns, int64_t *end_ns);
 /* The dot of a thread that is at a time or the next after it; NULL if there is none. */

@@ -76,10 +76,10 @@ static bool scene_build(Scene *scene, Session *session, const Manner *manner, GE
     if (!roofline)
         return false;
     roofline->selection->window_masks = manner->masks;
-    ColourBy colour = choose_colour(manner->colour, roofline);
+    scene->trait = colour_by_trait(choose_colour(manner->colour, roofline));
     g_auto(Tally) tally;
     tally_init(&tally, roofline->selection);
-    dots_fill(&scene->dots, roofline->selection, manner->bunch, colour_by_trait(colour), &tally);
+    dots_fill(&scene->dots, roofline->selection, manner->bunch, scene->trait, &tally);
     if (!pool_check(session->job->pool, error)) {
         g_prefix_error(error, "the bursts do not fit in memory or on disk; raise --memory, or cut "
                               "the trace: ");
@@ -88,9 +88,25 @@ static bool scene_build(Scene *scene, Session *session, const Manner *manner, GE
     if (!roofline_finish(roofline, &scene->options, &tally, error))
         return false;
     meet_regions(session, scene);
-    scene->legend = paint_dots(&scene->dots, roofline, colour, &session->palette);
-    scene->extent = dots_extent(&scene->dots);
+    scene->extent = dots_extent(&scene->dots, session->job);
     return true;
+}
+
+static bool scene_can_show(const Scene *scene, const char *key, const char *colour)
+{
+    if (g_strcmp0(scene->key, key) != 0)
+        return false;
+    Trait trait = colour_by_trait(choose_colour(colour, scene->roofline));
+    return trait == TRAIT_NONE || trait == scene->trait;
+}
+
+static void scene_paint(Scene *scene, const Palette *palette, ColourBy colour)
+{
+    if (scene->legend && scene->colour == colour)
+        return;
+    json_decref(scene->legend);
+    scene->colour = colour;
+    scene->legend = paint_dots(&scene->dots, scene->roofline, colour, palette);
 }
 
 Scene *session_scene(Session *session, Query *query, GError **error)
@@ -100,17 +116,18 @@ Scene *session_scene(Session *session, Query *query, GError **error)
     if (!session_options(session, query, "", &options, error) ||
         !manner_parse(&manner, query, error))
         return NULL;
-    g_autoptr(GString) key = g_string_new(manner.colour);
-    g_string_append_printf(key, " %d %u", manner.masks, manner.bunch);
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_string_printf(key, "%d %u", manner.masks, manner.bunch);
     options_write(&options, key);
     Scene *scene = options.begin || options.end ? &session->ranged : &session->whole;
-    if (g_strcmp0(scene->key, key->str) == 0)
-        return scene;
-    scene_forget(scene);
-    options_copy(&scene->options, &options);
-    if (!scene_build(scene, session, &manner, error))
-        return NULL;
-    scene->key = g_strdup(key->str);
+    if (!scene_can_show(scene, key->str, manner.colour)) {
+        scene_forget(scene);
+        options_copy(&scene->options, &options);
+        if (!scene_build(scene, session, &manner, error))
+            return NULL;
+        scene->key = g_strdup(key->str);
+    }
+    scene_paint(scene, &session->palette, choose_colour(manner.colour, scene->roofline));
     return scene;
 }
 

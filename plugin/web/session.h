@@ -26,6 +26,8 @@ typedef struct {
 
     /* Private. */
     char *key;
+    Trait trait;
+    ColourBy colour;
     Roofline *baseline;
 } Scene;
 

@@ -37,6 +37,7 @@ function start(setup) {
   const showRoofControls = startRoofControls(setup);
   /** @type {Record<string, string>} */
   let held = {};
+  let lastBursts = "";
 
   const requestPlot = follow(
     "plot",
@@ -54,6 +55,7 @@ function start(setup) {
     },
     (error) => {
       find("#plot-card").classList.add("stale");
+      picture.draw();
       sayError(error);
     },
   );
@@ -61,8 +63,11 @@ function start(setup) {
   /** The plot comes first, as the server answers one request at a time. */
   function refresh() {
     timeline.draw();
-    picture.drawSoon();
     return busy(async () => {
+      // New bursts are worth waiting for; a new view or style shows at once, with the old ones.
+      const bursts = JSON.stringify(state.pick(state.SCENE_NAMES, state.RANGE_NAMES));
+      if (bursts === lastBursts) picture.drawSoon();
+      lastBursts = bursts;
       await requestPlot({ ...plotArguments(picture), ...held });
       await timeline.refresh();
     });
