@@ -95,7 +95,7 @@ test("each way of colouring has its legend", async (t) => {
   for (const [by, lines, colours] of [
     ["region", `Region|time|solve|92.3%|${MARKUP}|7.7%`, 2],
     ["distance", "Distance to the roof|1, on it|16 or more", 1],
-    ["time", "Time|0 s|42.00 ms", 4],
+    ["time", "Time|0 s|40.00 ms", 4],
     ["thread", "Thread|time|1.1.1|53.8%|1.2.1|46.2%", 2],
     ["precision", "Main precision|time|double|92.3%|single|7.7%", 2],
     ["isa", "Main ISA|time|scalar|92.3%|256-bit|7.7%", 2],

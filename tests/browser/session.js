@@ -9,8 +9,8 @@ import path from "node:path";
 import { after } from "node:test";
 import { BUILD_DIR, launchChromium, settled } from "./chromium.js";
 
-let launched;
-after(async () => (await launched)?.close());
+let browser, tab;
+after(() => browser?.close());
 
 /** Runs the program in a new folder that holds the files, until the test ends. */
 export async function serve(t, files, args, { program = "prvroof", env = {} } = {}) {
@@ -41,32 +41,31 @@ export async function serve(t, files, args, { program = "prvroof", env = {} } = 
   return server;
 }
 
-/** A page that fails its test on any error, and on any request to another address. */
-export async function openPage(t, server, hash = "") {
-  const context = await (
-    await (launched ??= launchChromium())
-  ).newContext({ viewport: { width: 1366, height: 768 } });
-  const page = await context.newPage();
+/** One tab serves all tests of a file, as starting one takes longer than most of them. */
+async function newTab() {
+  browser = await launchChromium();
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   const faults = [];
   page.setDefaultTimeout(15000);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => {
-    if (message.type() === "error" && !/Failed to load/.test(message.text()))
-      faults.push(message.text());
+    // A refused request is for the page to explain.
+    if (message.type() === "error" && !/Failed to load/.test(message.text())) faults.push(message.text());
   });
   page.on("request", (request) => {
-    if (request.url().startsWith("http") && !request.url().startsWith(server.address))
-      faults.push(request.url());
+    if (!/^(data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url())) faults.push(request.url());
   });
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(faults, []);
-  });
+  return { page, faults };
+}
+
+/** The server's page. Any error in it, or request to another host, fails the test. */
+export async function openPage(t, server, hash = "") {
+  const { page, faults } = await (tab ??= newTab());
+  t.after(() => assert.deepEqual(faults.splice(0), []));
+  await page.mouse.move(0, 0);
   await page.goto(server.address + hash);
   await settled(page);
-  await page.evaluate(() =>
-    document.querySelectorAll("aside details").forEach((it) => (it.open = true)),
-  );
+  await page.$$eval("aside details", (all) => all.forEach((it) => (it.open = true)));
   return page;
 }
 
