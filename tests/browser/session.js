@@ -50,7 +50,8 @@ async function newTab() {
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => {
     // A refused request is for the page to explain.
-    if (message.type() === "error" && !/Failed to load/.test(message.text())) faults.push(message.text());
+    if (message.type() === "error" && !/Failed to load/.test(message.text()))
+      faults.push(message.text());
   });
   page.on("request", (request) => {
     if (!/^(data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url())) faults.push(request.url());

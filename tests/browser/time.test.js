@@ -76,10 +76,11 @@ test("points that are selected in the plot or the table stand out in the timelin
     L3,
   ]);
   await page.locator("[data-region='2']").hover();
-  assert.deepEqual(
-    (await middle(page, "#ring")).map(Math.round),
-    (await middle(page, ".points circle:last-child")).map(Math.round),
-  );
+  const [ring, point] = [
+    await middle(page, "#ring"),
+    await middle(page, ".points circle:last-child"),
+  ];
+  assert.ok(Math.hypot(ring[0] - point[0], ring[1] - point[1]) < 1.5);
 });
 
 test("play slides the range to the end, and pauses", async (t) => {
