@@ -81,7 +81,8 @@ static void add_thread(Cloud *cloud, const ThreadDots *dots, uint32_t thread)
     double columns_per_x = view.columns / (view.box.x.high - view.box.x.low);
     double rows_per_y = view.rows / (view.box.y.high - view.box.y.low);
     size_t picked_before = cloud->picked.dots;
-    for (const Dot *dot = dots->at; dot < dots->at + dots->count; dot++) {
+    for (size_t i = 0; i < dots->count; i++) {
+        const Dot *dot = &dots->at[i];
         bool is_picked = pick_takes(&view.pick, dot);
         if (is_picked && pick_is_set(&view.pick)) {
             amount_add(&cloud->picked, dot);

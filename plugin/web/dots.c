@@ -226,13 +226,14 @@ static inline int extent_bin(float power)
 
 static LogRange trimmed_range(const uint64_t *times_ns)
 {
-    double all_ns = 0, below_ns = 0;
+    double all_ns = 0, so_far_ns = 0;
     for (int bin = 0; bin < EXTENT_BINS; bin++)
         all_ns += times_ns[bin];
     LogRange range = LOG_RANGE_EMPTY;
-    for (int bin = 0; bin < EXTENT_BINS; below_ns += times_ns[bin++]) {
-        if (below_ns + times_ns[bin] <= all_ns * EXTENT_SLIVER ||
-            below_ns >= all_ns * (1 - EXTENT_SLIVER))
+    for (int bin = 0; bin < EXTENT_BINS; bin++) {
+        double below_ns = so_far_ns;
+        so_far_ns += times_ns[bin];
+        if (so_far_ns <= all_ns * EXTENT_SLIVER || below_ns >= all_ns * (1 - EXTENT_SLIVER))
             continue;
         range.low = MIN(range.low, (double)bin / EXTENT_BINS_PER_DECADE - EXTENT_DECADES);
         range.high = (double)(bin + 1) / EXTENT_BINS_PER_DECADE - EXTENT_DECADES;

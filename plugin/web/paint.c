@@ -225,7 +225,8 @@ static inline Category *categories_find(const Categories *categories, int64_t ke
 static void paint_thread(const Painter *painter, ThreadDots *dots, uint32_t thread, Categories *met)
 {
     const Roofs *roofs = painter->roofline->roofs;
-    for (Dot *dot = dots->at; dot < dots->at + dots->count; dot++) {
+    for (size_t i = 0; i < dots->count; i++) {
+        Dot *dot = &dots->at[i];
         Verdict verdict;
         metrics_compute(&(Point){1, dot->gflops, dot->gbs, .threads = dot->threads}, roofs,
                         &verdict);
@@ -247,7 +248,8 @@ static void paint_thread(const Painter *painter, ThreadDots *dots, uint32_t thre
 
 static void categories_merge(Categories *all, const Categories *some, Pool *pool)
 {
-    for (const Category *from = some->list.at; from < some->list.at + some->list.count; from++) {
+    for (size_t i = 0; i < some->list.count; i++) {
+        const Category *from = &some->list.at[i];
         Category *to = categories_find(all, from->key);
         (to ? to : categories_add(all, pool, from->key, from->colour))->time_ns += from->time_ns;
     }
