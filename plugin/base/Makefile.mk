@@ -13,6 +13,7 @@ libengine_la_SOURCES += \
 	plugin/base/pool.c plugin/base/pool.h \
 	plugin/base/print.c plugin/base/print.h \
 	plugin/base/quantity.c plugin/base/quantity.h \
+	plugin/base/ranks.c plugin/base/ranks.h \
 	plugin/base/restart.h \
 	plugin/base/sort.c plugin/base/sort.h \
 	plugin/base/spill.c plugin/base/spill.h \

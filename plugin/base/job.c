@@ -1,5 +1,7 @@
 #include "base/job.h"
 
+#include "base/ranks.h"
+
 #include <omp.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -46,6 +48,16 @@ static uint64_t allowed_memory_bytes(void)
         allowed = MIN(allowed, limit);
     }
     return allowed;
+}
+
+Job *job_new_for_rank(Ranks *ranks, int workers, size_t memory_bytes)
+{
+    int node_share = (int)sysconf(_SC_NPROCESSORS_ONLN) / ranks->count_on_node;
+    Job *job =
+        job_new(workers ? workers : CLAMP(node_share, 1, omp_get_num_procs()),
+                memory_bytes ? memory_bytes : allowed_memory_bytes() / 2 / ranks->count_on_node);
+    job->ranks = ranks;
+    return job;
 }
 
 Job *job_new(int workers, size_t memory_bytes)

@@ -10,6 +10,7 @@ typedef struct Job {
     size_t block_bytes; /* of trace text, read at a time */
     VectorPath vector;
     bool skip_bad_records;
+    struct Ranks *ranks; /* NULL outside MPI; see base/ranks.h */
 
     /* Either may be NULL. Calls come from any worker, but one at a time. */
     void (*on_note)(void *listener, const char *message);
@@ -21,6 +22,8 @@ typedef struct Job {
 
 /* 0 takes the default: the CPUs that the process may use, and half of its memory. */
 Job *job_new(int workers, size_t memory_bytes);
+/* Likewise, for one of the ranks, which share their node. */
+Job *job_new_for_rank(struct Ranks *ranks, int workers, size_t memory_bytes);
 /* Free the job last: traces and results live in its pool. */
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

@@ -1,6 +1,7 @@
 #include "base/output.h"
 
 #include "base/gzip.h"
+#include "base/ranks.h"
 #include "base/turn.h"
 
 #include <errno.h>
@@ -11,6 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    PIECE_BYTES = 1 << 20
+};
+
 struct Output {
     const Job *job;
     char *path;
@@ -18,6 +23,8 @@ struct Output {
     char *temporary; /* NULL while the file has no name */
     int file;
     bool compressed;
+    bool in_parts;
+    Parcel part; /* on a later rank, which has no file */
 };
 
 static char *temporary_name(const char *target)
@@ -76,8 +83,8 @@ Output *output_open(const Job *job, const char *path, GError **error)
     output->job = job;
     output->path = g_strdup(path);
     output->compressed = g_str_has_suffix(path, ".gz");
-    output->file = open_file(output);
-    if (output->file < 0) {
+    output->file = job_rank(job) == 0 ? open_file(output) : -1;
+    if (output->file < 0 && job_rank(job) == 0) {
         fail_errno(error, path, "write");
         return NULL;
     }
@@ -86,6 +93,10 @@ Output *output_open(const Job *job, const char *path, GError **error)
 
 bool output_commit(Output *output, GError **error)
 {
+    if (!ranks_check(output->job, error))
+        return false;
+    if (job_rank(output->job) > 0)
+        return true;
     if (output->target && !output->temporary) {
         g_autofree char *unnamed = descriptor_path(output->file);
         output->temporary = temporary_name(output->target);
@@ -106,6 +117,7 @@ void output_free(Output *output)
         close(output->file);
     if (output->temporary)
         unlink(output->temporary);
+    parcel_clear(&output->part);
     g_free(output->temporary);
     g_free(output->target);
     g_free(output->path);
@@ -114,6 +126,10 @@ void output_free(Output *output)
 
 static bool write_all(Output *output, const char *bytes, size_t length, GError **error)
 {
+    if (job_rank(output->job) > 0) {
+        parcel_add(output->job, &output->part, bytes, output->in_parts ? length : 0);
+        return true;
+    }
     while (length > 0) {
         ssize_t written = write(output->file, bytes, length);
         if (written < 0 && errno != EINTR)
@@ -163,6 +179,50 @@ bool output_write_blocks(Output *output, size_t count, BlockFormatter format, vo
             turn_pass(&turn);
         }
     }
+    return ok;
+}
+
+void output_start_parts(Output *output)
+{
+    output->in_parts = true;
+}
+
+/* After a failed write the rest is still received, so that its sender is not left waiting. */
+static bool receive_part(Output *output, int from, bool ok, GError **error)
+{
+    const Ranks *ranks = output->job->ranks;
+    g_autofree char *piece = g_malloc(PIECE_BYTES);
+    size_t left;
+    ranks->swap(-1, NULL, 0, from, &left, sizeof left);
+    for (size_t bytes; (bytes = MIN(left, PIECE_BYTES)) > 0; left -= bytes) {
+        ranks->swap(-1, NULL, 0, from, piece, bytes);
+        ok = ok && write_all(output, piece, bytes, error);
+    }
+    return ok;
+}
+
+static void send_part(Output *output)
+{
+    const Ranks *ranks = output->job->ranks;
+    size_t count = output->part.bytes.count;
+    ranks->swap(0, &count, sizeof count, -1, NULL, 0);
+    for (size_t done = 0; done < count; done += PIECE_BYTES)
+        ranks->swap(0, output->part.bytes.at + done, MIN(count - done, PIECE_BYTES), -1, NULL, 0);
+    parcel_clear(&output->part);
+}
+
+bool output_join_parts(Output *output, GError **error)
+{
+    const Job *job = output->job;
+    output->in_parts = false;
+    ranks_agree(job->ranks, true);
+    if (!ranks_check(job, error))
+        return false;
+    bool ok = true;
+    if (job_rank(job) > 0)
+        send_part(output);
+    for (int rank = 1; job_rank(job) == 0 && rank < job_rank_count(job); rank++)
+        ok = receive_part(output, rank, ok, error);
     return ok;
 }
 

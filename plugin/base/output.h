@@ -29,5 +29,13 @@ typedef void (*BlockFormatter)(GString *text, size_t number, void *data);
 MUST_CHECK bool output_write_blocks(Output *output, size_t count, BlockFormatter format, void *data,
                                     GError **error);
 
+/*
+ * Under MPI only the first rank's writes count, and they need not be made elsewhere. But between
+ * these two calls each rank writes its own part, and the parts are joined in the order of the
+ * ranks. Joining is a sharing call (see base/ranks.h).
+ */
+void output_start_parts(Output *output);
+MUST_CHECK bool output_join_parts(Output *output, GError **error);
+
 /* Opens, writes and commits. */
 MUST_CHECK bool output_save(const Job *job, const char *path, const GString *text, GError **error);

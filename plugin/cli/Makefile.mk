@@ -4,8 +4,8 @@ prvroof_SOURCES += \
 	plugin/cli/console.c plugin/cli/console.h \
 	plugin/cli/info.c \
 	plugin/cli/label.c \
-	plugin/cli/main.c \
 	plugin/cli/paramedir.h \
+	plugin/cli/program.c plugin/cli/program.h \
 	plugin/cli/report.c \
 	plugin/cli/roofs.c
 
@@ -13,11 +13,22 @@ libtools_la_SOURCES += \
 	plugin/analysis/study.c plugin/analysis/study.h \
 	plugin/edit/label.c plugin/edit/label.h \
 	plugin/edit/label_csv.c \
-	plugin/edit/label_names.c plugin/edit/label_names.h
+	plugin/edit/label_names.c plugin/edit/label_names.h \
+	plugin/edit/label_ranks.c plugin/edit/label_ranks.h
 
 cli_tests += \
 	tests/cli/info.bats \
 	tests/cli/inputs.bats \
 	tests/cli/label.bats \
 	tests/cli/main.bats \
+	tests/cli/mpi.bats \
 	tests/cli/report.bats
+
+nodist_prvroof_SOURCES = plugin/cli/main.c
+EXTRA_DIST += plugin/cli/main.c
+
+if HAVE_MPI
+bin_PROGRAMS += prvroof-mpi
+prvroof_mpi_SOURCES = $(prvroof_SOURCES) plugin/cli/main_mpi.c
+prvroof_mpi_LDADD = $(prvroof_LDADD) $(MPI_LIBS)
+endif

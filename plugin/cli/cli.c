@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "base/quantity.h"
+#include "base/ranks.h"
 #include "cli/console.h"
 
 #include <string.h>
@@ -13,7 +14,8 @@ enum {
 
 void cli_start_job(Cli *cli, int workers, size_t memory_bytes)
 {
-    cli->job = job_new(workers, memory_bytes);
+    cli->job = cli->ranks ? job_new_for_rank(cli->ranks, workers, memory_bytes)
+                          : job_new(workers, memory_bytes);
     console_attach(cli->job);
 }
 
@@ -120,6 +122,8 @@ void cli_allow_many_files(void)
 bool cli_print(const Cli *cli, const GString *text, GError **error)
 {
     console_finish(cli->job);
+    if (!ranks_check(cli->job, error))
+        return false;
     return output_save(cli->job, "-", text, error);
 }
 

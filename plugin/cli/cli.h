@@ -14,7 +14,8 @@ enum {
 typedef struct {
     int argc;
     char **argv;
-    Job *job; /* set by cli_parse or cli_start_job; main frees it */
+    struct Ranks *ranks; /* NULL outside MPI */
+    Job *job;            /* set by cli_parse or cli_start_job; main frees it */
     int exit_status;
 } Cli;
 

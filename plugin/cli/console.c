@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "base/escape.h"
+#include "base/ranks.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -85,6 +86,8 @@ void console_attach(Job *job)
     console->on_terminal = isatty(STDERR_FILENO);
     console->started_us = g_get_monotonic_time();
     job->listener = console;
+    if (job_rank(job) > 0)
+        return;
     job->on_note = on_note;
     job->on_progress = console->under_paraver || console->on_terminal ? on_progress : NULL;
 }

@@ -34,7 +34,10 @@ bool command_label(Cli *cli, GError **error)
         options.by = g_strdup("thread");
 
     g_autoptr(Study) study = study_open(cli->job, cli->argv[1], &options, error);
-    if (!study || !study_analyse(study, &options, error))
+    if (!study)
+        return false;
+    study->trace->wants.origins = true;
+    if (!study_analyse(study, &options, error))
         return false;
     if (!study->roofline->roofs)
         job_note(cli->job, "no roofs, so no roof or distance labels: %s", ROOFLINE_NO_ROOFS_ADVICE);

@@ -1,10 +1,12 @@
 /*
- * A label is a line of its own, after the first event line of its thread and time. That is the
- * start of a selected burst, or the end of one that no other follows.
+ * A label is a line of its own, after the first line of its thread and time that has a loaded
+ * event. That time is the start of a selected burst, or the end of one that no other follows.
  */
 #include "edit/label.h"
 
+#include "base/ranks.h"
 #include "edit/label_names.h"
+#include "edit/label_ranks.h"
 #include "edit/rewrite.h"
 #include "edit/writer.h"
 #include "roofline/views.h"
@@ -17,14 +19,7 @@ G_STATIC_ASSERT(LABEL_DECIMALS == 6);
 enum {
     TYPE_TEXT_BYTES = sizeof ":96000001:" - 1,
     LABEL_BYTES_MAX = METRIC_COUNT * (TYPE_TEXT_BYTES + 20) + PRINT_BYTES_MAX,
-    BEGIN_WRITTEN = 1,
-    END_WRITTEN = 2,
 };
-
-typedef struct {
-    size_t burst;     /* the last one looked at */
-    uint8_t *written; /* flags for each burst */
-} Progress;
 
 typedef struct {
     const Points *points;
@@ -33,8 +28,10 @@ typedef struct {
     MetricId metrics[METRIC_COUNT];
     char type_texts[METRIC_COUNT][16];
     int metric_count;
-    GString *zeros; /* the events of a label that ends a burst */
-    Progress *threads;
+    GString *zeros;      /* the events of a label that ends a burst */
+    size_t *last_bursts; /* for each thread, the one last looked at */
+    LabelFlags *written; /* for each thread and burst */
+    Points *fetched;
 } Labeller;
 
 /* What follows a record. */
@@ -61,23 +58,32 @@ static size_t find_burst(const ThreadPoints *thread, size_t hint, int64_t time_n
     return low;
 }
 
+static bool has_loaded_event(const Trace *trace, const Record *record)
+{
+    for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2)
+        if (trace_slot(trace, record_field(record, field)) != TRACE_NO_SLOT)
+            return true;
+    return false;
+}
+
 static bool claim_label(Labeller *labeller, const Record *record, const Point **point)
 {
     const ThreadPoints *thread = &labeller->points->threads[record->thread];
-    Progress *progress = &labeller->threads[record->thread];
+    size_t *last = &labeller->last_bursts[record->thread];
+    uint8_t *written = labeller->written[record->thread].at;
     int64_t time_ns = record->time * labeller->tick_ns;
-    size_t at = progress->burst = find_burst(thread, progress->burst, time_ns);
+    size_t at = *last = find_burst(thread, *last, time_ns);
     if (at == thread->bursts.count)
         return false;
     const BurstPoint *bursts = thread->bursts.at;
     at += at + 1 < thread->bursts.count && bursts[at + 1].begin_ns == time_ns;
-    int flag = bursts[at].begin_ns == time_ns ? BEGIN_WRITTEN
-               : bursts[at].end_ns == time_ns ? END_WRITTEN
+    int flag = bursts[at].begin_ns == time_ns ? LABEL_AT_BEGIN
+               : bursts[at].end_ns == time_ns ? LABEL_AT_END
                                               : 0;
-    if (!flag || progress->written[at] & flag)
+    if (!flag || written[at] & flag || !has_loaded_event(labeller->points->roofline->trace, record))
         return false;
-    progress->written[at] |= flag;
-    *point = flag == BEGIN_WRITTEN ? &bursts[at].point : NULL;
+    written[at] |= flag;
+    *point = flag == LABEL_AT_BEGIN ? &bursts[at].point : NULL;
     return true;
 }
 
@@ -165,9 +171,12 @@ static void insertions_clear(void *scratch)
 static void labeller_init(Labeller *labeller, const Points *points, bool only_labels)
 {
     const Trace *trace = points->roofline->trace;
-    *labeller =
-        (Labeller){points, only_labels, .tick_ns = trace->header->tick_ns,
-                   .zeros = g_string_new(NULL), .threads = g_new0(Progress, points->thread_count)};
+    *labeller = (Labeller){points,
+                           only_labels,
+                           .tick_ns = trace->header->tick_ns,
+                           .zeros = g_string_new(NULL),
+                           .last_bursts = g_new0(size_t, points->thread_count),
+                           .written = g_new0(LabelFlags, points->thread_count)};
     for (int64_t type = LABEL_FIRST_TYPE; type <= LABEL_LAST_TYPE; type++)
         labeller->has_old_labels |= trace_has_type(trace, type);
     for (MetricId id = 0; id < METRIC_COUNT; id++) {
@@ -179,16 +188,19 @@ static void labeller_init(Labeller *labeller, const Points *points, bool only_la
     }
     text_commit(labeller->zeros, print_events(text_reserve(labeller->zeros, LABEL_BYTES_MAX),
                                               labeller, &(Verdict){0}));
-    for (uint32_t i = 0; i < points->thread_count; i++)
-        labeller->threads[i].written =
-            pool_alloc0(trace->job->pool, points->threads[i].bursts.count);
+    if (trace->job->ranks)
+        labeller->points = labeller->fetched = label_fetch_bursts(points, labeller->written);
+    for (uint32_t i = 0; i < points->thread_count && !labeller->fetched; i++)
+        labeller->written[i].at = pool_alloc0(trace->job->pool, points->threads[i].bursts.count);
 }
 
 static void labeller_clear(Labeller *labeller)
 {
     for (uint32_t i = 0; i < labeller->points->thread_count; i++)
-        pool_release(labeller->threads[i].written);
-    g_free(labeller->threads);
+        column_clear(&labeller->written[i]);
+    g_free(labeller->written);
+    g_free(labeller->last_bursts);
+    g_clear_pointer(&labeller->fetched, points_free);
     g_string_free(labeller->zeros, TRUE);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labeller, labeller_clear)
@@ -213,8 +225,12 @@ static bool write_records(const Points *points, Output *output, bool only_labels
     /* The first reading has told the user of any bad records. */
     Job quiet = *trace->job;
     quiet.on_note = NULL;
-    return output_write(output, start->str, start->len, error) &&
-           rewrite_source(&quiet, source, output, &rewriter, &labeller, error);
+    if (!output_write(output, start->str, start->len, error))
+        return false;
+    source_keep_share(source, job_rank(&quiet), job_rank_count(&quiet));
+    output_start_parts(output);
+    return rewrite_source(&quiet, source, output, &rewriter, &labeller, error) &&
+           output_join_parts(output, error);
 }
 
 bool label_save(const Points *points, const char *path, bool only_labels, GPtrArray *written,

@@ -10,7 +10,8 @@
  */
 char *label_default_path(const char *trace_path);
 
-/* Reads the trace's file again. `path` ends in .prv or .prv.gz. */
+/* Reads the trace's file again; under MPI it needs the trace's origins. `path` ends in .prv or
+ * .prv.gz. */
 MUST_CHECK bool label_save(const Points *points, const char *path, bool only_labels,
                            GPtrArray *written, GError **error);
 

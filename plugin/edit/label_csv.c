@@ -1,4 +1,5 @@
 /* The CSV windows that Paraver's Run menu takes back, under carm-paraver's names. */
+#include "base/ranks.h"
 #include "edit/label.h"
 #include "trace/window_csv.h"
 
@@ -59,6 +60,10 @@ static double largest_value(const CsvWindow *window, const Points *points)
                 window_value(window, points, &points->threads[thread].bursts.at[i].point);
             largest = MAX(largest, value);
         }
+    g_autoptr(Parcels) all = ranks_share(points->roofline->trace->job, &largest, sizeof largest);
+    for (int rank = 0; rank < all->count; rank++)
+        for (double value; parcel_take(&all->at[rank], &value, sizeof value);)
+            largest = MAX(largest, value);
     return largest;
 }
 

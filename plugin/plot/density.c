@@ -1,5 +1,7 @@
 #include "plot/density.h"
 
+#include "base/ranks.h"
+
 static int cell_of(double value)
 {
     double cell = (log2(value) + DENSITY_OCTAVES) * DENSITY_CELLS_PER_OCTAVE;
@@ -36,5 +38,8 @@ Density *density_new(const Roofline *roofline)
                 density->placed_ns += own->time_ns[x][y];
             }
     }
+    const Job *job = roofline->trace->job;
+    ranks_sum(job, &density->time_ns[0][0], (size_t)DENSITY_CELLS * DENSITY_CELLS);
+    ranks_sum(job, &density->placed_ns, 1);
     return density;
 }

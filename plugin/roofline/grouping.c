@@ -1,6 +1,7 @@
 #include "roofline/grouping.h"
 
 #include "base/print.h"
+#include "base/ranks.h"
 #include "trace/extrae.h"
 
 #include <inttypes.h>
@@ -96,8 +97,10 @@ bool grouping_is_possible(const Grouping *grouping, const Trace *trace, const Wi
 {
     if (grouping->rule == GROUP_BY_WINDOW)
         return window != NULL;
-    return grouping->rule == GROUP_BY_THREAD || has_value(trace, grouping->types[0]) ||
-           has_value(trace, grouping->types[1]);
+    uint64_t possible = grouping->rule == GROUP_BY_THREAD || has_value(trace, grouping->types[0]) ||
+                        has_value(trace, grouping->types[1]);
+    ranks_sum(trace->job, &possible, 1);
+    return possible > 0;
 }
 
 bool grouping_choose(Grouping *grouping, const Trace *trace, const char *by, const Window *window,

@@ -14,13 +14,18 @@ static BurstDetail picker_detail(const Picker *picker)
     return detail;
 }
 
+Points *points_new_empty(const Roofline *roofline)
+{
+    uint32_t thread_count = roofline->trace->header->thread_count;
+    Points *points = g_new(Points, 1);
+    *points = (Points){roofline, thread_count, g_new0(ThreadPoints, thread_count)};
+    return points;
+}
+
 Points *points_new(const Roofline *roofline, bool with_details)
 {
-    const Trace *trace = roofline->trace;
-    Pool *pool = trace->job->pool;
-    Points *points = g_new(Points, 1);
-    *points = (Points){roofline, trace->header->thread_count,
-                       g_new0(ThreadPoints, trace->header->thread_count)};
+    Pool *pool = roofline->trace->job->pool;
+    Points *points = points_new_empty(roofline);
 #pragma omp parallel num_threads(selection_workers(roofline->selection))
     {
         /* Collecting in one place and copying out leaves no slack in what is kept. */
@@ -93,5 +98,7 @@ bool points_write(const Points *points, Output *output, BurstFormatter format, c
         at.burst -= count;
     }
     Writing writing = {points, starts, format, data};
-    return output_write_blocks(output, starts->len, format_block, &writing, error);
+    output_start_parts(output);
+    return output_write_blocks(output, starts->len, format_block, &writing, error) &&
+           output_join_parts(output, error);
 }

@@ -29,6 +29,7 @@ typedef struct {
 
 /* The roofline must outlive the result; the trace's records need not. */
 Points *points_new(const Roofline *roofline, bool with_details);
+Points *points_new_empty(const Roofline *roofline);
 void points_free(Points *points);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Points, points_free)
 

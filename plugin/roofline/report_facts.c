@@ -1,5 +1,6 @@
 #include "base/print.h"
 #include "base/quantity.h"
+#include "base/ranks.h"
 #include "roofline/report.h"
 #include "trace/extrae.h"
 
@@ -41,28 +42,43 @@ static void add_counters(Facts *facts, const Counters *counters)
         facts_add(facts, "Missing", "%s", missing);
 }
 
-/* Running time, within the selection's threads and range, of threads that have no bursts. */
-static double uncounted_threads_ns(const Selection *selection, uint32_t *count)
+/* A thread's Running time within the selection's range, if it has no bursts. */
+static uint64_t uncounted_ns(const Selection *selection, uint32_t index)
 {
-    double sum_ns = 0;
-    for (uint32_t i = 0; i < selection->trace->header->thread_count; i++) {
-        const Thread *thread = &selection->trace->threads[i];
-        if (selection->threads && !selection->threads[i])
-            continue;
-        BurstCursor cursor;
-        burst_cursor_start(&cursor, selection->trace, selection->counters, i, NULL);
-        if (burst_next(&cursor))
-            continue;
-        double before_ns = sum_ns;
-        for (const State *state = thread->states.at;
-             state < thread->states.at + thread->states.count; state++)
-            if (state->state == STATE_RUNNING)
-                sum_ns += (double)MAX(MIN(state->end_ns, selection->end_ns) -
-                                          MAX(state->begin_ns, selection->begin_ns),
-                                      0);
-        *count += sum_ns > before_ns;
+    const Thread *thread = &selection->trace->threads[index];
+    BurstCursor cursor;
+    burst_cursor_start(&cursor, selection->trace, selection->counters, index, NULL);
+    if ((selection->threads && !selection->threads[index]) || burst_next(&cursor))
+        return 0;
+    uint64_t sum_ns = 0;
+    for (size_t i = 0; i < thread->states.count; i++) {
+        const State *state = &thread->states.at[i];
+        int64_t from_ns = MAX(state->begin_ns, selection->begin_ns);
+        int64_t to_ns = MIN(state->end_ns, selection->end_ns);
+        if (state->state == STATE_RUNNING && to_ns > from_ns)
+            sum_ns += (uint64_t)(to_ns - from_ns);
     }
     return sum_ns;
+}
+
+static void add_uncounted_threads(Facts *facts, const Roofline *roofline)
+{
+    enum {
+        THREADS,
+        TIME_NS,
+        SUMS
+    };
+    uint64_t sums[SUMS] = {0};
+    for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++) {
+        uint64_t time_ns = uncounted_ns(roofline->selection, thread);
+        sums[THREADS] += time_ns > 0;
+        sums[TIME_NS] += time_ns;
+    }
+    ranks_sum(roofline->trace->job, sums, SUMS);
+    g_autofree char *time = quantity_time_text((double)sums[TIME_NS]);
+    if ((double)sums[TIME_NS] >= NOTABLE_SHARE * roofline->total.time_ns)
+        facts_add(facts, "", "%" PRIu64 " more thread%s ran for %s without counter readings",
+                  sums[THREADS], sums[THREADS] == 1 ? "" : "s", time);
 }
 
 static void add_coverage(Facts *facts, const Roofline *roofline)
@@ -83,13 +99,7 @@ static void add_coverage(Facts *facts, const Roofline *roofline)
                   "%.1f%% of that time is not Running: counters were not read at every "
                   "change of state, so bursts mix computation and waiting",
                   100 * total->waiting_ns / total->time_ns);
-    uint32_t threads = 0;
-    double uncounted_ns = uncounted_threads_ns(selection, &threads);
-    if (uncounted_ns >= NOTABLE_SHARE * total->time_ns) {
-        g_autofree char *uncounted = quantity_time_text(uncounted_ns);
-        facts_add(facts, "", "%u more thread%s ran for %s without counter readings", threads,
-                  threads == 1 ? "" : "s", uncounted);
-    }
+    add_uncounted_threads(facts, roofline);
 }
 
 static void add_roofs(Facts *facts, const Roofline *roofline)

@@ -1,5 +1,7 @@
 #include "roofline/tally.h"
 
+#include "base/ranks.h"
+
 #include <string.h>
 
 void tally_init(Tally *tally, const Selection *selection)
@@ -97,6 +99,29 @@ void tally_add_row(Tally *tally, int64_t region, const Exact *sums)
         row[i] += sums[i];
 }
 
+static void add_other_ranks(Tally *tally, const Job *job)
+{
+    size_t row_bytes = tally->row_length * sizeof(Exact);
+    g_auto(Parcel) own = {0};
+    parcel_add(job, &own, &tally->most_threads, sizeof tally->most_threads);
+    for (size_t row = 0; row < tally->regions.count; row++) {
+        parcel_add(job, &own, &tally->regions.at[row], sizeof(int64_t));
+        parcel_add(job, &own, tally_row(tally, row), row_bytes);
+    }
+    g_autoptr(Parcels) all = ranks_share(job, own.bytes.at, own.bytes.count);
+    g_autofree Exact *sums = g_malloc(row_bytes);
+    for (int rank = 0; rank < all->count; rank++) {
+        uint32_t most_threads;
+        if (rank == job_rank(job) ||
+            !parcel_take(&all->at[rank], &most_threads, sizeof most_threads))
+            continue;
+        tally->most_threads = MAX(tally->most_threads, most_threads);
+        for (int64_t region; parcel_take(&all->at[rank], &region, sizeof region) &&
+                             parcel_take(&all->at[rank], sums, row_bytes);)
+            tally_add_row(tally, region, sums);
+    }
+}
+
 void tally_add_selection(Tally *tally, const Selection *selection)
 {
 #pragma omp parallel num_threads(selection_workers(selection))
@@ -116,4 +141,6 @@ void tally_add_selection(Tally *tally, const Selection *selection)
             tally->most_threads = MAX(tally->most_threads, own.most_threads);
         }
     }
+    if (selection->trace->job->ranks)
+        add_other_ranks(tally, selection->trace->job);
 }

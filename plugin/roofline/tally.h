@@ -37,7 +37,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 void tally_add(Tally *tally, const Picker *picker);
 /* Adds a row of sums to a region's. */
 void tally_add_row(Tally *tally, int64_t region, const Exact *sums);
-/* Adds all selected bursts of the trace, in parallel. */
+/* Adds all selected bursts of the trace, in parallel and over all ranks. */
 void tally_add_selection(Tally *tally, const Selection *selection);
 
 static inline const Exact *tally_row(const Tally *tally, size_t row)

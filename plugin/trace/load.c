@@ -2,8 +2,10 @@
  * Fills a trace's columns. Workers parse blocks into batches, take turns only to claim room at the
  * ends of the columns, and copy into that room in parallel.
  */
+#include "base/ranks.h"
 #include "base/sort.h"
 #include "trace/batch.h"
+#include "trace/exchange.h"
 #include "trace/scan.h"
 
 #include <pthread.h>
@@ -143,7 +145,9 @@ bool trace_load(Trace *trace, GError **error)
     static const Scanner scanner = {"reading",   sizeof(Batch), load_parse,
                                     load_commit, load_finish,   load_clear};
     Load load = {trace, PTHREAD_RWLOCK_INITIALIZER};
-    if (!scan_source(trace->job, trace->source, &scanner, &load, error))
+    source_keep_share(trace->source, job_rank(trace->job), job_rank_count(trace->job));
+    if (!scan_source(trace->job, trace->source, &scanner, &load, error) ||
+        (trace->job->ranks && !trace_exchange(trace, error)))
         return false;
     size_t records = trace->counts.states + trace->counts.event_lines;
 #pragma omp parallel for schedule(guided) num_threads(job_workers_for(trace->job, records))

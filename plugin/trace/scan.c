@@ -1,12 +1,22 @@
 #include "trace/scan.h"
 
+#include "base/ranks.h"
 #include "base/turn.h"
 
 #include <inttypes.h>
 
 enum {
-    BLOCKS_PER_WORKER = 8
+    BLOCKS_PER_WORKER = 8,
+    FAULT_BYTES = 256,
 };
+
+/* What one rank found. Its lines count from the start of its share. */
+typedef struct {
+    uint64_t line_count;
+    uint64_t bad_count, first_bad_line;
+    uint64_t unread_line; /* where the source gave out, or 0 */
+    char first_fault[FAULT_BYTES], source_fault[FAULT_BYTES];
+} Findings;
 
 typedef struct {
     const Job *job;
@@ -18,30 +28,66 @@ typedef struct {
 
     /* Used in turn. */
     GError *error;
-    uint64_t line_count, bad_count, first_bad_line;
-    char *first_fault;
+    Findings found;
 } Scan;
+
+/* Adds the findings of the text that follows. */
+static void findings_add(Findings *found, const Findings *more)
+{
+    if (more->bad_count > 0 && found->bad_count == 0) {
+        found->first_bad_line = found->line_count + more->first_bad_line;
+        g_strlcpy(found->first_fault, more->first_fault, FAULT_BYTES);
+    }
+    if (more->unread_line && !found->unread_line) {
+        found->unread_line = found->line_count + more->unread_line;
+        g_strlcpy(found->source_fault, more->source_fault, FAULT_BYTES);
+    }
+    found->bad_count += more->bad_count;
+    found->line_count += more->line_count;
+}
 
 /* A fault in the records or under them ends the scan, unless the job skips bad records. */
 static bool check_block(Scan *scan, const Block *block)
 {
-    const char *path = source_path(scan->source);
-    uint64_t bad_line = scan->line_count + block->first_bad_line + 1;
-    scan->line_count += block->index.line_count;
-    if (block->bad_count > 0 && !scan->job->skip_bad_records)
-        return fail_at(&scan->error, path, bad_line, "%s; --skip-bad-records leaves such lines out",
-                       block->first_fault);
-    if (block->bad_count > 0 && scan->bad_count == 0) {
-        scan->first_bad_line = bad_line;
-        scan->first_fault = g_strdup(block->first_fault);
+    uint64_t lines = block->index.line_count;
+    Findings more = {lines, block->bad_count, block->first_bad_line + 1,
+                     block->chunk.fault ? lines + 1 : 0};
+    g_strlcpy(more.first_fault, block->first_fault ? block->first_fault : "", FAULT_BYTES);
+    g_strlcpy(more.source_fault, block->chunk.fault ? block->chunk.fault : "", FAULT_BYTES);
+    findings_add(&scan->found, &more);
+    return scan->job->skip_bad_records || (more.bad_count == 0 && !more.unread_line);
+}
+
+static Findings findings_of_file(const Scan *scan)
+{
+    Findings whole = {source_header(scan->source)->line_count}, share;
+    if (source_share_count(scan->source) == 1) {
+        findings_add(&whole, &scan->found);
+        return whole;
     }
-    scan->bad_count += block->bad_count;
-    if (!block->chunk.fault)
-        return true;
-    if (!scan->job->skip_bad_records)
-        return fail_at(&scan->error, path, scan->line_count + 1, "%s", block->chunk.fault);
-    job_note(scan->job, "%s:%" PRIu64 ": left out what could not be read from here: %s", path,
-             scan->line_count + 1, block->chunk.fault);
+    g_autoptr(Parcels) shares = ranks_share(scan->job, &scan->found, sizeof scan->found);
+    for (int rank = 0; rank < shares->count; rank++)
+        if (parcel_take(&shares->at[rank], &share, sizeof share))
+            findings_add(&whole, &share);
+    return whole;
+}
+
+static bool report_findings(const Job *job, const char *path, const Findings *found, GError **error)
+{
+    bool bad_comes_first =
+        found->bad_count > 0 && (!found->unread_line || found->first_bad_line < found->unread_line);
+    if (!job->skip_bad_records && bad_comes_first)
+        return fail_at(error, path, found->first_bad_line,
+                       "%s; --skip-bad-records leaves such lines out", found->first_fault);
+    if (!job->skip_bad_records && found->unread_line)
+        return fail_at(error, path, found->unread_line, "%s", found->source_fault);
+    if (found->bad_count > 0)
+        job_note(job, "%s: left out %" PRIu64 " bad record%s; the first is line %" PRIu64 ": %s",
+                 path, found->bad_count, found->bad_count == 1 ? "" : "s", found->first_bad_line,
+                 found->first_fault);
+    if (found->unread_line)
+        job_note(job, "%s:%" PRIu64 ": left out what could not be read from here: %s", path,
+                 found->unread_line, found->source_fault);
     return true;
 }
 
@@ -80,19 +126,15 @@ static void scan_work(Scan *scan)
 bool scan_source(const Job *job, Source *source, const Scanner *scanner, void *data, GError **error)
 {
     Scan scan = {job, source, scanner, data, TURN_INIT};
-    scan.line_count = source_header(source)->line_count;
+
     size_t useful_workers = source_size_estimate(source) / job->block_bytes / BLOCKS_PER_WORKER + 1;
 #pragma omp parallel num_threads((int)MIN(useful_workers, (size_t)job->workers))
     scan_work(&scan);
 
-    g_autofree char *first_fault = scan.first_fault;
     if (scan.error) {
         g_propagate_error(error, scan.error);
         return false;
     }
-    if (scan.bad_count > 0)
-        job_note(job, "%s: left out %" PRIu64 " bad record%s; the first is line %" PRIu64 ": %s",
-                 source_path(source), scan.bad_count, scan.bad_count == 1 ? "" : "s",
-                 scan.first_bad_line, first_fault);
-    return true;
+    Findings found = findings_of_file(&scan);
+    return ranks_check(job, error) && report_findings(job, source_path(source), &found, error);
 }

@@ -23,7 +23,8 @@ struct Source {
     atomic_size_t next_number;
 
     /* A plain file is read at offsets, by all workers at once. */
-    size_t body_offset;
+    size_t body_offset, end_offset; /* the lines that start in between */
+    int share_count;
 
     /* Anything else is read in turns. `ahead` is what was read but not handed out. */
     pthread_mutex_t lock;
@@ -105,6 +106,8 @@ Source *source_open(Job *job, const char *path, GError **error)
     if (!source->stream || !read_header(source, error))
         return NULL;
     g_string_erase(source->ahead, 0, (gssize)source->ahead_from);
+    source->end_offset = stream_file_bytes(source->stream);
+    source->share_count = 1;
     job_add_input(job, path);
     return g_steal_pointer(&source);
 }
@@ -142,6 +145,24 @@ size_t source_size_estimate(const Source *source)
     return stream_is_seekable(source->stream) ? bytes : bytes * TYPICAL_GZIP_RATIO;
 }
 
+void source_keep_share(Source *source, int share, int count)
+{
+    source->share_count = count;
+    source->ended = share > 0;
+    if (!stream_is_seekable(source->stream))
+        return;
+    size_t start = source->body_offset, block = source->block_bytes;
+    size_t blocks = (source->end_offset - start + block - 1) / block;
+    source->body_offset = start + blocks * (size_t)share / (size_t)count * block;
+    source->end_offset =
+        MIN(source->end_offset, start + blocks * (size_t)(share + 1) / (size_t)count * block);
+}
+
+int source_share_count(const Source *source)
+{
+    return source->share_count;
+}
+
 /* A chunk holds the lines that start in its block of the file. */
 static bool next_at_offset(Source *source, Chunk *chunk)
 {
@@ -150,9 +171,10 @@ static bool next_at_offset(Source *source, Chunk *chunk)
     chunk->number = source->next_number++;
     /* From one byte before the block, to see whether a line starts with it. */
     size_t offset = source->body_offset + chunk->number * block - 1;
-    if (offset + 1 >= file_bytes)
+    if (offset + 1 >= source->end_offset)
         return false;
-    chunk->fraction = MIN((double)(offset + 1 + block) / (double)file_bytes, 1.0);
+    size_t share_bytes = source->end_offset - source->body_offset;
+    chunk->fraction = MIN((double)((chunk->number + 1) * block) / (double)share_bytes, 1.0);
 
     size_t have = 0;
     for (size_t want = block + OVERREAD_BYTES;;

@@ -37,6 +37,14 @@ size_t source_size_estimate(const Source *source);
 /* Whether two sources were opened on one file, which did not change in between. */
 bool source_is_same(const Source *source, const Source *other);
 
+/*
+ * Before the first chunk: keeps only one of `count` runs of blocks. A compressed file or a pipe
+ * cannot be divided, and goes to the first share whole.
+ */
+void source_keep_share(Source *source, int share, int count);
+/* 1 unless source_keep_share divided it. */
+int source_share_count(const Source *source);
+
 /* Fills a zeroed or used chunk; false at the end. Thread-safe. Numbers run from 0 without gaps. */
 MUST_CHECK bool source_next(Source *source, Chunk *chunk);
 void chunk_clear(Chunk *chunk);

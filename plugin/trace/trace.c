@@ -40,6 +40,7 @@ void thread_clear(Thread *thread)
     column_clear(&thread->lines);
     column_clear(&thread->events);
     column_clear(&thread->wide_values);
+    column_clear(&thread->origins);
 }
 
 void trace_free(Trace *trace)

@@ -51,6 +51,11 @@ typedef struct {
     uint32_t sender_cpu, receiver_cpu;
 } Message;
 
+typedef struct {
+    int64_t time_ns;
+    int rank;
+} LineOrigin;
+
 /* States and lines are sorted by time; equal times keep the order of the file. */
 typedef struct {
     COLUMN(State) states;
@@ -58,12 +63,24 @@ typedef struct {
     COLUMN(EventLine) lines;
     COLUMN(Event) events;
     COLUMN(int64_t) wide_values;
-    bool has_states; /* in the file, kept or not */
+    COLUMN(LineOrigin) origins; /* under MPI, if wanted: which rank parsed each line */
+    bool has_states;            /* in the file, kept or not */
 } Thread;
 
 typedef struct {
     int64_t first, last;
 } TypeRange;
+
+/* Under MPI: the units that may go to different ranks. Threads of other ranks look empty. */
+typedef enum {
+    SPLIT_THREADS,
+    SPLIT_TASKS,
+    SPLIT_NOTHING, /* the first rank gets all */
+} Split;
+
+typedef struct {
+    uint32_t first, end;
+} ThreadRange;
 
 typedef struct {
     bool states;         /* all of them */
@@ -71,6 +88,8 @@ typedef struct {
     bool messages;
     /* Passes over records on a CPU outside their task's node, as Paraver does. */
     bool only_placed;
+    Split split; /* raise it, never lower it. A message goes to the ranks of both its ends. */
+    bool origins;
     GArray *type_ranges; /* private from here on */
     bool line_ends;
     int other_slot;
@@ -121,6 +140,10 @@ int trace_slot(const Trace *trace, int64_t type);
 bool trace_has_type(const Trace *trace, int64_t type);
 /* After the load: all such types in rising order, as a new array of int64_t. */
 GArray *trace_list_types(const Trace *trace);
+
+/* The threads that a rank owns, and the rank that owns a thread. */
+ThreadRange trace_share(const Trace *trace, int rank);
+int trace_owner(const Trace *trace, uint32_t thread);
 
 /* Gives back the memory of one thread's records. */
 void thread_clear(Thread *thread);

@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+load common
+
+ROOFS=$DATA/roofline/toy_roofline.csv
+
+setup_file() {
+    export TRACE=$BATS_FILE_TMPDIR/t.prv
+    "$BUILD_DIR/tests/tools/make-trace" "$TRACE" --steps 700 --tasks 3 --threads 2
+    # Some early lines go last, so that one thread's records are out of order across ranks.
+    sed -n '100,900p' "$TRACE" >"$TRACE.moved"
+    sed -i '100,900d' "$TRACE"
+    cat "$TRACE.moved" >>"$TRACE"
+    gzip -k "$TRACE"
+}
+
+# on_ranks COUNT ARGUMENT...: Open MPI is kept to this machine's shared memory.
+on_ranks() {
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+        OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo \
+        OMPI_MCA_orte_execute_quiet=1 mpirun -n "$1" prvroof-mpi "${@:2}" </dev/null
+}
+
+# same_on_ranks 'COUNT...' ARGUMENT...: every file and the standard output are as without MPI.
+same_on_ranks() {
+    need_feature MPI
+    rm -rf alone && mkdir alone
+    (cd alone && prvroof "${@:2}" >stdout)
+    [ "$(cat alone/* | wc -c)" -gt 100 ]
+    for count in $1; do
+        rm -rf shared && mkdir shared
+        (cd shared && on_ranks "$count" "${@:2}" >stdout)
+        diff -r -I '^#[0-9]*:C' alone shared
+    done
+}
+
+@test "report writes the same bytes on 1, 2 and 4 ranks" {
+    same_on_ranks '1 2 4' report "$TRACE" --roofs "$ROOFS" --bursts b.csv --svg p.svg --html p.html
+}
+
+@test "label writes the same bytes on 2 and 4 ranks" {
+    same_on_ranks '2 4' label "$TRACE" --roofs "$ROOFS" -o out.prv --csv
+}
+
+@test "a compressed trace is read by the first rank, with the same result" {
+    same_on_ranks 3 label "$TRACE.gz" --roofs "$ROOFS" -o out.prv.gz --all-states
+}
+
+@test "a fault on a later rank gives one message with the file's line, and no output" {
+    need_feature MPI
+    cp "${TRACE%.prv}.pcf" t.pcf
+    sed '15000s/:/:x/' "$TRACE" >t.prv
+    run -1 on_ranks 4 label t.prv
+    [ "$(grep -c '^prvroof: ' <<<"$output")" = 1 ]
+    [[ $output == *"t.prv:15000: field 2"* ]]
+    [ "$(ls)" = $'t.pcf\nt.prv' ]
+}
+
+@test "an output that the first rank cannot open ends all ranks" {
+    need_feature MPI
+    run -1 on_ranks 3 report "$TRACE" --bursts absent/b.csv
+    [ "$(grep -c '^prvroof: ' <<<"$output")" = 1 ]
+    [[ $output == *"absent/b.csv: cannot write"* ]]
+}
