@@ -13,6 +13,10 @@ check_PROGRAMS += tests/unit/unit
 tests_unit_unit_SOURCES = $(unit_tests) tests/unit/fixture.c tests/unit/fixture.h
 tests_unit_unit_LDADD = libtools.la $(CRITERION_LIBS)
 TESTS += tests/unit/unit
+
+check-unit: $(BUILT_SOURCES) data/stamp
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS=tests/unit/unit
+.PHONY: check-unit
 endif
 
 if HAVE_BATS
@@ -22,7 +26,12 @@ endif
 check_PROGRAMS += tests/tools/make-trace
 tests_tools_make_trace_LDADD = libengine.la
 
-EXTRA_DIST += tests/bench/run
+EXTRA_DIST += tests/fuzz tests/tools/index-paths.c tests/bench/run
 bench: all tests/tools/make-trace$(EXEEXT)
 	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/run
 .PHONY: bench
+
+# For tools that compile outside make: the linter, the fuzzers and the cross-compiled test.
+print-cppflags:
+	@printf '%s\n' $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
+.PHONY: print-cppflags

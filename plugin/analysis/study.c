@@ -7,6 +7,10 @@ static bool open_window(Study *study, const RooflineOptions *options, GError **e
 {
     if (options->window && options->window_csv)
         return fail_usage(error, "give --window or --window-csv, not both");
+    if (options->window) {
+        study->view = view_window_open(options->window, study->trace, options, error);
+        return study->view != NULL;
+    }
     if (!options->window_csv)
         return true;
     study->window =
@@ -25,7 +29,13 @@ Study *study_open(Job *job, const char *path, const RooflineOptions *options, GE
 
 bool study_load(Study *study, GError **error)
 {
-    return trace_load(study->trace, error);
+    if (!trace_load(study->trace, error))
+        return false;
+    if (!study->view)
+        return true;
+    study->window = view_window_compute(study->view, error);
+    g_clear_pointer(&study->view, view_free);
+    return study->window != NULL;
 }
 
 bool study_analyse(Study *study, const RooflineOptions *options, GError **error)
@@ -44,6 +54,7 @@ bool study_analyse(Study *study, const RooflineOptions *options, GError **error)
 void study_free(Study *study)
 {
     g_clear_pointer(&study->roofline, roofline_free);
+    g_clear_pointer(&study->view, view_free);
     g_clear_pointer(&study->window, window_free);
     g_clear_pointer(&study->trace, trace_free);
     g_free(study);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "roofline/roofline.h"
+#include "view/view_window.h"
 
 typedef struct {
     Trace *trace;
     Window *window;     /* or NULL; that of a view is there only after the load */
     Roofline *roofline; /* after study_analyse */
 
-    struct ViewWindow *view; /* private */
+    View *view; /* private */
 } Study;
 
 /* Opens the trace and adds the roofline's wants; the caller may add more. */

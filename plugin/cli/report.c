@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "plot/html.h"
 #include "plot/roofline_plot.h"
+#include "plot/story.h"
 #include "roofline/listing.h"
 
 enum {
@@ -63,6 +64,8 @@ static bool save_html(const Roofline *roofline, const Roofline *baseline, const 
         html_heading(page, heading);
         table_write_html(changes, HTML_ROWS, page);
     }
+    if (!story_append(roofline->trace, page, error))
+        return false;
     html_end(page);
     return output_save(roofline->trace->job, path, page, error);
 }
@@ -156,7 +159,7 @@ bool command_report(Cli *cli, GError **error)
         return fail_usage(error, "--top takes a number from 0 up");
 
     g_autoptr(Study) study = study_open(cli->job, cli->argv[1], &options, error);
-    if (!study)
+    if (!study || (request.html && !story_want(study->trace, error)))
         return false;
     g_autoptr(Study) before =
         request.baseline ? open_baseline(cli->job, request.baseline, &options, error) : NULL;

@@ -64,3 +64,12 @@ total_flops() {
         [[ $status == 0 || ($trace == *hoomd* && $output == *"failed merge"*) ]]
     done
 }
+
+@test "NEON finds the same fields as plain C, under qemu" {
+    command -v aarch64-linux-gnu-gcc qemu-aarch64 | grep -c . | grep -qx 2 || skip "no Arm compiler or qemu"
+    read -ra flags < <(pkg-config --cflags glib-2.0)
+    aarch64-linux-gnu-gcc -O2 -static -I"$SOURCE_DIR/plugin" "${flags[@]}" -o index-paths \
+        "$SOURCE_DIR"/{tests/tools/index-paths,plugin/trace/index,plugin/base/vector}.c
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 50
+    [ "$(cat t.prv t.pcf index-paths | qemu-aarch64 ./index-paths)" = "neon agrees" ]
+}

@@ -154,3 +154,10 @@ copy_paper() {
     "$PARAVER_HOME/bin/paramedir" -c btB-sampled-flops.prv cut.xml -o cut.prv
     near "$(report_json .total.gflops cut.prv)" 1.58 0.01
 }
+
+@test "--window selects where a view is not 0, and --by window takes its labels" {
+    prvroof label "$PAPER" -o out.prv
+    set -- out.prv --window out.roof.cfg
+    [ "$(report_json '[.regions[] | .name, .time_s] | @csv' "$@" --by window)" = '"DRAM",3,"No FP operations",2,"FP peak",2' ]
+    [ "$(report_json .total.time_s out.prv --window out.distance.cfg)" = 5 ]
+}

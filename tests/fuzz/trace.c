@@ -1,0 +1,46 @@
+/* A .prv, a .pcf and a .row, separated by form feeds, through the roofline and all its outputs. */
+#include "analysis/study.h"
+#include "edit/label.h"
+#include "harness.h"
+#include "plot/roofline_plot.h"
+#include "plot/story.h"
+#include "roofline/listing.h"
+#include "roofline/report.h"
+
+static void write_results(const Roofline *roofline)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Facts) facts = report_facts(roofline);
+    g_autoptr(Table) table = report_regions(roofline, roofline);
+    g_autoptr(Points) points = points_new(roofline, false);
+    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
+    table_write_text(table, SIZE_MAX, text);
+    json_decref(report_json(roofline, NULL));
+    roofline_plot(roofline, roofline, text);
+    if (!listing_save(roofline, "/dev/null", NULL) ||
+        !label_save(points, "out.prv", false, written, NULL) ||
+        !story_append(roofline->trace, text, NULL))
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const names[] = {"t.prv", "t.pcf", "t.row"};
+    g_autoptr(Job) job = job_new(1, 0);
+    job->block_bytes = 64 + size % 512;
+    job->skip_bad_records = size % 2;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const uint8_t *end = memchr(data, '\f', size);
+        size_t length = end ? (size_t)(end - data) : size;
+        harness_file(names[i], data, length);
+        data += length + (end != NULL);
+        size -= length + (end != NULL);
+    }
+    RooflineOptions options = {0};
+    g_autoptr(Study) study = study_open(job, "t.prv", &options, NULL);
+    /* Larger headers are legal, and only slow the search. */
+    if (study && study->trace->header->thread_count < 1000 && story_want(study->trace, NULL) &&
+        study_analyse(study, &options, NULL))
+        write_results(study->roofline);
+    return 0;
+}

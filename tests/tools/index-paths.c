@@ -1,0 +1,57 @@
+/*
+ * index-paths <TRACE: checks that each vector path of this CPU indexes the text as plain C does,
+ * and names it. It links without GLib, so that a bare cross compiler can build it.
+ */
+#include "trace/index.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *g_malloc_n(size_t count, size_t bytes)
+{
+    return calloc(count, bytes);
+}
+
+void g_free(void *memory)
+{
+    free(memory);
+}
+
+const char *g_getenv(const char *name)
+{
+    return getenv(name);
+}
+
+int g_strcmp0(const char *a, const char *b)
+{
+    return a ? strcmp(a, b) : -1;
+}
+
+static bool same(const Index *a, const Index *b)
+{
+    size_t odd = 0;
+    while (a->odd_lines[odd] != UINT32_MAX)
+        odd++;
+    return a->line_count == b->line_count &&
+           memcmp(a->line_ends, b->line_ends, a->line_count * sizeof *a->line_ends) == 0 &&
+           memcmp(a->odd_lines, b->odd_lines, (odd + 1) * sizeof *a->odd_lines) == 0 &&
+           memcmp(a->field_ends, b->field_ends,
+                  (a->line_ends[a->line_count - 1] + 1) * sizeof *a->field_ends) == 0;
+}
+
+int main(void)
+{
+    static char text[1 << 20];
+    size_t length = fread(text, 1, sizeof text - 128, stdin);
+    text[length++] = '\n';
+    Index plain = {0}, other = {0};
+    index_build(&plain, text, length, VECTOR_PLAIN);
+    for (VectorPath path = VECTOR_PLAIN + 1; path < VECTOR_PATH_COUNT; path++) {
+        if (!vector_supported(path))
+            continue;
+        index_build(&other, text, length, path);
+        printf("%s %s\n", vector_name(path), same(&plain, &other) ? "agrees" : "differs");
+    }
+    return 0;
+}
