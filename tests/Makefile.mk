@@ -16,7 +16,7 @@ TESTS += tests/unit/unit
 
 check-unit: $(BUILT_SOURCES) data/stamp
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS=tests/unit/unit
-.PHONY: check-unit
+
 endif
 
 if HAVE_BATS
@@ -29,7 +29,7 @@ tests_tools_make_trace_LDADD = libengine.la
 EXTRA_DIST += tests/fuzz tests/tools/index-paths.c tests/bench/run
 bench: all tests/tools/make-trace$(EXEEXT)
 	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/run
-.PHONY: bench
+.PHONY: bench check-unit
 
 # For tools that compile outside make: the linter, the fuzzers and the cross-compiled test.
 print-cppflags:

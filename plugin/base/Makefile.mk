@@ -14,7 +14,6 @@ libengine_la_SOURCES += \
 	plugin/base/print.c plugin/base/print.h \
 	plugin/base/quantity.c plugin/base/quantity.h \
 	plugin/base/ranks.c plugin/base/ranks.h \
-	plugin/base/restart.h \
 	plugin/base/sort.c plugin/base/sort.h \
 	plugin/base/spill.c plugin/base/spill.h \
 	plugin/base/table.c plugin/base/table.h \

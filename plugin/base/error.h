@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define MUST_CHECK G_GNUC_WARN_UNUSED_RESULT
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define PRVROOF_ERROR (error_domain())
 
 typedef enum {

@@ -67,6 +67,12 @@ static bool fits_in_memory(const Pool *pool, size_t more_bytes)
     return pool->anonymous_bytes + more_bytes <= pool->limit_bytes / 8 * 3;
 }
 
+static size_t mapping_bytes(size_t content_bytes)
+{
+    size_t whole = content_bytes + sizeof(Piece);
+    return whole + -whole % HUGE_PAGE_BYTES;
+}
+
 static Piece *mapping_new(Pool *pool, size_t bytes)
 {
     Piece *piece = NULL;
@@ -139,8 +145,8 @@ void *pool_alloc(Pool *pool, size_t bytes)
 {
     size_t whole = bytes + sizeof(Piece);
     pthread_mutex_lock(&pool->lock);
-    Piece *piece = whole <= PIECE_BYTES_MAX ? piece_new(pool, whole)
-                                            : mapping_new(pool, whole + -whole % HUGE_PAGE_BYTES);
+    Piece *piece =
+        whole <= PIECE_BYTES_MAX ? piece_new(pool, whole) : mapping_new(pool, mapping_bytes(bytes));
     pthread_mutex_unlock(&pool->lock);
     ASAN_POISON_MEMORY_REGION(piece + 1, piece->bytes - sizeof(Piece));
     ASAN_UNPOISON_MEMORY_REGION(piece + 1, bytes);
@@ -153,8 +159,32 @@ void *pool_alloc0(Pool *pool, size_t bytes)
     return bytes > PIECE_BYTES_MAX ? memory : memset(memory, 0, bytes);
 }
 
+/* Lets the kernel move a mapping's pages in place of their contents. NULL if it cannot. */
+static Piece *mapping_grow(Piece *piece, size_t bytes)
+{
+    Pool *pool = piece->pool;
+    size_t old_bytes = piece->bytes;
+    if (old_bytes <= PIECE_BYTES_MAX || old_bytes > bytes || piece->spilled)
+        return NULL;
+    pthread_mutex_lock(&pool->lock);
+    ASAN_UNPOISON_MEMORY_REGION(piece, old_bytes);
+    Piece *grown =
+        fits_in_memory(pool, bytes - old_bytes)
+            ? mremap(piece, old_bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, map_anonymous(bytes))
+            : MAP_FAILED;
+    if (grown != MAP_FAILED) {
+        grown->bytes = bytes;
+        pool->anonymous_bytes += bytes - old_bytes;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return grown == MAP_FAILED ? NULL : grown;
+}
+
 void *pool_resize(Pool *pool, void *memory, size_t used_bytes, size_t bytes)
 {
+    Piece *grown = memory ? mapping_grow((Piece *)memory - 1, mapping_bytes(bytes)) : NULL;
+    if (grown)
+        return grown + 1;
     void *moved = pool_alloc(pool, bytes);
     if (memory)
         memcpy(moved, memory, MIN(used_bytes, bytes));

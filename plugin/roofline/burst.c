@@ -15,50 +15,63 @@ typedef struct {
     CounterMask present, wrapped;
 } Moment;
 
-static inline void take_event(BurstCursor *cursor, Moment *moment, Event event)
+static inline void take_count(BurstCursor *cursor, Moment *moment, unsigned counter, uint16_t slot,
+                              int64_t value)
 {
-    unsigned role = cursor->counters->slot_roles[event.slot];
-    int64_t value = event_value(cursor->thread, event);
-    if (G_LIKELY(role < COUNTERS_MAX)) {
-        CounterMask bit = (CounterMask)1 << role;
-        double *count = &cursor->burst.counts.at[role];
-        /* Two types of one name, such as with and without a modifier, count the same thing. */
-        if (G_LIKELY(!(moment->present & bit))) {
-            *count = (double)value;
-            cursor->sources[role] = event.slot;
-        } else if (cursor->sources[role] == event.slot) {
-            *count += (double)value;
-        }
+    CounterMask bit = (CounterMask)1 << counter;
+    double *count = &cursor->burst.counts.at[counter];
+    /* Two types of one name, such as with and without a modifier, count the same thing. */
+    if (G_LIKELY(!(moment->present & bit))) {
+        *count = (double)value;
+        cursor->sources[counter] = slot;
         moment->present |= bit;
-        moment->wrapped |= value < 0 ? bit : 0;
+    } else if (cursor->sources[counter] == slot) {
+        *count += (double)value;
     }
-    if (role <= ROLE_OTHER_COUNTER) {
-        moment->is_reading = true;
-        moment->has_nonzero |= value != 0;
-        return;
-    }
+    if (G_UNLIKELY(value < 0))
+        moment->wrapped |= bit;
+}
+
+static inline void take_other(BurstCursor *cursor, Moment *moment, unsigned role, uint16_t slot,
+                              int64_t value)
+{
     if (role == ROLE_SET_CHANGE) {
         moment->changes_set = true;
         moment->new_set = (uint64_t)value % REMEMBERED_SETS;
     }
+    moment->is_reading |= role == ROLE_OTHER_COUNTER;
+    moment->has_nonzero |= role == ROLE_OTHER_COUNTER && value != 0;
     for (int i = 0; i < BURST_NAMES; i++)
-        if (event.slot == cursor->naming_slots[i] && value != 0)
+        if (slot == cursor->naming_slots[i] && value != 0)
             cursor->burst.names[i] = value;
 }
 
 static inline Moment take_moment(BurstCursor *cursor)
 {
     const Thread *thread = cursor->thread;
+    const uint8_t *roles = cursor->counters->slot_roles;
     const EventLine *first = &thread->lines.at[cursor->line], *last = first + 1;
     while (last->time_ns == first->time_ns)
         last++;
     cursor->line += (size_t)(last - first);
     cursor->burst.end_ns = first->time_ns;
     memset(cursor->burst.names, 0, sizeof cursor->burst.names);
+
     Moment moment = {0};
+    int64_t any_bits = 0;
     const Event *end = thread->events.at + last->first_event;
-    for (const Event *event = thread->events.at + first->first_event; event < end; event++)
-        take_event(cursor, &moment, *event);
+    for (const Event *event = thread->events.at + first->first_event; event < end; event++) {
+        uint16_t slot = event->slot;
+        int64_t value = event_value(thread, *event);
+        if (G_LIKELY(roles[slot] < COUNTERS_MAX)) {
+            take_count(cursor, &moment, roles[slot], slot, value);
+            any_bits |= value;
+        } else {
+            take_other(cursor, &moment, roles[slot], slot, value);
+        }
+    }
+    moment.is_reading |= moment.present != 0;
+    moment.has_nonzero |= any_bits != 0;
     return moment;
 }
 

@@ -7,7 +7,6 @@ libengine_la_SOURCES += \
 	plugin/trace/index.c plugin/trace/index.h \
 	plugin/trace/load.c \
 	plugin/trace/pcf.c plugin/trace/pcf.h \
-	plugin/trace/pcf_list.c plugin/trace/pcf_list.h \
 	plugin/trace/primitives.h \
 	plugin/trace/record.h \
 	plugin/trace/row.c plugin/trace/row.h \

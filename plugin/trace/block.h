@@ -28,8 +28,8 @@ bool block_convert_odd_line(Block *block, Record *record);
 /* For block_next. Notes why the line that was just taken is bad. */
 void block_reject(Block *block, Record record);
 
-static inline __attribute__((always_inline)) int64_t
-block_find_thread(const Block *block, const Record *record, uint32_t application_field)
+static ALWAYS_INLINE int64_t block_find_thread(const Block *block, const Record *record,
+                                               uint32_t application_field)
 {
     return header_find_thread(block->header, (uint64_t)record_field(record, application_field),
                               (uint64_t)record_field(record, application_field + 1),
@@ -39,7 +39,7 @@ block_find_thread(const Block *block, const Record *record, uint32_t application
 /* For block_next. Checks the fields that only messages have. */
 bool block_check_message(const Block *block, Record *record);
 
-static inline __attribute__((always_inline)) bool block_check(const Block *block, Record *record)
+static ALWAYS_INLINE bool block_check(const Block *block, Record *record)
 {
     if (record->field_count <= FIELD_TIME || record->text[1] != ':')
         return false;
@@ -72,7 +72,7 @@ static inline __attribute__((always_inline)) bool block_check(const Block *block
  * Takes the next record; it is valid until the next call. Returns false at the end of the block,
  * and at a bad line unless those are skipped. The scan reports bad lines.
  */
-static inline __attribute__((always_inline)) bool block_next(Block *block, Record *record)
+static ALWAYS_INLINE bool block_next(Block *block, Record *record)
 {
     while (block->line < block->index.line_count) {
         uint32_t line = block->line++;

@@ -5,6 +5,7 @@
 
 typedef struct {
     RecordCounts counts;
+    uint64_t misplaced_count;
     int64_t last_ns;
     uint32_t slot_count, seen_count; /* that many types follow, in this order */
 } Digest;
@@ -23,6 +24,7 @@ static void add_digest(Trace *trace, Parcel *parcel, GArray *slots)
     trace->counts.event_lines += digest.counts.event_lines;
     trace->counts.events += digest.counts.events;
     trace->counts.messages += digest.counts.messages;
+    trace->misplaced_count += digest.misplaced_count;
     trace->last_ns = MAX(trace->last_ns, digest.last_ns);
     int64_t type;
     for (uint32_t i = 0; parcel_take(parcel, &type, sizeof type); i++) {
@@ -37,7 +39,7 @@ static void add_digest(Trace *trace, Parcel *parcel, GArray *slots)
 static GPtrArray *share_digests(Trace *trace)
 {
     g_autoptr(GArray) seen = trace_list_types(trace);
-    Digest digest = {trace->counts, trace->last_ns, trace->slot_types->len, seen->len};
+    Digest digest = {trace->counts, trace->misplaced_count, trace->last_ns, trace->slot_types->len, seen->len};
     g_auto(Parcel) own = {0};
     parcel_add(trace->job, &own, &digest, sizeof digest);
     parcel_add(trace->job, &own, trace->slot_types->data, digest.slot_count * sizeof(int64_t));
@@ -46,6 +48,7 @@ static GPtrArray *share_digests(Trace *trace)
 
     GPtrArray *slots = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     trace->counts = (RecordCounts){0};
+    trace->misplaced_count = 0;
     for (int rank = 0; rank < all->count; rank++) {
         g_ptr_array_add(slots, g_array_new(FALSE, FALSE, sizeof(int)));
         add_digest(trace, &all->at[rank], slots->pdata[rank]);

@@ -30,9 +30,9 @@ static inline uint32_t count_below_lowest(uint64_t mask, uint64_t bits)
     return (uint32_t)__builtin_popcountll(mask & ~bits & (bits - 1));
 }
 
-static inline __attribute__((always_inline)) void
-index_with(Index *index, const char *text, size_t length, ByteClasses (*classify)(const char *),
-           void (*list_bits)(int32_t *, int32_t, uint64_t))
+static ALWAYS_INLINE void index_with(Index *index, const char *text, size_t length,
+                                     ByteClasses (*classify)(const char *),
+                                     void (*list_bits)(int32_t *, int32_t, uint64_t))
 {
     int32_t *field_ends = index->field_ends;
     uint32_t *line_ends = index->line_ends;

@@ -10,8 +10,10 @@
 
 #include <pthread.h>
 
+#define GUESS_MARGIN 1.06
+
 enum {
-    GROWTH_MAX = 24
+    GROWTH_MAX = 16
 };
 
 typedef struct {
@@ -21,11 +23,19 @@ typedef struct {
     bool is_moving;
 } Load;
 
-/* Guesses a column's final size from how much of the file is read, to move it seldom. */
+/*
+ * Guesses a column's final size from how much of the file is read. It gets there in steps of
+ * GROWTH_MAX, counted back from the guess: an early guess may be far too high, and what a column
+ * leaves behind when it moves should be small.
+ */
 static size_t next_capacity(size_t needed, double fraction)
 {
-    double growth = fraction > 0 ? 1.04 / fraction : 2;
-    return (size_t)((double)needed * CLAMP(growth, fraction < 1 ? 1.2 : 1, GROWTH_MAX)) + 1;
+    if (fraction >= 1)
+        return needed + 1;
+    double growth = fraction > 0 ? GUESS_MARGIN / fraction : 2;
+    while (growth > 2 * GROWTH_MAX)
+        growth /= GROWTH_MAX;
+    return (size_t)((double)needed * growth) + 1;
 }
 
 static void stop_copies(Load *load)

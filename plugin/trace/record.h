@@ -65,8 +65,7 @@ static inline uint64_t digits_value(const char *end, int32_t count)
 }
 
 /* As in Paraver, a value from 2^63 up wraps to a negative one. */
-static inline __attribute__((always_inline)) int64_t record_field(const Record *record,
-                                                                  uint32_t field)
+static ALWAYS_INLINE int64_t record_field(const Record *record, uint32_t field)
 {
     if (G_UNLIKELY(record->values))
         return record->values[field];
