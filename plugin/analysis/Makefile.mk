@@ -6,6 +6,7 @@ libtools_la_SOURCES += \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \
 	plugin/analysis/numbering.h \
 	plugin/analysis/pop.c plugin/analysis/pop.h \
+	plugin/analysis/pop_ranks.c plugin/analysis/pop_ranks.h \
 	plugin/analysis/pop_report.c plugin/analysis/pop_report.h \
 	plugin/analysis/pop_run.c plugin/analysis/pop_run.h \
 	plugin/analysis/pop_threads.c plugin/analysis/pop_threads.h \

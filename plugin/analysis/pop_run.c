@@ -1,8 +1,10 @@
 #include "analysis/pop_run.h"
 
 #include "analysis/hardware.h"
+#include "analysis/pop_ranks.h"
 #include "analysis/pop_threads.h"
 #include "base/quantity.h"
+#include "base/ranks.h"
 #include "roofline/roofline.h"
 
 #include <inttypes.h>
@@ -21,6 +23,8 @@ static RooflineOptions by_thread(const RooflineOptions *roofs)
 bool pop_want(Trace *trace, const RooflineOptions *roofs, GError **error)
 {
     pop_threads_want(trace);
+    trace->wants.split = MAX(trace->wants.split, SPLIT_TASKS);
+    trace->wants.all_messages_on_first_rank = true;
     bool has_flops = false;
     if (roofs && !hardware_declares_flops(trace, &has_flops, error))
         return false;
@@ -168,11 +172,16 @@ static void measure_period(PopRun *run, const Trace *trace, Span period)
     g_autofree Rank *ranks = g_new0(Rank, header->task_count);
     g_array_set_size(run->threads, header->thread_count);
     pop_threads_measure(trace, period, (PopThread *)run->threads->data, ranks);
+    if (trace->job->ranks)
+        pop_gather(trace, (PopThread *)run->threads->data, ranks);
     sum_threads(run, header, period);
     if (run->thread_count < header->thread_count)
         add_note(run, "%u of its %u threads have no states, and were left out",
                  header->thread_count - run->thread_count, header->thread_count);
-    find_ideal_time(run, trace, ranks, period);
+
+    /* The replay cannot be split, and only the first rank writes the result. */
+    if (job_rank(trace->job) == 0)
+        find_ideal_time(run, trace, ranks, period);
     for (uint32_t task = 0; task < header->task_count; task++)
         column_clear(&ranks[task].calls);
 }

@@ -60,6 +60,7 @@ bool pop_find_roi(const Trace *trace, Span *roi)
         if (own.begin_ns >= 0)
             all = (Span){MIN(all.begin_ns, own.begin_ns), MAX(all.end_ns, own.end_ns)};
     }
+    all = span_over_ranks(trace->job, all);
     all.end_ns = all.end_ns < 0 ? roi->end_ns : all.end_ns;
     if (all.begin_ns < all.end_ns)
         *roi = all;

@@ -1,5 +1,7 @@
 #include "analysis/spans.h"
 
+#include "base/ranks.h"
+
 /* Spans must come in the order of their beginnings. */
 static inline void spans_add(Pool *pool, Spans *spans, Span span, Span period)
 {
@@ -11,6 +13,15 @@ static inline void spans_add(Pool *pool, Spans *spans, Span span, Span period)
         last->end_ns = MAX(last->end_ns, span.end_ns);
     else
         column_push(pool, spans, span);
+}
+
+Span span_over_ranks(const Job *job, Span span)
+{
+    g_autoptr(Parcels) all = ranks_share(job, &span, sizeof span);
+    for (int rank = 0; rank < all->count; rank++)
+        for (Span other; parcel_take(&all->at[rank], &other, sizeof other);)
+            span = (Span){MIN(span.begin_ns, other.begin_ns), MAX(span.end_ns, other.end_ns)};
+    return span;
 }
 
 Span trace_period(const Trace *trace)
@@ -25,6 +36,7 @@ Span trace_period(const Trace *trace)
             period.end_ns = MAX(period.end_ns, stays_open ? trace->last_ns : state->end_ns);
         }
     }
+    period = span_over_ranks(trace->job, period);
     return period.begin_ns < period.end_ns ? period : (Span){0, trace->last_ns};
 }
 

@@ -21,6 +21,9 @@ static inline int64_t span_overlap_ns(Span a, Span b)
     return MAX(MIN(a.end_ns, b.end_ns) - MAX(a.begin_ns, b.begin_ns), 0);
 }
 
+/* From the earliest begin to the latest end that any MPI rank of the job passes. */
+Span span_over_ranks(const Job *job, Span span);
+
 /* From the first state to the last: a cut may begin long after 0, and have events past its end. */
 Span trace_period(const Trace *trace);
 

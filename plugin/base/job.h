@@ -31,6 +31,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 /* The workers worth starting for so many small steps (records, bursts, segments). */
 int job_workers_for(const Job *job, size_t steps);
 
+/* How many of so many like things, such as threads, a worker should take at a time. */
+static inline int job_chunk_for(const Job *job, uint32_t count)
+{
+    return (int)(count / 64 / (uint32_t)job->workers + 1);
+}
+
 /* Tells the user something that is not an error. */
 void job_note(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A step's last call has fraction 1. */

@@ -1,7 +1,5 @@
 #include "cli/delivery.h"
 
-#include "base/output.h"
-
 GString *delivery_add(Delivery *delivery, const char *path)
 {
     if (!path)
@@ -19,27 +17,37 @@ GString *delivery_add_standard(Delivery *delivery)
     return delivery->standard = g_string_new(NULL);
 }
 
-bool delivery_save(const Delivery *delivery, const Cli *cli, GError **error)
+Output *delivery_open(Delivery *delivery, const Cli *cli, const char *path, GError **error)
 {
-    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)output_free);
+    g_assert(delivery->count < DELIVERY_FILES_MAX);
+    delivery->paths[delivery->count] = path;
+    return delivery->outputs[delivery->count++] = output_open(cli->job, path, error);
+}
+
+bool delivery_save(Delivery *delivery, const Cli *cli, GError **error)
+{
     for (size_t i = 0; i < delivery->count; i++) {
-        Output *output = output_open(cli->job, delivery->paths[i], error);
-        if (!output)
-            return false;
-        g_ptr_array_add(outputs, output);
-        if (!output_write(output, delivery->texts[i]->str, delivery->texts[i]->len, error))
+        const GString *text = delivery->texts[i];
+        if (!text)
+            continue;
+        delivery->outputs[i] = output_open(cli->job, delivery->paths[i], error);
+        if (!delivery->outputs[i] ||
+            !output_write(delivery->outputs[i], text->str, text->len, error))
             return false;
     }
-    for (guint i = 0; i < outputs->len; i++)
-        if (!output_commit(outputs->pdata[i], error))
+    for (size_t i = 0; i < delivery->count; i++)
+        if (!output_commit(delivery->outputs[i], error))
             return false;
     return !delivery->standard || cli_print(cli, delivery->standard, error);
 }
 
 void delivery_clear(Delivery *delivery)
 {
-    for (size_t i = 0; i < delivery->count; i++)
-        g_string_free(delivery->texts[i], TRUE);
+    for (size_t i = 0; i < delivery->count; i++) {
+        if (delivery->texts[i])
+            g_string_free(delivery->texts[i], TRUE);
+        g_clear_pointer(&delivery->outputs[i], output_free);
+    }
     if (delivery->standard)
         g_string_free(delivery->standard, TRUE);
 }

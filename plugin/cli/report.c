@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/delivery.h"
 #include "plot/html.h"
 #include "plot/roofline_plot.h"
 #include "plot/story.h"
@@ -44,13 +45,13 @@ static void write_text(const Roofline *roofline, const Roofline *baseline, size_
     facts_write_text(notes, g_string_append_c(out, '\n'));
 }
 
-static bool save_html(const Roofline *roofline, const Roofline *baseline, const GString *plot,
-                      const char *path, GError **error)
+static bool write_html(const Roofline *roofline, const Roofline *baseline, const GString *plot,
+                       GString *page, GError **error)
 {
     g_autoptr(Facts) facts = report_facts(roofline);
     g_autoptr(Table) regions = report_regions(roofline, NULL);
     g_autoptr(Facts) notes = report_notes(roofline, HTML_ROWS);
-    g_autoptr(GString) page = g_string_new(NULL);
+
     g_autofree char *title = g_path_get_basename(roofline->trace->path);
     html_begin(page, title);
     facts_write_html(facts, page);
@@ -67,42 +68,49 @@ static bool save_html(const Roofline *roofline, const Roofline *baseline, const 
     if (!story_append(roofline->trace, page, error))
         return false;
     html_end(page);
-    return output_save(roofline->trace->job, path, page, error);
+    return true;
 }
 
-static bool save_files(const Request *request, const Roofline *roofline, const Roofline *baseline,
-                       GError **error)
+static void write_result(const Request *request, Format format, const Roofline *roofline,
+                         const Roofline *baseline, GString *out)
 {
-    g_autoptr(GString) plot = g_string_new(NULL);
-    if (request->svg || request->html)
-        roofline_plot(roofline, baseline, plot);
-    return (!request->svg || output_save(roofline->trace->job, request->svg, plot, error)) &&
-           (!request->html || save_html(roofline, baseline, plot, request->html, error)) &&
-           (!request->bursts || listing_save(roofline, request->bursts, error));
-}
-
-static bool print_report(const Cli *cli, const Request *request, Format format,
-                         const Roofline *roofline, const Roofline *baseline, GError **error)
-{
-    const char *const files[] = {request->bursts, request->svg, request->html};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (files[i] && output_is_standard(files[i]))
-            return true;
-    g_autoptr(GString) text = g_string_new(NULL);
     if (format == FORMAT_TEXT) {
-        write_text(roofline, baseline, request->top ? (size_t)request->top + 1 : SIZE_MAX, text);
-        return cli_print(cli, text, error);
+        write_text(roofline, baseline, request->top ? (size_t)request->top + 1 : SIZE_MAX, out);
+        return;
     }
     if (format == FORMAT_CSV) {
         g_autoptr(Table) regions = report_regions(roofline, baseline);
-        table_write_csv(regions, text);
+        table_write_csv(regions, out);
     } else {
         g_autoptr(json_t) document = report_json(roofline, baseline);
-        escape_json_dump(text, document);
+        escape_json_dump(out, document);
     }
     if (!roofline->roofs)
-        job_note(cli->job, "no roofs, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
-    return cli_print(cli, text, error);
+        job_note(roofline->trace->job, "no roofs, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
+}
+
+static bool deliver(const Cli *cli, const Request *request, Format format, const Roofline *roofline,
+                    const Roofline *baseline, GError **error)
+{
+    g_auto(Delivery) delivery = {0};
+    g_autoptr(GString) plot = g_string_new(NULL);
+    if (request->svg || request->html)
+        roofline_plot(roofline, baseline, plot);
+    GString *out = delivery_add(&delivery, request->svg);
+    if (out)
+        g_string_append(out, plot->str);
+    out = delivery_add(&delivery, request->html);
+    if (out && !write_html(roofline, baseline, plot, out, error))
+        return false;
+    if (request->bursts) {
+        Output *output = delivery_open(&delivery, cli, request->bursts, error);
+        if (!output || !listing_write(roofline, output, error))
+            return false;
+    }
+    out = delivery_add_standard(&delivery);
+    if (out)
+        write_result(request, format, roofline, baseline, out);
+    return delivery_save(&delivery, cli, error);
 }
 
 /* A window's CSV holds the times of one trace, so it cannot select in another. */
@@ -166,7 +174,5 @@ bool command_report(Cli *cli, GError **error)
     if ((request.baseline && !before) || !study_analyse(study, &options, error) ||
         (before && !analyse_baseline(before, &options, study->roofline, error)))
         return false;
-    const Roofline *baseline = before ? before->roofline : NULL;
-    return save_files(&request, study->roofline, baseline, error) &&
-           print_report(cli, &request, format, study->roofline, baseline, error);
+    return deliver(cli, &request, format, study->roofline, before ? before->roofline : NULL, error);
 }

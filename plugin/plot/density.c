@@ -28,7 +28,7 @@ Density *density_new(const Roofline *roofline)
 #pragma omp parallel num_threads(selection_workers(roofline->selection))
     {
         g_autofree Density *own = g_new0(Density, 1);
-#pragma omp for schedule(dynamic) nowait
+#pragma omp for schedule(dynamic, selection_chunk(roofline->selection)) nowait
         for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++)
             add_thread(own, roofline->selection, thread);
 #pragma omp critical(density_merge)

@@ -10,6 +10,7 @@ enum {
 
 bool story_want(Trace *trace, GError **error)
 {
+    trace->wants.split = SPLIT_NOTHING; /* the profile is summed in one place */
     return pop_want(trace, NULL, error) && profile_want(trace, NULL, error);
 }
 

@@ -157,6 +157,8 @@ static inline bool next_reading(BurstCursor *cursor)
 void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters *counters,
                         uint32_t thread, const int naming_slots[BURST_NAMES])
 {
+    if (thread + 1 < trace->header->thread_count)
+        thread_prefetch(&trace->threads[thread + 1]);
     *cursor = (BurstCursor){.counters = counters,
                             .thread = &trace->threads[thread],
                             .trace_is_cut = trace->header->cut_original != NULL};

@@ -56,11 +56,8 @@ static void format_burst(GString *text, const Points *points, uint32_t thread, s
     text_commit(text, out);
 }
 
-bool listing_save(const Roofline *roofline, const char *path, GError **error)
+bool listing_write(const Roofline *roofline, Output *output, GError **error)
 {
-    g_autoptr(Output) output = output_open(roofline->trace->job, path, error);
-    if (!output)
-        return false;
     g_autoptr(GString) heading = g_string_new("thread,begin_ns,duration_ns,region,flops,bytes");
     for (int i = 0; i < METRIC_COUNT; i++)
         g_string_append_printf(heading, ",%s", metric_get(metric_columns[i])->key);
@@ -75,8 +72,7 @@ bool listing_save(const Roofline *roofline, const char *path, GError **error)
     }
     g_autoptr(Points) points = points_new(roofline, true);
     bool ok = output_write(output, heading->str, heading->len, error) &&
-              points_write(points, output, format_burst, &names, error) &&
-              output_commit(output, error);
+              points_write(points, output, format_burst, &names, error);
     intmap_clear(&names.rows);
     g_ptr_array_unref(names.cells);
     return ok;

@@ -30,7 +30,7 @@ Points *points_new(const Roofline *roofline, bool with_details)
     {
         /* Collecting in one place and copying out leaves no slack in what is kept. */
         ThreadPoints found = {0};
-#pragma omp for schedule(dynamic)
+#pragma omp for schedule(dynamic, selection_chunk(roofline->selection))
         for (uint32_t thread = 0; thread < points->thread_count; thread++) {
             g_auto(Picker) picker;
             found.bursts.count = found.details.count = 0;

@@ -83,3 +83,8 @@ int selection_workers(const Selection *selection)
 {
     return job_workers_for(selection->trace->job, selection->trace->counts.event_lines);
 }
+
+int selection_chunk(const Selection *selection)
+{
+    return job_chunk_for(selection->trace->job, selection->trace->header->thread_count);
+}

@@ -59,5 +59,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picker, picker_clear)
 /* The burst's longest part. */
 const Part *picker_main_part(const Picker *picker);
 
-/* The workers worth starting for one walk over all threads. */
+/* The workers worth starting for one walk over all threads, and how many each takes at a time. */
 int selection_workers(const Selection *selection);
+int selection_chunk(const Selection *selection);

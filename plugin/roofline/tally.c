@@ -128,7 +128,7 @@ void tally_add_selection(Tally *tally, const Selection *selection)
     {
         g_auto(Tally) own;
         tally_init(&own, selection);
-#pragma omp for schedule(dynamic) nowait
+#pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
         for (uint32_t thread = 0; thread < selection->trace->header->thread_count; thread++) {
             g_auto(Picker) picker;
             for (picker_start(&picker, selection, thread); picker_next(&picker);)

@@ -39,7 +39,8 @@ static void add_digest(Trace *trace, Parcel *parcel, GArray *slots)
 static GPtrArray *share_digests(Trace *trace)
 {
     g_autoptr(GArray) seen = trace_list_types(trace);
-    Digest digest = {trace->counts, trace->misplaced_count, trace->last_ns, trace->slot_types->len, seen->len};
+    Digest digest = {trace->counts, trace->misplaced_count, trace->last_ns, trace->slot_types->len,
+                     seen->len};
     g_auto(Parcel) own = {0};
     parcel_add(trace->job, &own, &digest, sizeof digest);
     parcel_add(trace->job, &own, trace->slot_types->data, digest.slot_count * sizeof(int64_t));
@@ -135,6 +136,8 @@ static void exchange_messages(Trace *trace)
         parcel_add(trace->job, &parcels->at[sender], message, sizeof *message);
         if (receiver != sender)
             parcel_add(trace->job, &parcels->at[receiver], message, sizeof *message);
+        if (trace->wants.all_messages_on_first_rank && sender > 0 && receiver > 0)
+            parcel_add(trace->job, &parcels->at[0], message, sizeof *message);
     }
     trace->messages.count = 0;
     ranks_exchange(trace->job, parcels);
@@ -170,9 +173,10 @@ static uint32_t first_of_share(const Trace *trace, int rank)
     if (trace->wants.split == SPLIT_NOTHING)
         return rank > 0 ? header->thread_count : 0;
     uint32_t thread = (uint32_t)(((uint64_t)rank * header->thread_count + ranks - 1) / ranks);
-    if (trace->wants.split == SPLIT_TASKS && thread < header->thread_count)
-        thread = header->tasks[header->thread_tasks[thread]].first_thread;
-    return thread;
+    if (trace->wants.split == SPLIT_THREADS || thread == 0)
+        return thread;
+    const Task *last = &header->tasks[header->thread_tasks[thread - 1]];
+    return last->first_thread + last->thread_count;
 }
 
 ThreadRange trace_share(const Trace *trace, int rank)

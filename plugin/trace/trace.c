@@ -45,8 +45,10 @@ void thread_clear(Thread *thread)
 
 void trace_free(Trace *trace)
 {
-    for (uint32_t i = 0; trace->threads && i < trace->header->thread_count; i++)
+    for (uint32_t i = 0; trace->threads && i < trace->header->thread_count; i++) {
+        thread_prefetch(&trace->threads[MIN(i + 2, trace->header->thread_count - 1)]);
         thread_clear(&trace->threads[i]);
+    }
     g_free(trace->threads);
     column_clear(&trace->messages);
     intmap_clear(&trace->type_slots);

@@ -90,6 +90,7 @@ typedef struct {
     bool only_placed;
     Split split; /* raise it, never lower it. A message goes to the ranks of both its ends. */
     bool origins;
+    bool all_messages_on_first_rank;
     GArray *type_ranges; /* private from here on */
     bool line_ends;
     int other_slot;
@@ -141,7 +142,7 @@ bool trace_has_type(const Trace *trace, int64_t type);
 /* After the load: all such types in rising order, as a new array of int64_t. */
 GArray *trace_list_types(const Trace *trace);
 
-/* The threads that a rank owns, and the rank that owns a thread. */
+/* The threads that a rank owns, and the rank that owns a thread. The first has thread 0. */
 ThreadRange trace_share(const Trace *trace, int rank);
 int trace_owner(const Trace *trace, uint32_t thread);
 
@@ -150,6 +151,19 @@ void thread_clear(Thread *thread);
 
 /* "run.prv.gz" and ".pcf" give "run.pcf", as a new string. */
 char *trace_sibling_path(const char *path, const char *suffix);
+
+/* Asks for the start of a thread's records early, which pays when threads are many and short. */
+static inline void thread_prefetch(const Thread *thread)
+{
+    enum {
+        LINE_BYTES = 64,
+        LINES = 4
+    };
+    const void *columns[] = {thread->states.at, thread->lines.at, thread->events.at};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        for (int line = -1; columns[i] && line < LINES; line++)
+            __builtin_prefetch((const char *)columns[i] + line * LINE_BYTES + LINE_BYTES / 2);
+}
 
 static inline int64_t event_value(const Thread *thread, Event event)
 {

@@ -34,7 +34,8 @@ same_on_ranks() {
 }
 
 @test "report writes the same bytes on 1, 2 and 4 ranks" {
-    same_on_ranks '1 2 4' report "$TRACE" --roofs "$ROOFS" --bursts b.csv --svg p.svg --html p.html
+    same_on_ranks '1 2 4' report "$TRACE" --roofs "$ROOFS" --bursts b.csv --svg p.svg
+    same_on_ranks 3 report "$TRACE" --roofs "$ROOFS" --html p.html
 }
 
 @test "label writes the same bytes on 2 and 4 ranks" {
@@ -60,4 +61,9 @@ same_on_ranks() {
     run -1 on_ranks 3 report "$TRACE" --bursts absent/b.csv
     [ "$(grep -c '^prvroof: ' <<<"$output")" = 1 ]
     [[ $output == *"absent/b.csv: cannot write"* ]]
+}
+
+@test "pop writes the same bytes on 2 and 4 ranks" {
+    same_on_ranks '2 4' pop "$TRACE" --roofs "$ROOFS" --format json --threads-csv threads.csv
+    jq -e '.runs[0].transfer_efficiency > 0' alone/stdout
 }

@@ -14,12 +14,13 @@ static void write_results(const Roofline *roofline)
     g_autoptr(Table) table = report_regions(roofline, roofline);
     g_autoptr(Points) points = points_new(roofline, false);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Output) nowhere = output_open(roofline->trace->job, "/dev/null", NULL);
     table_write_text(table, SIZE_MAX, text);
     json_decref(report_json(roofline, NULL));
     /* The plot takes longer than all the rest. */
     if (text->len % 8 == 0)
         roofline_plot(roofline, roofline, text);
-    if (!listing_save(roofline, "/dev/null", NULL) ||
+    if (!listing_write(roofline, nowhere, NULL) ||
         !label_save(points, "out.prv", false, written, NULL) ||
         !story_append(roofline->trace, text, NULL))
         abort();
