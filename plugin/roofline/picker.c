@@ -3,8 +3,17 @@
 
 void picker_start(Picker *picker, const Selection *selection, uint32_t thread)
 {
+    *picker = (Picker){0};
+    picker_restart(picker, selection, thread);
+}
+
+void picker_restart(Picker *picker, const Selection *selection, uint32_t thread)
+{
     const Grouping *grouping = &selection->grouping;
-    *picker = (Picker){.burst = &picker->cursor.burst, .selection = selection, .thread = thread};
+    picker->burst = &picker->cursor.burst;
+    picker->selection = selection;
+    picker->thread = thread;
+    picker->segment = picker->event = picker->line = picker->open_regions.count = 0;
     burst_cursor_start(&picker->cursor, selection->trace, selection->counters, thread,
                        grouping->rule == GROUP_BY_ENDING ? grouping->slots : NULL);
 }

@@ -30,11 +30,12 @@ Points *points_new(const Roofline *roofline, bool with_details)
     {
         /* Collecting in one place and copying out leaves no slack in what is kept. */
         ThreadPoints found = {0};
+        g_auto(Picker) picker = {0};
 #pragma omp for schedule(dynamic, selection_chunk(roofline->selection))
         for (uint32_t thread = 0; thread < points->thread_count; thread++) {
-            g_auto(Picker) picker;
+
             found.bursts.count = found.details.count = 0;
-            for (picker_start(&picker, roofline->selection, thread); picker_next(&picker);) {
+            for (picker_restart(&picker, roofline->selection, thread); picker_next(&picker);) {
                 column_push(pool, &found.bursts,
                             (BurstPoint){picker.burst->begin_ns, picker.burst->end_ns,
                                          picker_point(&picker)});

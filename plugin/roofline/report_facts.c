@@ -69,6 +69,7 @@ static void add_uncounted_threads(Facts *facts, const Roofline *roofline)
         SUMS
     };
     uint64_t sums[SUMS] = {0};
+#pragma omp parallel for reduction(+ : sums) num_threads(selection_workers(roofline->selection))
     for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++) {
         uint64_t time_ns = uncounted_ns(roofline->selection, thread);
         sums[THREADS] += time_ns > 0;

@@ -52,6 +52,8 @@ typedef struct {
 } Picker;
 
 void picker_start(Picker *picker, const Selection *selection, uint32_t thread);
+/* The same for a zeroed or used picker; cheaper when there are many threads. */
+void picker_restart(Picker *picker, const Selection *selection, uint32_t thread);
 bool picker_next(Picker *picker);
 void picker_clear(Picker *picker);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picker, picker_clear)

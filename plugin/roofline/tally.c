@@ -126,12 +126,12 @@ void tally_add_selection(Tally *tally, const Selection *selection)
 {
 #pragma omp parallel num_threads(selection_workers(selection))
     {
+        g_auto(Picker) picker = {0};
         g_auto(Tally) own;
         tally_init(&own, selection);
 #pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
         for (uint32_t thread = 0; thread < selection->trace->header->thread_count; thread++) {
-            g_auto(Picker) picker;
-            for (picker_start(&picker, selection, thread); picker_next(&picker);)
+            for (picker_restart(&picker, selection, thread); picker_next(&picker);)
                 tally_add(&own, &picker);
         }
 #pragma omp critical(tally_merge)

@@ -25,7 +25,7 @@ Trace *trace_open(Job *job, const char *path, GError **error)
         return NULL;
     trace->path = source_path(trace->source);
     trace->header = source_header(trace->source);
-    trace->threads = g_new0(Thread, trace->header->thread_count);
+    trace->threads = pool_array0(job->pool, Thread, trace->header->thread_count);
 
     g_autofree char *pcf_path = trace_sibling_path(path, ".pcf");
     g_autofree char *row_path = trace_sibling_path(path, ".row");
@@ -49,7 +49,7 @@ void trace_free(Trace *trace)
         thread_prefetch(&trace->threads[MIN(i + 2, trace->header->thread_count - 1)]);
         thread_clear(&trace->threads[i]);
     }
-    g_free(trace->threads);
+    pool_release(trace->threads);
     column_clear(&trace->messages);
     intmap_clear(&trace->type_slots);
     intmap_clear(&trace->seen_types);

@@ -157,7 +157,7 @@ static inline void thread_prefetch(const Thread *thread)
 {
     enum {
         LINE_BYTES = 64,
-        LINES = 4
+        LINES = 8
     };
     const void *columns[] = {thread->states.at, thread->lines.at, thread->events.at};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
