@@ -5,9 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Software counts do not tell loads from stores. */
-static const double ASSUMED_LOAD_SHARE = 2.0 / 3;
-
 enum {
     THREAD_BITS = 16
 };
@@ -242,7 +239,7 @@ Calls *calls_read(Job *job, char *const *paths, const RooflineOptions *options, 
     g_auto(CallReader) reader = {
         calls,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        {.isa = ISA_COUNT, .load_share = ASSUMED_LOAD_SHARE, .most_library_threads = 1},
+        {.isa = ISA_COUNT, .load_share = USUAL_LOAD_SHARE, .most_library_threads = 1},
     };
     for (char *const *path = paths; *path; path++)
         if (!read_trace(&reader, job, *path, options->roofs, error))

@@ -43,3 +43,15 @@ char *textfile_next_line(TextFile *file)
     file->line++;
     return line;
 }
+
+char **text_split_words(const char *text)
+{
+    GPtrArray *words = g_ptr_array_new();
+    while (*(text += strspn(text, " \t\r\n,"))) {
+        size_t length = strcspn(text, " \t\r\n,");
+        g_ptr_array_add(words, g_strndup(text, length));
+        text += length;
+    }
+    g_ptr_array_add(words, NULL);
+    return (char **)g_ptr_array_free(words, FALSE);
+}

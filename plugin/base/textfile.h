@@ -21,3 +21,5 @@ char *textfile_next_line(TextFile *file);
 
 /* `text` after any UTF-8 byte-order mark. */
 char *text_skip_bom(char *text);
+/* The words between commas and white space, as a new vector. */
+char **text_split_words(const char *text);

@@ -35,7 +35,7 @@ static bool advise(const Cli *cli, const GPtrArray *families, const char *name, 
     const PapiModule *papi = name ? NULL : events_open_papi(&cause);
     if (name && !events_find_cpu(families, name, &choice, error))
         return false;
-    if (!name && !(papi && events_detect_cpu(cli->job, families, papi, &choice, &cause)))
+    if (!name && !(papi && events_detect_cpu(families, papi, &choice, &cause)))
         return fail(error, "%s; or name the CPU with --cpu", cause->message);
     job_note(cli->job, "for %s (--cpu %s)", choice.cpu->title, choice.cpu->name);
     g_autoptr(GPtrArray) sets =

@@ -1,6 +1,7 @@
 /* paramedir's command line. GOption cannot parse it: -tu and -npr are single options. */
 #include "cli/paramedir.h"
 
+#include "base/ranks.h"
 #include "cli/commands.h"
 #include "edit/tools.h"
 
@@ -261,6 +262,10 @@ static bool run_call(Job *job, const Call *call, GError **error)
 {
     if (call->steps->len == 0)
         return run_views(job, call, call->trace_path, error);
+    /* The tools follow the order of the file, so under MPI the first rank works alone. */
+    if (job_rank(job) > 0)
+        return true;
+    job->ranks = NULL;
     cli_allow_many_files(); /* for the parts of the event cutter */
     g_autofree char *result = tools_run(job, call->trace_path, (const ToolStep *)call->steps->data,
                                         call->steps->len, call->given[OPTION_OUTPUT], error);

@@ -13,12 +13,6 @@ enum {
     BYTES_PER_MEGABYTE = 1000000
 };
 
-/*
- * paramedir 4.11.4 takes the end of an empty cut by time from memory that it never set, and always
- * gets this. We match it where the cut is the result: a trace without records cannot be loaded.
- */
-#define EMPTY_CUT_END (-(INT64_C(5) << 32))
-
 /* All times here are in the trace's unit. */
 typedef struct {
     int64_t offset; /* taken from every time */
@@ -118,9 +112,6 @@ static Frame frame_for(const Cutter *cutter, int64_t first_time, int64_t last_ti
 
 static Frame measured_frame(const Cutter *cutter)
 {
-    if (!cutter->cut.has_records && cutter->by_time && !cutter->rules.original_time &&
-        cutter->call->is_last)
-        return (Frame){0, EMPTY_CUT_END};
     return frame_for(cutter, cutter->cut.first_time, cutter->cut.last_time);
 }
 

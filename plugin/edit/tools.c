@@ -82,7 +82,7 @@ static bool run_steps(Job *job, const char *trace_path, const ToolStep *steps, s
         char *output = is_temporary ? g_strdup_printf("%s/step%zu.prv", folder, i + 1)
                        : is_last    ? g_strdup(output_path)
                                     : default_path(trace_path, steps, i + 1);
-        ok = run_step(job, input, (ToolCall){steps[i], NULL, trace_path, output, is_last}, error);
+        ok = run_step(job, input, (ToolCall){steps[i], NULL, trace_path, output}, error);
         if (input_is_temporary)
             remove_trace(input);
         g_free(input);

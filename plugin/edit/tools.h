@@ -35,7 +35,7 @@ typedef struct {
     const Trace *trace;     /* opened, and not yet read */
     const char *first_path; /* of the trace that the first step read */
     const char *output_path;
-    bool is_last;
+
 } ToolCall;
 
 /* Opens the result, and writes the trace's header and comments. */

@@ -1,7 +1,7 @@
 /* The logarithmic axes of the roofline plot. */
 #pragma once
 
-#include "plot/labels.h"
+#include "plot/layout.h"
 
 /* In powers of ten. An empty range has `low` above `high`. */
 typedef struct {

@@ -1,26 +1,13 @@
 #include "record/events.h"
 
 #include "base/paths.h"
-#include "base/xml.h"
+#include "base/textfile.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
 /* A program defines these as it runs, so nobody knows them before. */
 #define SOFTWARE_DEFINED "sde:::"
-
-char **events_split(const char *list)
-{
-    char **names = g_strsplit_set(list, ", \t\r\n", -1), **kept = names;
-    for (char **name = names; *name; name++) {
-        if (**name)
-            *kept++ = *name;
-        else
-            g_free(*name);
-    }
-    *kept = NULL;
-    return names;
-}
 
 const PapiModule *events_open_papi(GError **error)
 {
@@ -53,19 +40,13 @@ bool events_find_cpu(const GPtrArray *families, const char *name, CpuChoice *cho
     return fail_usage(error, "there is no CPU '%s'; --cpu takes %s", name, names->str);
 }
 
-/* The `pmus` attribute of a <cpu> lists the names that libpfm gives such CPUs. */
-static const CpuAdvice *find_by_pmu(Job *job, const Family *family, const PapiModule *papi)
+static const CpuAdvice *find_by_pmu(const Family *family, const PapiModule *papi)
 {
-    g_autoptr(xmlDoc) document = xml_read(job, family->path, NULL);
-    guint index = 0;
-    for (xmlNode *node = document ? xmlFirstElementChild(xmlDocGetRootElement(document)) : NULL;
-         node && index < family->cpus->len; node = xmlNextElementSibling(node)) {
-        g_autofree char *list = xml_attribute(node, "pmus");
-        g_auto(GStrv) pmus = events_split(list ? list : "");
-        for (char **pmu = pmus; *pmu; pmu++)
+    for (guint i = 0; i < family->cpus->len; i++) {
+        const CpuAdvice *cpu = family->cpus->pdata[i];
+        for (char **pmu = cpu->pmus; *pmu; pmu++)
             if (papi->has_pmu(*pmu))
-                return family->cpus->pdata[index];
-        index += xml_is(node, "cpu");
+                return cpu;
     }
     return NULL;
 }
@@ -82,12 +63,12 @@ static const CpuAdvice *find_by_counter(const Family *family, const PapiModule *
     return NULL;
 }
 
-bool events_detect_cpu(Job *job, const GPtrArray *families, const PapiModule *papi,
-                       CpuChoice *choice, GError **error)
+bool events_detect_cpu(const GPtrArray *families, const PapiModule *papi, CpuChoice *choice,
+                       GError **error)
 {
     for (guint i = 0; i < families->len; i++) {
         const Family *family = families->pdata[i];
-        *choice = (CpuChoice){family, find_by_pmu(job, family, papi)};
+        *choice = (CpuChoice){family, find_by_pmu(family, papi)};
         if (choice->cpu || (choice->cpu = find_by_counter(family, papi)))
             return true;
     }
@@ -185,7 +166,7 @@ char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError 
     }
     g_autoptr(GPtrArray) families = families_load(job, error);
     CpuChoice choice;
-    if (!families || !events_detect_cpu(job, families, papi, &choice, error))
+    if (!families || !events_detect_cpu(families, papi, &choice, error))
         return NULL;
     /* From the end, where the loads and stores are: without them there is no intensity. */
     g_autoptr(GPtrArray) set = g_ptr_array_new();
@@ -208,7 +189,7 @@ bool events_choose(Job *job, const char *asked, bool speaks, char **events, GErr
     if (asked && strcmp(asked, "none") == 0)
         return true;
     if (asked) {
-        g_auto(GStrv) names = events_split(asked);
+        g_auto(GStrv) names = text_split_words(asked);
         *events = g_strjoinv(",", names);
         return check_asked(names, error);
     }

@@ -16,7 +16,7 @@ MUST_CHECK const PapiModule *events_open_papi(GError **error);
 MUST_CHECK bool events_find_cpu(const GPtrArray *families, const char *name, CpuChoice *choice,
                                 GError **error);
 /* The advice for the CPU that this runs on. */
-MUST_CHECK bool events_detect_cpu(Job *job, const GPtrArray *families, const PapiModule *papi,
+MUST_CHECK bool events_detect_cpu(const GPtrArray *families, const PapiModule *papi,
                                   CpuChoice *choice, GError **error);
 
 /*
@@ -34,6 +34,3 @@ MUST_CHECK char *events_for_roofline(Job *job, const PapiModule *papi, bool spea
  */
 MUST_CHECK bool events_choose(Job *job, const char *asked, bool speaks, char **events,
                               GError **error);
-
-/* The names in a list with commas or spaces between, as a new vector. */
-char **events_split(const char *list);

@@ -1,6 +1,7 @@
 #include "record/extrae_xml.h"
 
 #include "base/escape.h"
+#include "base/textfile.h"
 #include "base/xml.h"
 #include "record/events.h"
 
@@ -72,7 +73,7 @@ static xmlNode *require_child(Check *check, xmlNode *parent, const char *name)
 static void read_set(Check *check, const xmlNode *node)
 {
     g_autofree char *text = xml_text(node);
-    g_auto(GStrv) written = events_split(text);
+    g_auto(GStrv) written = text_split_words(text);
     char **names = g_new0(char *, EXTRAE_SET_MAX + 1);
     for (guint i = 0; written[i]; i++) {
         bool is_absolute;

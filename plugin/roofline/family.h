@@ -52,6 +52,7 @@ typedef struct {
 
 typedef struct {
     char *name, *title;
+    char **pmus;        /* the names that libpfm gives such CPUs */
     GPtrArray *sets;    /* of NULL-terminated vectors of counter names, each to be one set */
     GPtrArray *caveats; /* of strings */
 } CpuAdvice;

@@ -1,6 +1,7 @@
 /* Reads counter families from their XML files. */
 #include "base/csv.h"
 #include "base/paths.h"
+#include "base/textfile.h"
 #include "base/xml.h"
 #include "roofline/family.h"
 
@@ -21,6 +22,7 @@ static void cpu_free(void *data)
     CpuAdvice *cpu = data;
     g_free(cpu->name);
     g_free(cpu->title);
+    g_strfreev(cpu->pmus);
     g_ptr_array_unref(cpu->sets);
     g_ptr_array_unref(cpu->caveats);
     g_free(cpu);
@@ -38,18 +40,6 @@ static void family_free(Family *family)
     g_free(family);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Family, family_free)
-
-static char **split_words(const char *text)
-{
-    GPtrArray *words = g_ptr_array_new();
-    while (*(text += strspn(text, " \t\r\n,"))) {
-        size_t length = strcspn(text, " \t\r\n,");
-        g_ptr_array_add(words, g_strndup(text, length));
-        text += length;
-    }
-    g_ptr_array_add(words, NULL);
-    return (char **)g_ptr_array_free(words, FALSE);
-}
 
 static bool read_required(const xmlNode *node, const char *name, char **text, GError **error)
 {
@@ -125,7 +115,7 @@ static bool read_counter(const xmlNode *node, const Family *family, CounterGroup
         return xml_fail(error, node, "a group holds at most %d counters", GROUP_COUNTERS_MAX);
     CounterRule rule = {.optional = read_flag(node, "optional")};
     g_autofree char *list = xml_attribute(node, "parts");
-    g_auto(GStrv) parts = split_words(list ? list : "");
+    g_auto(GStrv) parts = text_split_words(list ? list : "");
     for (char **part = parts; *part; part++) {
         int index = family_find_counter(family, group, *part);
         if (index < 0)
@@ -156,11 +146,13 @@ static bool read_cpu(xmlNode *node, Family *family, GError **error)
     CpuAdvice *cpu = g_new0(CpuAdvice, 1);
     cpu->sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     cpu->caveats = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *pmus = xml_attribute(node, "pmus");
+    cpu->pmus = text_split_words(pmus ? pmus : "");
     g_ptr_array_add(family->cpus, cpu);
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child)) {
         g_autofree char *text = xml_text(child);
         if (xml_is(child, "set"))
-            g_ptr_array_add(cpu->sets, split_words(text));
+            g_ptr_array_add(cpu->sets, text_split_words(text));
         else if (xml_is(child, "caveat"))
             g_ptr_array_add(cpu->caveats, g_steal_pointer(&text));
         else

@@ -4,8 +4,6 @@
 
 /* The widest ISA with this share of the FLOPs gives the roofs. */
 #define ISA_SHARE_MIN 0.1
-/* Assumed where the counters do not tell loads from stores: the CARM Tool's default ratio. */
-#define USUAL_LOAD_SHARE (2.0 / 3)
 
 bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
 {

@@ -4,6 +4,9 @@
 #include "roofline/machine.h"
 #include "roofline/options.h"
 
+/* Assumed where counters do not tell loads from stores: the CARM Tool's default ratio. */
+#define USUAL_LOAD_SHARE (2.0 / 3)
+
 /* What a trace's work is like, as far as its counters tell. */
 typedef struct {
     Isa isa; /* ISA_COUNT asks for the widest */

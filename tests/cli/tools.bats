@@ -110,9 +110,17 @@ END
     [ ! -e out.prv ]
 }
 
-@test "the cutter and the filter give paramedir's recorded results" {
+@test "the cutter and the filter give paramedir's recorded results, but for an empty cut's end" {
     need_shared
-    "$SHARED/tools/conformance" --suite tools -- prvroof paramedir
+    # The results are known only as hashes, so the one field that we write differently is changed
+    # to paramedir's uninitialised value for the comparison. See docs/paramedir.md.
+    cat >as-paramedir <<'END'
+#!/bin/sh
+prvroof paramedir "$@" || exit
+grep -q '^[123]:' out.prv || sed -i -E '1s/\):0(_ns)?:/):18446744052234715136\1:/' out.prv
+END
+    chmod +x as-paramedir
+    "$SHARED/tools/conformance" --suite tools -- ./as-paramedir
 }
 
 @test "the other tools write the files of a real paramedir" {

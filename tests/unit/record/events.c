@@ -1,6 +1,7 @@
 /* PAPI is played by a Skylake with SMT: four counters, and no 512-bit instructions to count. */
 #include "record/events.h"
 
+#include "base/textfile.h"
 #include "fixture.h"
 
 struct PapiSet {
@@ -52,7 +53,7 @@ static void assert_detected(const PapiModule *papi, const char *name)
 {
     g_autoptr(GPtrArray) families = families_load(fixture_job(), NULL);
     CpuChoice choice;
-    assert_ok(events_detect_cpu(fixture_job(), families, papi, &choice, &error));
+    assert_ok(events_detect_cpu(families, papi, &choice, &error));
     cr_assert_str_eq(choice.cpu->name, name);
 }
 
@@ -71,8 +72,9 @@ Test(papi_events, know_a_cpu_by_its_pmu_or_else_by_its_counters)
 
 Test(papi_events, are_packed_into_sets_that_fit)
 {
-    g_auto(GStrv) names = events_split("A_INST_RETIRED:1, A_INST_RETIRED:512B A_INST_RETIRED:2\n"
-                                       "A_INST_RETIRED:3,A_INST_RETIRED:4,A_INST_RETIRED:5");
+    g_auto(GStrv) names =
+        text_split_words("A_INST_RETIRED:1, A_INST_RETIRED:512B A_INST_RETIRED:2\n"
+                         "A_INST_RETIRED:3,A_INST_RETIRED:4,A_INST_RETIRED:5");
     g_autoptr(GPtrArray) sets = events_pack(fixture_job(), &skylake, names);
     cr_assert_eq(sets->len, 2);
     cr_assert_eq(g_strv_length(sets->pdata[0]), 4);

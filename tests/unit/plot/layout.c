@@ -1,4 +1,4 @@
-#include "plot/labels.h"
+#include "plot/layout.h"
 #include "fixture.h"
 
 Test(layout, avoids_lines_where_it_can_and_other_labels_always)

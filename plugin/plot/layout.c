@@ -1,4 +1,4 @@
-#include "plot/labels.h"
+#include "plot/layout.h"
 
 #include <math.h>
 
