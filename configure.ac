@@ -18,6 +18,7 @@ AM_PROG_AR
 LT_INIT([disable-static])
 AC_OPENMP
 AS_IF([test "$ac_cv_prog_c_openmp" = unsupported], [AC_MSG_ERROR([$CC has no OpenMP])])
+AM_CONDITIONAL([CAN_RUN_PROGRAMS], [test "$cross_compiling" != yes])
 AC_SEARCH_LIBS([log10], [m])
 AC_SEARCH_LIBS([dladdr], [dl])
 

@@ -9,3 +9,24 @@ data/stamp:
 countersdir = $(pkgdatadir)/counters
 dist_counters_DATA = share/counters/amd.xml share/counters/arm.xml share/counters/intel.xml \
 	share/counters/papi.xml share/counters/software.xml
+
+completionsdir = $(datadir)/bash-completion/completions
+dist_completions_DATA = share/completions/prvroof
+EXTRA_DIST += share/man/prvroof.1.sh share/spack/package.py
+
+if CAN_RUN_PROGRAMS
+man_MANS = prvroof.1
+CLEANFILES += prvroof.1
+prvroof.1: share/man/prvroof.1.sh prvroof$(EXEEXT)
+	$(AM_V_GEN)$(SHELL) $(srcdir)/share/man/prvroof.1.sh ./prvroof$(EXEEXT) >$@.new && mv $@.new $@
+endif
+
+INSTALL_STEPS += install-manual
+UNINSTALL_STEPS += uninstall-manual
+install-manual:
+	$(MKDIR_P) "$(DESTDIR)$(docdir)/images"
+	$(INSTALL_DATA) $(srcdir)/docs/*.md "$(DESTDIR)$(docdir)"
+	$(INSTALL_DATA) $(srcdir)/docs/images/* "$(DESTDIR)$(docdir)/images"
+uninstall-manual:
+	rm -rf "$(DESTDIR)$(docdir)/images"
+	for page in $(srcdir)/docs/*.md; do rm -f "$(DESTDIR)$(docdir)/$${page##*/}"; done

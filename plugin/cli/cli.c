@@ -5,6 +5,8 @@
 #include "base/ranks.h"
 #include "cli/console.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -51,15 +53,32 @@ static char **split_worker_option(const Cli *cli, const Usage *usage)
     return (char **)g_ptr_array_free(words, FALSE);
 }
 
+/* GLib's own --help would print its ellipsis as '?' in the C locale. */
+static void print_help(GOptionContext *context)
+{
+    g_autofree char *help = g_option_context_get_help(context, FALSE, NULL);
+    g_auto(GStrv) parts = g_strsplit(help, "…", -1);
+    g_autofree char *plain = g_strjoinv("...", parts);
+    printf("%s\n", g_strchomp(plain));
+}
+
 /* Leaves only the command's name and its arguments in cli->argv. */
 static bool take_options(Cli *cli, const Usage *usage, GOptionContext *context, GError **error)
 {
     g_autofree char **words = split_worker_option(cli, usage);
     int count = (int)g_strv_length(words);
     g_autoptr(GError) cause = NULL;
+    gboolean help = FALSE;
+    const GOptionEntry entries[] = {{"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help"}, {NULL}};
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse(context, &count, &words, &cause))
         return fail_usage(error, "%s", cause->message);
-    cli->argc = 0;
+    if (help) {
+ print_help(context);
+ exit(0);
+ }
+ cli->argc = 0;
     bool separator_seen = false;
     for (int i = 0; i < count; i++) {
         if (!separator_seen && strcmp(words[i], "--") == 0 && (i == 1 || !usage->runs_program))

@@ -49,7 +49,7 @@ bool counters_require(const Counters *counters, const Trace *trace, GError **err
 char *counters_describe_width(const Counters *counters)
 {
     if (counters->width_rule == WIDTH_NONE)
-        return g_strdup("bytes counted in software");
+        return g_strdup("FLOPs and bytes come from the program, not the CPU");
     if (counters->width_rule == WIDTH_COUNTED)
         return g_strdup("bytes = (loads + stores) x the mean width of the FP operations");
     GString *text = g_string_new("bytes = (loads + stores) x ");

@@ -28,10 +28,7 @@ static void add_counters(Facts *facts, const Counters *counters)
     g_autofree char *width = counters_describe_width(counters);
     g_autofree char *missing = counters_describe_missing(counters);
     const Family *memory = counters->memory_family;
-    if (counters->software)
-        facts_add(facts, "Counters", "%s: FLOPs and bytes come from the program, not the CPU",
-                  counters->flops_family->title);
-    else if (!memory)
+    if (!memory)
         facts_add(facts, "Counters", "%s", counters->flops_family->title);
     else if (memory == counters->flops_family)
         facts_add(facts, "Counters", "%s; %s", memory->title, width);

@@ -1,0 +1,38 @@
+# A Spack recipe. Copy this folder to REPOSITORY/packages/prvroof, and in a checkout run
+#   spack dev-build prvroof@0.1.0
+from spack.package import *
+
+
+class Prvroof(AutotoolsPackage):
+    """The Cache-Aware Roofline Model for whole Paraver traces."""
+
+    has_code = False
+    license("LGPL-2.1-or-later")
+    version("0.1.0")
+
+    depends_on("c", type="build")
+    depends_on("cxx", type="build", when="+module")
+    for tool in ("autoconf", "automake", "libtool", "m4", "pkgconfig"):
+        depends_on(tool, type="build")
+    for library in ("glib@2.56:", "libxml2", "zlib-api", "jansson"):
+        depends_on(library)
+
+    # configure's name for each optional part, and the package that it needs.
+    optional = {
+        "isal": "isa-l",
+        "hwloc": "hwloc@2:",
+        "microhttpd": "libmicrohttpd",
+        "papi": "papi",
+        "unwind": "libunwind",
+        "dw": "elfutils",
+        "otf2": "otf2",
+        "mpi": "mpi",
+    }
+    for part, package in optional.items():
+        variant(part, default=True, description=f"Use {package}")
+        depends_on(package, when=f"+{part}")
+    variant("module", default=True, description="Build the module for Paraver")
+
+    def configure_args(self):
+        parts = (*self.optional, "module")
+        return [flag for part in parts for flag in self.with_or_without(part)]
