@@ -33,5 +33,11 @@
                        : (void)0,                                                                  \
      (to)->count = (from)->count)
 
+/* Empties the column, with room for `most` items and for slightly larger fills to come. */
+#define column_restart(pool, column, most)                                                         \
+    ((column)->count = 0, (most) > (column)->capacity                                              \
+                              ? (void)column_resize(pool, column, (most) + (most) / 4)             \
+                              : (void)0)
+
 #define column_clear(column)                                                                       \
     (pool_release((column)->at), (column)->at = NULL, (column)->count = (column)->capacity = 0)

@@ -111,3 +111,13 @@ void ranks_sum(const Job *job, uint64_t *numbers, size_t count)
             numbers[i] += number;
     }
 }
+
+void ranks_merge(const Job *job, void *items, size_t bytes)
+{
+    if (!job->ranks)
+        return;
+    g_autoptr(Parcels) parcels = ranks_share(job, items, bytes);
+    for (int rank = 0; rank < parcels->count; rank++)
+        for (size_t i = 0; i < parcels->at[rank].bytes.count; i++)
+            ((uint8_t *)items)[i] |= (uint8_t)parcels->at[rank].bytes.at[i];
+}

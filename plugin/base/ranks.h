@@ -63,3 +63,5 @@ void ranks_exchange(const Job *job, Parcels *parcels);
 Parcels *ranks_share(const Job *job, const void *bytes, size_t count);
 /* Replaces each number by its sum over all ranks. */
 void ranks_sum(const Job *job, uint64_t *numbers, size_t count);
+/* For an array of which each rank filled its own items and left the others zeroed: fills all. */
+void ranks_merge(const Job *job, void *items, size_t bytes);

@@ -17,6 +17,7 @@ libtools_la_SOURCES += \
 	plugin/edit/label_ranks.c plugin/edit/label_ranks.h
 
 cli_tests += \
+	tests/cli/docs.bats \
 	tests/cli/info.bats \
 	tests/cli/inputs.bats \
 	tests/cli/label.bats \

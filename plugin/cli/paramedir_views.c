@@ -95,6 +95,8 @@ bool paramedir_run_views(Job *job, const ViewCall *call, GError **error)
         if (!orders[i].view)
             return false;
     }
+    if (call->many_files)
+        trace->wants.split = SPLIT_NOTHING;
     if (!load(trace, error))
         return false;
     for (size_t i = 0; i < call->request_count; i++)

@@ -1,6 +1,5 @@
 #include "trace/batch.h"
 
-#include "base/restart.h"
 #include "trace/extrae.h"
 
 enum {

@@ -1,5 +1,4 @@
 libengine_la_SOURCES += \
-	plugin/base/restart.h \
 	plugin/view/aggregate.c plugin/view/aggregate.h \
 	plugin/view/axis.c plugin/view/axis.h \
 	plugin/view/carm.c plugin/view/carm.h \
@@ -25,8 +24,8 @@ libengine_la_SOURCES += \
 	plugin/view/reading.c plugin/view/reading.h \
 	plugin/view/reading_messages.c \
 	plugin/view/records.c \
-	plugin/view/search.h \
 	plugin/view/series.h \
+	plugin/view/share.c plugin/view/share.h \
 	plugin/view/statistic.c plugin/view/statistic.h \
 	plugin/view/timeline.c plugin/view/timeline.h \
 	plugin/view/traffic.c plugin/view/traffic.h \

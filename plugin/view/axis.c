@@ -1,5 +1,8 @@
 #include "view/axis.h"
 
+#include "base/ranks.h"
+#include "view/share.h"
+
 #include <math.h>
 
 enum {
@@ -13,6 +16,7 @@ typedef struct {
 } Span;
 
 typedef struct {
+    const Trace *trace;
     Timeline timeline;
     Period period;
     const GArray *objects;
@@ -31,9 +35,10 @@ static inline void span_add(Span *span, double value)
 static void survey_object(Evaluator *evaluator, uint32_t index, void *data)
 {
     Survey *survey = data;
-    const Series *series =
-        evaluate(evaluator, survey->timeline.top, g_array_index(survey->objects, uint32_t, index),
-                 survey->period.begin);
+    uint32_t object = g_array_index(survey->objects, uint32_t, index);
+    if (!share_has(survey->trace, survey->timeline.window->level, object))
+        return;
+    const Series *series = evaluate(evaluator, survey->timeline.top, object, survey->period.begin);
     Span span = {0};
     /* Paraver includes the first step beyond the period. */
     for (const Step *step = series->at;; step++) {
@@ -76,9 +81,10 @@ static GArray *surveyed_objects(const CfgWindow *window, const Header *header)
 static Span span_of(const View *view, Evaluation *evaluation, Timeline timeline, CfgPeriod period)
 {
     g_autoptr(GArray) objects = surveyed_objects(timeline.window, view->trace->header);
-    g_autofree Span *spans = g_new(Span, objects->len);
+    g_autofree Span *spans = g_new0(Span, objects->len);
     evaluation_share(evaluation, objects->len, survey_object,
-                     &(Survey){timeline, view_period(view, period), objects, spans});
+                     &(Survey){view->trace, timeline, view_period(view, period), objects, spans});
+    ranks_merge(view->trace->job, spans, objects->len * sizeof *spans);
     Span all = {0};
     for (unsigned i = 0; i < objects->len; i++) {
         bool has_zero = all.has_zero || spans[i].has_zero;

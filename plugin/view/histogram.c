@@ -1,6 +1,7 @@
 #include "view/histogram.h"
 
 #include "base/sort.h"
+#include "view/share.h"
 #include "view/traffic.h"
 
 /* In place of a column: the cell that sums a row's plane. */
@@ -145,6 +146,8 @@ static void fill_row(Evaluator *evaluator, uint32_t index, void *data)
     Histogram *histogram = data;
     const View *view = histogram->view;
     const Header *header = view->trace->header;
+    if (!share_has(view->trace, view->timeline.window->level, histogram->rows[index].object))
+        return;
     Filling filling = filling_new(histogram);
     uint32_t first = histogram->rows[index].object, object = first;
     ObjectLevel level = view->timeline.window->level;
@@ -235,6 +238,7 @@ Histogram *histogram_compute(const View *view, GError **error)
         !check_size(histogram, 1, error))
         return NULL;
     evaluation_share(evaluation, histogram->row_count, fill_row, histogram);
+    share_gather_rows(histogram);
     if (!check_size(histogram, find_filled_planes(histogram), error) ||
         !pool_check(view->trace->job->pool, error))
         return NULL;

@@ -2,8 +2,8 @@
 #include "view/histogram.h"
 
 #include "base/output.h"
+#include "base/sort.h"
 #include "view/labels.h"
-#include "view/search.h"
 
 #include <math.h>
 

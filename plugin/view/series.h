@@ -1,8 +1,7 @@
 /* One object's value over time: what every operator takes and gives. */
 #pragma once
 
-#include "base/restart.h"
-
+#include "base/column.h"
 /* Times are in ticks, the trace file's unit, and real, because Paraver's are. */
 typedef struct {
     double begin, value;

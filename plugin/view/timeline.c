@@ -3,6 +3,7 @@
 
 #include "base/output.h"
 #include "view/labels.h"
+#include "view/share.h"
 
 enum {
     BLOCK_STEPS = 3000
@@ -116,14 +117,18 @@ bool timeline_write(const View *view, const Job *job, const char *path, Timeline
     const CfgWindow *window = view->timeline.window;
     g_autoptr(Evaluation) evaluation = view_evaluation_new(view);
     uint32_t batch_size = evaluation_batch_size(evaluation, window->level);
-    uint32_t object_count = level_object_count(view->trace->header, window->level);
+    ObjectRange own = share_of_level(view->trace, window->level);
+    uint32_t object_count = own.first + own.count;
     g_autofree Line *rows = g_new(Line, batch_size);
     Writing writing = {view,
                        job,
                        style,
                        view_period(view, window->period),
                        conversion_to(view->trace->header, window->unit),
+                       .first_object = own.first,
                        .rows = rows};
+    if (output)
+        output_start_parts(output);
     bool ok = true;
     for (; ok && writing.first_object < object_count; writing.first_object += batch_size) {
         uint32_t count = MIN(batch_size, object_count - writing.first_object);
@@ -134,5 +139,5 @@ bool timeline_write(const View *view, const Job *job, const char *path, Timeline
             series_release(rows[row].series);
     }
     column_clear(&writing.blocks);
-    return ok && (!output || output_commit(output, error));
+    return ok && (!output || (output_join_parts(output, error) && output_commit(output, error)));
 }

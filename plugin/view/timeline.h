@@ -5,7 +5,7 @@
 #include "view/view.h"
 
 typedef struct {
-    bool many_files; /* PATH_00001 and so on: a file an object, without the first column */
+    bool many_files; /* PATH_00001 and so on: a file an object; needs SPLIT_NOTHING */
     bool in_ticks;   /* whole ticks, and not the window's unit */
 } TimelineStyle;
 

@@ -1,6 +1,7 @@
 #include "view/view.h"
 
 #include "view/carm.h"
+#include "view/share.h"
 
 /* Any record can matter, but of those that no filter passes only the moment does. */
 static void want_all_records(Trace *trace)
@@ -73,6 +74,7 @@ View *view_open(const char *path, Trace *trace, const Preferences *preferences,
     CfgPeriod period = view->histogram ? view->histogram->period : view->timeline.window->period;
     for (unsigned i = 0; i < view->graph->operators->len; i++)
         want_for_operator(view->graph->operators->pdata[i], trace, period.begin.value > 0);
+    share_want(view, trace);
     return !has_metric(view, false) || want_metrics(view, trace, options, error)
                ? g_steal_pointer(&view)
                : NULL;

@@ -20,6 +20,7 @@ View *view_window_open(const char *path, Trace *trace, const RooflineOptions *op
                 "the last timeline is of CPUs, and bursts are of threads: change its level");
         return NULL;
     }
+    trace->wants.split = SPLIT_NOTHING; /* the legend names the values of all threads */
     return g_steal_pointer(&view);
 }
 

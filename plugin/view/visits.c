@@ -1,7 +1,6 @@
 #include "view/visits.h"
 
 #include "base/sort.h"
-#include "view/search.h"
 
 /* A record, with the value that its CPU has if a step begins there. */
 typedef struct {

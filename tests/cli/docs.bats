@@ -39,6 +39,8 @@ blocks() {
     grep -q 'only\\-labels' "$BUILD_DIR/prvroof.1"
     # shellcheck source=/dev/null
     source "$SOURCE_DIR/share/completions/prvroof"
-    COMP_WORDS=(prvroof report --base) COMP_CWORD=2 _prvroof prvroof --base report
+    # shellcheck disable=SC2034 # the completion reads them
+    COMP_WORDS=(prvroof report --base) COMP_CWORD=2
+    _prvroof prvroof --base report
     [ "${COMPREPLY[*]}" = --baseline ]
 }

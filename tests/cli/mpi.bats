@@ -67,3 +67,14 @@ same_on_ranks() {
     same_on_ranks '2 4' pop "$TRACE" --roofs "$ROOFS" --format json --threads-csv threads.csv
     jq -e '.runs[0].transfer_efficiency > 0' alone/stdout
 }
+
+@test "paramedir's views and tools write the same bytes on 2 and 4 ranks" {
+    cfgs=$SOURCE_DIR/cfgs/raw
+    same_on_ranks '2 4' paramedir --roofs "$ROOFS" "$TRACE" "$cfgs"/{distance,roof_by_function,distance_by_duration}.cfg
+    sed 's/^window_level thread/window_level task/' "$cfgs/gflops.cfg" >task.cfg
+    sed 's/^window_level thread/window_level workload/' "$cfgs/gflops.cfg" >all.cfg
+    same_on_ranks 2 paramedir "$TRACE" "$PWD/task.cfg"
+    same_on_ranks 2 paramedir -m "$TRACE" "$PWD/all.cfg" "$PWD/task.cfg"
+    echo 100 >shift.txt
+    same_on_ranks 2 paramedir -tw "$PWD/shift.txt" "$TRACE" -o out.prv "$PWD/task.cfg"
+}
