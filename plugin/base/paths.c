@@ -24,7 +24,7 @@ static char *build_folder(void)
         char *folder = g_path_get_dirname(path);
         g_free(path);
         path = folder;
-        g_autofree char *mark = g_build_filename(folder, "libengine.la", NULL);
+        g_autofree char *mark = g_build_filename(folder, "config.status", NULL);
         if (g_file_test(mark, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&path);
     }
@@ -56,4 +56,10 @@ char *paths_libexec(void)
 char *paths_user_data(const char *name)
 {
     return g_build_filename(g_get_user_data_dir(), PACKAGE_NAME, name, NULL);
+}
+
+char *paths_absolute(const char *path)
+{
+    g_autofree char *current = g_get_current_dir();
+    return g_build_filename(g_path_is_absolute(path) ? "" : current, path, NULL);
 }

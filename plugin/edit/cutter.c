@@ -2,6 +2,7 @@
  * The cutter. The header and the shift of all times depend on what is kept, so a pass writes on a
  * guess of both. Where the guess proves wrong, it only measures, and a second pass writes.
  */
+#include "base/paths.h"
 #include "edit/cut.h"
 #include "edit/lines.h"
 #include "edit/settings.h"
@@ -203,9 +204,7 @@ static void add_cutter_comment(const Cutter *cutter, GString *text)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *date = g_date_time_format(now, "%Y%m%d%H%M%S");
-    const char *original = cutter->call->first_path;
-    g_autofree char *folder = g_path_is_absolute(original) ? g_strdup("") : g_get_current_dir();
-    g_autofree char *path = g_strdelimit(g_build_filename(folder, original, NULL), "\n", ' ');
+    g_autofree char *path = g_strdelimit(paths_absolute(cutter->call->first_path), "\n", ' ');
     g_string_append_printf(text, "#%s:CUTTER:ORIGINAL:\"%s\":%" PRId64 ":%" PRId64 ":%" PRId64 "\n",
                            date, path, cutter->frame.offset, cutter->rules.begin,
                            cutter->rules.end);

@@ -22,11 +22,6 @@ libprvroof_engine_la_SOURCES = \
 	plugin/paraver/module/traces.c plugin/paraver/module/traces.h \
 	plugin/paraver/module/values.c plugin/paraver/module/values.h
 
-# Until it is installed, the engine is in .libs, and looks for its data there.
-ALL_STEPS += .libs/data
-.libs/data: | libprvroof-engine.la data/stamp
-	$(AM_V_GEN)$(LN_S) -fn ../data $@
-
 # Apart, so that the engine is linked as C: linking C++, Libtool would drop OpenMP's library.
 noinst_LTLIBRARIES += libcxx.la
 libcxx_la_SOURCES = plugin/paraver/module/cxx.cc plugin/paraver/module/cxx.h

@@ -45,8 +45,7 @@ static bool add_roofs(GArray *settings, Job *job, const char *roofs, GError **er
     g_autoptr(Machine) machine = path ? machine_read(job, path, error) : NULL;
     if (!machine)
         return false;
-    g_autofree char *current = g_get_current_dir();
-    g_autofree char *whole = g_build_filename(g_path_is_absolute(path) ? "" : current, path, NULL);
+    g_autofree char *whole = paths_absolute(path);
     add(settings, "PRVROOF_ROOFS", whole, SETTING_REPLACES);
     return true;
 }

@@ -24,9 +24,7 @@ static char **make_environment(const char *library, const RecorderSettings *sett
     /* AddressSanitizer would refuse to run behind another library. */
     g_autofree char *sanitizer =
         g_strjoin(":", "verify_asan_link_order=0", g_getenv("ASAN_OPTIONS"), NULL);
-    g_autofree char *current = g_get_current_dir();
-    g_autofree char *folder = g_build_filename(g_path_is_absolute(settings->folder) ? "" : current,
-                                               settings->folder, NULL);
+    g_autofree char *folder = paths_absolute(settings->folder);
     g_autofree char *launcher = g_strdup_printf("%d", getpid());
     g_autofree char *sample_ns = g_strdup_printf("%" G_GINT64_FORMAT, settings->sample_ns);
     char **environment = set_or_unset(g_get_environ(), "LD_PRELOAD", preload);

@@ -1,6 +1,7 @@
 #include "view/labels.h"
 
 #include "base/sort.h"
+#include "view/carm.h"
 
 static const char *const level_words[OBJECT_LEVEL_COUNT] = {"WORKLOAD", "APPL", "TASK", "THREAD",
                                                             "SYSTEM",   "NODE", "CPU"};
@@ -80,8 +81,19 @@ static int64_t whole(double value)
     return fabs(value) < 0x1p63 ? (int64_t)value : INT64_MIN;
 }
 
+const Code *label_find_code(const Labeller *labeller, double value)
+{
+    if (labeller->timeline.meaning != MEANS_METRIC)
+        return NULL;
+    const Metric *metric = metric_get(carm_metric(operator_source(labeller->timeline.top)));
+    return value >= 0 && value < metric->code_count ? &metric->codes[(unsigned)value] : NULL;
+}
+
 const char *label_find(const Labeller *labeller, double value)
 {
+    const Code *code = label_find_code(labeller, value);
+    if (code)
+        return code->name;
     const Pcf *pcf = labeller->view->trace->pcf;
     if (labeller->timeline.meaning == MEANS_STATE)
         return pcf_state_label(pcf, whole(value));

@@ -23,6 +23,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labeller, labeller_clear)
 
 /* What the .pcf calls the value, if it is a state, an event type or an event value; else NULL. */
 const char *label_find(const Labeller *labeller, double value);
+/* The code that a value of CARM Roof or CARM Bound is, or NULL. */
+const Code *label_find_code(const Labeller *labeller, double value);
 /* "Running", "value 1,024", "12.00 us" */
 void label_value(GString *out, const Labeller *labeller, double value);
 /* With commas between the thousands. */

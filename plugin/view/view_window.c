@@ -84,13 +84,9 @@ static void add_legend_entry(Window *window, const Labeller *labeller, double va
     const char *label = label_find(labeller, value);
     int32_t colour =
         window->is_gradient ? -1 : pcf_colour(labeller->view->trace->pcf, (int64_t)value);
-    if (labeller->timeline.meaning == MEANS_METRIC) {
-        const Metric *metric = metric_get(carm_metric(operator_source(labeller->timeline.top)));
-        if (value >= 0 && value < metric->code_count) {
-            label = metric->codes[(unsigned)value].name;
-            colour = metric->codes[(unsigned)value].colour;
-        }
-    }
+    const Code *code = label_find_code(labeller, value);
+    if (code)
+        colour = code->colour;
     for (unsigned i = 0; cfg->uses_palette && i < cfg->palette->len; i++)
         if (g_array_index(cfg->palette, CfgColour, i).value == value)
             colour = g_array_index(cfg->palette, CfgColour, i).colour;

@@ -12,9 +12,7 @@ void prvroof_module_start(Calls *calls)
         kernel_say("no CARM functions: %s", error->message);
         return;
     }
-    /* paramedir's tables have the codes, as those of 'prvroof paramedir' do. */
-    bool with_names = calls->value_label && kernel.timeline_meaning &&
-                      !g_str_has_prefix(program_invocation_short_name, "paramedir");
+    bool with_names = calls->value_label && kernel.timeline_meaning;
     traces_start();
     functions_register(with_names);
     calls->trace_load = traces_load;

@@ -1,5 +1,6 @@
 #include "paraver/module/traces.h"
 
+#include "base/paths.h"
 #include "view/carm.h"
 
 #include <stdlib.h>
@@ -28,8 +29,7 @@ static OpenTrace *open_trace_new(const char *path)
     static _Atomic uint32_t count;
     OpenTrace *open = g_new0(OpenTrace, 1);
     open->number = ++count;
-    g_autofree char *current = g_get_current_dir();
-    open->path = g_build_filename(g_path_is_absolute(path) ? "" : current, path, NULL);
+    open->path = paths_absolute(path);
     stat(open->path, &open->status);
     return open;
 }
