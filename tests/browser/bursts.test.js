@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { test } from "node:test";
 import { attributes, gui, legend, middle, pointCount, text, texts, type } from "./session.js";
-import { BASELINE, FILES, MANY, MARKUP, WINDOWS } from "./traces.js";
+import { BASELINE, FILES, MANY, MARKUP, NAMES, WINDOWS } from "./traces.js";
 
 test("it opens on the whole trace, and accounts for every burst", async (t) => {
   const { page } = await gui(t, FILES);
@@ -135,6 +135,14 @@ test("many bursts are a density, which resolves into points", async (t) => {
   assert.match(await text(page, "#status"), /4,416 bursts outside \(88\.3%\)/);
   await page.getByRole("button", { name: "Show all" }).click();
   assert.match(await text(page, "#status"), /^5,001 bursts in view/);
+});
+
+test("the table counts the regions that it does not list", async (t) => {
+  const { page } = await gui(t, NAMES, ["names.prv"]);
+  assert.equal(await text(page, "#unlisted span"), "And 195 shorter regions.");
+  await page.getByText("List more").click();
+  assert.equal((await texts(page, "[data-region]")).length, 200);
+  assert.match(await text(page, "#unlisted"), /^And 10 shorter regions, which the command lists/);
 });
 
 test("a baseline gives arrows and speed-ups", async (t) => {

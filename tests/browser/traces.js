@@ -132,6 +132,12 @@ export const BASELINE = {
   "before.pcf": PCF,
 };
 
+/** 210 functions, each called once. */
+export const NAMES = {
+  "names.prv": traceOf([Array.from({ length: 210 }, (_, i) => [1, 1, 10 + i, 1, 0, 1, 0])]),
+  "names.pcf": PCF,
+};
+
 /** 5000 bursts of 1 ms, from 1 GFLOP/s up in steps of 0.001; and one without loads or stores. */
 export const MANY = {
   "many.prv": traceOf([

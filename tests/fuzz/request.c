@@ -71,6 +71,8 @@ static const char *const values[] = {"0",
 #define TEXT_OF(line, usual)                                                                       \
     (strlen(line) == 1 ? (usual)[(uint8_t)(line)[0] % G_N_ELEMENTS(usual)] : (line))
 
+static Site site;
+
 static void ignore_file(const char *path G_GNUC_UNUSED, bool opens G_GNUC_UNUSED)
 {
 }
@@ -85,7 +87,15 @@ static void copy_example(const char *name)
     harness_file(name, text, size);
 }
 
-static void open_site(Site *site)
+/* The leak checker does not look into the pool, so what the pool points to must be freed. */
+static void close_site(void)
+{
+    Job *job = site.session->job;
+    session_free(site.session);
+    job_free(job);
+}
+
+static void open_site(void)
 {
     static const char window[] = "#1:CSV:RUNAPP:t:Seconds:window_in_code_mode:0:2\n"
                                  "1.1.1\t0\t0.5\t2\n1.1\t0.7\t2\t-1\n";
@@ -95,15 +105,14 @@ static void open_site(Site *site)
     copy_example("kernels.pcf");
     SessionSettings settings = {&options, .on_file = ignore_file};
     Session *session = session_open(job_new(1, 1 << 30), "kernels.prv", &settings, NULL);
-    if (!session || !site_init(site, session, NULL))
+    if (!session || !site_init(&site, session, NULL) || atexit(close_site) != 0)
         abort();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static Site site;
     if (!site.session)
-        open_site(&site);
+        open_site();
     g_autofree char *text = g_strndup((const char *)data, size);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
     if (g_strv_length(lines) < 2)

@@ -112,6 +112,7 @@ export function startControls(setup) {
     state.onChange(update);
     update();
   }
+  onClick("#list-more", () => state.set({ "all-regions": "1" }));
   startDialogs();
 }
 

@@ -66,7 +66,10 @@ function start(setup) {
     return busy(async () => {
       // New bursts are worth waiting for; a new view or style shows at once, with the old ones.
       const bursts = JSON.stringify(state.pick(state.SCENE_NAMES, state.RANGE_NAMES));
-      if (bursts === lastBursts) picture.drawSoon();
+      if (bursts === lastBursts && picture.plot) {
+        picture.drawSoon();
+        showRegions(picture.plot, setup, tooltip);
+      }
       lastBursts = bursts;
       await requestPlot({ ...plotArguments(picture), ...held });
       await timeline.refresh();

@@ -1,7 +1,7 @@
 // The table of regions, and the facts under it.
 
 import { definitions, find, html, swatch } from "./dom.js";
-import { number, percent, ratio, seconds, unmangle } from "./format.js";
+import { count, number, percent, ratio, seconds, unmangle } from "./format.js";
 import { placeOf } from "./marks.js";
 import * as state from "./state.js";
 
@@ -10,7 +10,16 @@ import * as state from "./state.js";
 
 const COLUMNS = 5;
 const ABOVE_CODE = 6;
+/** A long table is slow to lay out, and pushes the facts out of reach. */
+const FIRST_REGIONS = 15;
 let shownText = "";
+
+/** @param {Region} region */
+export function baselineText({ baseline_time_s, baseline_gflops }) {
+  return (
+    seconds(baseline_time_s) + (baseline_gflops ? ` at ${number(baseline_gflops)} GFLOP/s` : "")
+  );
+}
 
 /** @param {Region} region */
 export function gainText({ gain_s, highest_gain_s }) {
@@ -71,7 +80,7 @@ function regionRows(region, plot, setup, tooltip) {
   );
   time.style.setProperty("--share", String(region.key ? region.time_share : 0));
   const change = region.speedup
-    ? `Speed-up ${ratio(region.speedup)}×: was ${seconds(region.baseline_time_s)} at ${number(region.baseline_gflops)} GFLOP/s`
+    ? `Speed-up ${ratio(region.speedup)}×: was ${baselineText(region)}`
     : "Not in the baseline";
   const rows = html(
     "tbody",
@@ -121,14 +130,25 @@ function headingRow() {
   );
 }
 
+/**
+ * @param {Plot} plot
+ * @param {number} listed
+ */
+function showUnlisted({ report }, listed) {
+  const rest = report.regions.length + report.unlisted - listed;
+  const canList = listed < report.regions.length;
+  find("#unlisted").hidden = rest === 0;
+  find("#list-more").hidden = !canList;
+  find("#unlisted span").textContent =
+    `And ${count(rest, "shorter region")}${canList ? "." : ", which the command lists with --format csv."}`;
+}
+
 /** @param {Plot} plot */
 function showFacts({ report, baseline_error }) {
   const missing = report.facts.find(({ label }) => label === "Missing");
   find("#missing").hidden = !missing;
   find("#missing p").textContent = missing?.text ?? "";
-  find("#unlisted").textContent = report.unlisted
-    ? `And ${report.unlisted} shorter regions, which the command lists with --format csv.`
-    : "";
+
   const facts = [...report.notes, ...report.facts.filter((fact) => fact !== missing)];
   find("#facts").replaceChildren(
     ...definitions([
@@ -146,11 +166,16 @@ function showFacts({ report, baseline_error }) {
 export function showRegions(plot, setup, tooltip) {
   const table = find("#regions");
   table.classList.toggle("no-roofs", !plot.roof_sets[0]);
+  const listsAll = Boolean(state.get("all-regions"));
   // A zoom changes none of it, and the focus stays where it is.
-  const text = JSON.stringify([plot.report, plot.legend.by]);
+  const text = JSON.stringify([plot.report, plot.legend.by, listsAll]);
   if (text !== shownText) {
     shownText = text;
-    const regions = [plot.report.total, ...plot.report.regions];
+    const regions = [
+      plot.report.total,
+      ...plot.report.regions.slice(0, listsAll ? Infinity : FIRST_REGIONS),
+    ];
+    showUnlisted(plot, regions.length - 1);
     table.replaceChildren(
       headingRow(),
       ...regions.map((region) => regionRows(region, plot, setup, tooltip)),

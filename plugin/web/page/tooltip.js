@@ -3,7 +3,7 @@
 import { busy, call } from "./api.js";
 import { clamp, definitions, find, html, swatch } from "./dom.js";
 import { count, duration, number, percent, period, ratio, seconds } from "./format.js";
-import { gainText } from "./regions.js";
+import { baselineText, gainText } from "./regions.js";
 import * as state from "./state.js";
 
 /** @import {Picture} from "./plot.js" */
@@ -97,11 +97,7 @@ export class Tooltip {
         ],
         ...this.metricRows(region),
         ["Gain", region.gain_s !== null && gainText(region)],
-        [
-          "Baseline",
-          region.speedup != null &&
-            `${seconds(region.baseline_time_s)} at ${number(region.baseline_gflops)} GFLOP/s`,
-        ],
+        ["Baseline", region.speedup != null && baselineText(region)],
       ],
       this.ring(place),
     );
