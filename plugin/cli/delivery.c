@@ -24,8 +24,22 @@ Output *delivery_open(Delivery *delivery, const Cli *cli, const char *path, GErr
     return delivery->outputs[delivery->count++] = output_open(cli->job, path, error);
 }
 
+static bool check_names(const Delivery *delivery, GError **error)
+{
+    for (size_t i = 0; i < delivery->count; i++)
+        for (size_t j = 0; j < i; j++) {
+            g_autofree char *one = g_canonicalize_filename(delivery->paths[i], NULL);
+            g_autofree char *other = g_canonicalize_filename(delivery->paths[j], NULL);
+            if (g_str_equal(one, other) && !g_str_equal(one, "/dev/null"))
+                return fail_usage(error, "two results would go to %s", delivery->paths[i]);
+        }
+    return true;
+}
+
 bool delivery_save(Delivery *delivery, const Cli *cli, GError **error)
 {
+    if (!check_names(delivery, error))
+        return false;
     for (size_t i = 0; i < delivery->count; i++) {
         const GString *text = delivery->texts[i];
         if (!text)

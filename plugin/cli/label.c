@@ -41,6 +41,7 @@ bool command_label(Cli *cli, GError **error)
         return false;
     if (!study->roofline->roofs)
         job_note(cli->job, "no roofs, so no roof or distance labels: %s", ROOFLINE_NO_ROOFS_ADVICE);
+    roofline_note_split_counters(study->roofline);
     g_autoptr(Points) points = points_new(study->roofline, false);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *folder = g_path_get_dirname(path);

@@ -2,8 +2,10 @@
 
 #include "base/textfile.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 Writer *writer_open(const Trace *original, const char *path, GError **error)
 {
@@ -53,8 +55,10 @@ static bool carry_along(Writer *writer, const char *suffix, GError **error)
     g_autofree char *from = trace_sibling_path(writer->original->path, suffix);
     g_autofree char *to = trace_sibling_path(writer->path, suffix);
     struct stat old, new;
+    /* What an earlier trace of this name left there would give this one wrong names. */
     if (stat(from, &old) != 0)
-        return true;
+        return stat(writer->path, &new) != 0 || job_has_input(writer->original->job, to) ||
+               unlink(to) == 0 || errno == ENOENT || fail_errno(error, to, "remove");
     /* run.prv and run.prv.gz share their .pcf. */
     if (stat(to, &new) == 0 && new.st_dev == old.st_dev &&new.st_ino == old.st_ino)
         return true;

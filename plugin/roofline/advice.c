@@ -40,10 +40,14 @@ bool counters_require(const Counters *counters, const Trace *trace, GError **err
         append_names(advice, cpu->sets->pdata[0], g_strv_length(cpu->sets->pdata[0]));
     }
     return fail(error,
-                "%s: the trace has no floating-point counters. Record one of these sets:%s\n"
+                "%s: the trace has no floating-point counters. %s one of these sets:%s\n"
                 "'prvroof counters' gives the Extrae XML for a CPU, and 'prvroof record' works "
                 "without hardware counters.",
-                trace->path, advice->str);
+                trace->path,
+                trace->header->cut_count
+                    ? "If its original has them in one of several sets, cut more; else record"
+                    : "Record",
+                advice->str);
 }
 
 char *counters_describe_width(const Counters *counters)

@@ -118,13 +118,26 @@ static void fill_software_counts(const Counters *counters, Counts *counts, Count
     counts->present |= counters->flops_mask & ~wrapped;
 }
 
-static bool has_later_reading(const BurstCursor *cursor)
+/* Each cut may end a thread with a reading of zeros. Gives the time of the first of those. */
+static int64_t find_markers(const Thread *thread, const Counters *counters, uint32_t cut_count)
 {
-    const Thread *thread = cursor->thread;
-    for (size_t i = thread->lines.at[cursor->line].first_event; i < thread->events.count; i++)
-        if (cursor->counters->slot_roles[thread->events.at[i].slot] <= ROLE_OTHER_COUNTER)
-            return true;
-    return false;
+    int64_t from_ns = INT64_MAX, later_ns = INT64_MAX;
+    for (size_t line = thread->lines.count; line-- > 0;) {
+        const EventLine *at = &thread->lines.at[line];
+        for (size_t i = at->first_event; i < at[1].first_event; i++) {
+            if (counters->slot_roles[thread->events.at[i].slot] > ROLE_OTHER_COUNTER)
+                continue;
+            if (at->time_ns < from_ns) {
+                if (cut_count-- == 0)
+                    return from_ns;
+                later_ns = from_ns;
+                from_ns = at->time_ns;
+            }
+            if (event_value(thread, thread->events.at[i]) != 0)
+                return later_ns;
+        }
+    }
+    return from_ns;
 }
 
 static inline bool next_reading(BurstCursor *cursor)
@@ -141,8 +154,7 @@ static inline bool next_reading(BurstCursor *cursor)
             counts->present = moment.present;
             cursor->sets[cursor->set] |= moment.present;
         }
-        /* Paraver's cutter ends each thread with a reading of zeros. */
-        if (G_UNLIKELY(cursor->trace_is_cut) && !moment.has_nonzero && !has_later_reading(cursor))
+        if (G_UNLIKELY(cursor->burst.end_ns >= cursor->markers_from_ns))
             counts->present = 0;
         counts->present &= ~moment.wrapped;
         if (G_UNLIKELY(counters->absolute_mask))
@@ -159,9 +171,10 @@ void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters 
 {
     if (thread + 1 < trace->header->thread_count)
         thread_prefetch(&trace->threads[thread + 1]);
-    *cursor = (BurstCursor){.counters = counters,
-                            .thread = &trace->threads[thread],
-                            .trace_is_cut = trace->header->cut_original != NULL};
+    *cursor = (BurstCursor){
+        .counters = counters, .thread = &trace->threads[thread], .markers_from_ns = INT64_MAX};
+    if (trace->header->cut_count > 0)
+        cursor->markers_from_ns = find_markers(cursor->thread, counters, trace->header->cut_count);
     for (int i = 0; i < BURST_NAMES; i++)
         cursor->naming_slots[i] = naming_slots ? naming_slots[i] : TRACE_NO_SLOT;
     next_reading(cursor);

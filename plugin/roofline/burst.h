@@ -25,7 +25,7 @@ typedef struct {
     int naming_slots[BURST_NAMES];
     size_t line, state;
     int64_t running_until_ns;
-    bool trace_is_cut;
+    int64_t markers_from_ns; /* later readings are the cutter's */
     uint64_t set;
     CounterMask sets[REMEMBERED_SETS]; /* the counters seen in each set */
     uint16_t sources[COUNTERS_MAX];    /* the slot that each count of this reading came from */

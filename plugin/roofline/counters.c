@@ -113,15 +113,15 @@ static CounterMask bind_rule(Binding *binding, const Family *family, const Count
     return (CounterMask)1 << index;
 }
 
-/* Takes the family's first group of a kind that the trace has any counter of. */
-static CounterMask bind_group(Binding *binding, const Family *family, GroupKind kind,
-                              GPtrArray *missing)
+/* Takes the family's first group of a kind that has any of the `needed` counters in the trace. */
+static CounterMask bind_group_with(Binding *binding, const Family *family, GroupKind kind,
+                                   uint32_t needed, GPtrArray *missing)
 {
     CounterMask mask = 0;
     for (unsigned i = 0; i < family->groups->len && !mask; i++) {
         const CounterGroup *group = family->groups->pdata[i];
         uint32_t present = group->kind == kind ? group_present(binding, family, group) : 0;
-        for (unsigned rule = 0; present && rule < group->count; rule++) {
+        for (unsigned rule = 0; present & needed && rule < group->count; rule++) {
             if (group_choose(group, present) >> rule & 1)
                 mask |= bind_rule(binding, family, group, (int)rule);
             if (missing && group_missing(group, present) >> rule & 1)
@@ -129,6 +129,14 @@ static CounterMask bind_group(Binding *binding, const Family *family, GroupKind 
         }
     }
     return mask;
+}
+
+/* A group's first counter is its main one: any group that has it beats those that lack theirs. */
+static CounterMask bind_group(Binding *binding, const Family *family, GroupKind kind,
+                              GPtrArray *missing)
+{
+    CounterMask mask = bind_group_with(binding, family, kind, 1, missing);
+    return mask ? mask : bind_group_with(binding, family, kind, UINT32_MAX, missing);
 }
 
 /* Tries the FP counters' own family first, and never mixes hardware with software. */

@@ -198,10 +198,11 @@ char *grouping_region_name(const Grouping *grouping, int64_t region)
         return entry->first == entry->last ? g_strdup(entry->label)
                                            : g_strdup_printf("%s (%s)", entry->label, text);
     }
+    if (region == 0 && grouping->rule == GROUP_BY_ENDING)
+        return g_strdup(grouping->is_sampled ? "(no sample)" : "(no call site)");
+    /* A cut loses the entries to the functions that it starts in. */
     if (region == 0)
-        return g_strdup(grouping->rule != GROUP_BY_ENDING ? "(outside)"
-                        : grouping->is_sampled            ? "(no sample)"
-                                                          : "(no call site)");
+        return g_strdup(grouping->trace->header->cut_count ? "(outside or unknown)" : "(outside)");
     return grouping->rule == GROUP_BY_ENDING && region < 0 ? call_site_name(grouping, region)
                                                            : value_name(grouping, 0, region);
 }

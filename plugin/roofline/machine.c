@@ -3,6 +3,7 @@
 #include "roofline/machine_formats.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define CSV_SUFFIX "_roofline.csv"
 #define JSONL_NAME "benchmarks.jsonl"
@@ -97,7 +98,10 @@ static GPtrArray *list_folder(const char *folder, bool deep)
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (*name == '.')
+        /* The shell makes an empty file for a report before that has run. */
+        struct stat status;
+        if (*name == '.' || stat(path, &status) != 0 ||
+            (S_ISREG(status.st_mode) && status.st_size == 0))
             continue;
         if (g_str_has_suffix(name, CSV_SUFFIX) || strcmp(name, JSONL_NAME) == 0) {
             g_ptr_array_add(paths, g_steal_pointer(&path));

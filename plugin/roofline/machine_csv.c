@@ -35,6 +35,11 @@ typedef struct {
     size_t count;
     size_t heading_count; /* 0 before the headings */
     char separator;
+
+    /* For a point and a comma: whether it was surely a decimal mark, and a line where it may not
+     * be. */
+    bool is_decimal[2];
+    uint64_t doubtful_line[2];
 } Reader;
 
 static bool read_number(const Reader *reader, size_t cell, double *number, GError **error)
@@ -49,12 +54,35 @@ static bool read_number(const Reader *reader, size_t cell, double *number, GErro
                    cell + 1, headings[cell], text);
 }
 
+/* "4,673" may be thousands; "4673,1" and "0,673" cannot. */
+static void note_marks(Reader *reader)
+{
+    for (size_t cell = CELL_FIRST_RATE; cell < MIN(reader->count, CELL_COUNT); cell++) {
+        const char *text = reader->cells[cell], *mark = strpbrk(text, ".,");
+        if (mark && (*text == '0' || mark - text > 3 || strlen(mark + 1) != 3))
+            reader->is_decimal[*mark == ','] = true;
+        else if (mark && !reader->doubtful_line[*mark == ','])
+            reader->doubtful_line[*mark == ','] = reader->file->line;
+    }
+}
+
+static bool check_marks(const Reader *reader, GError **error)
+{
+    for (int comma = 0; comma < 2; comma++)
+        if (reader->doubtful_line[comma] && !reader->is_decimal[comma] &&
+            (reader->is_decimal[!comma] || (comma && reader->separator == ',')))
+            return fail_at(error, reader->file->path, reader->doubtful_line[comma],
+                           "a rate's '%c' seems to separate thousands; save the file without that",
+                           ".,"[comma]);
+    return true;
+}
+
 static const char *keep_text(const Reader *reader, size_t cell)
 {
     return g_string_chunk_insert_const(reader->machine->texts, reader->cells[cell]);
 }
 
-static bool read_row(const Reader *reader, GError **error)
+static bool read_row(Reader *reader, GError **error)
 {
     const TextFile *file = reader->file;
     if (reader->count <= CELL_FP_RATE || reader->count > reader->heading_count)
@@ -84,6 +112,7 @@ static bool read_row(const Reader *reader, GError **error)
     if (row.precision == PRECISION_COUNT)
         return fail_at(error, file->path, file->line, "the precision is dp or sp, not '%s'",
                        reader->cells[CELL_PRECISION]);
+    note_marks(reader);
     row.threads = (uint32_t)threads;
     g_array_append_val(reader->machine->rows, row);
     return true;
@@ -136,7 +165,9 @@ bool machine_parse_csv(Machine *machine, TextFile *file, GError **error)
     for (char *line; (line = textfile_next_line(file));)
         if (!read_line(&reader, line, error))
             return false;
-    return reader.heading_count > 0 ||
-           fail_at(error, file->path, 1,
-                   "not a roofs file: no line has the headings Date, ISA, Precision, Threads...");
+    return reader.heading_count > 0
+               ? check_marks(&reader, error)
+               : fail_at(
+                     error, file->path, 1,
+                     "not a roofs file: no line has the headings Date, ISA, Precision, Threads...");
 }

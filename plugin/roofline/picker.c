@@ -153,9 +153,19 @@ bool picker_next(Picker *picker)
 
 const Part *picker_main_part(const Picker *picker)
 {
-    const Part *longest = picker->parts.at;
-    for (size_t i = 1; i < picker->parts.count; i++)
-        if (picker->parts.at[i].duration_ns > longest->duration_ns)
-            longest = &picker->parts.at[i];
-    return longest;
+    const Part *parts = picker->parts.at;
+    size_t count = picker->parts.count, main_part = 0;
+    if (G_LIKELY(count == 1))
+        return parts;
+    /* Each region's time is gathered at its first part. */
+    g_auto(IntMap) firsts = {0};
+    g_autofree int64_t *times_ns = g_new0(int64_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (intmap_get(&firsts, parts[i].region) == INTMAP_ABSENT)
+            intmap_set(&firsts, parts[i].region, (uint32_t)i);
+        size_t first = intmap_get(&firsts, parts[i].region);
+        times_ns[first] += parts[i].duration_ns;
+        main_part = times_ns[first] > times_ns[main_part] ? first : main_part;
+    }
+    return &parts[main_part];
 }

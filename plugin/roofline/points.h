@@ -12,7 +12,7 @@ typedef struct {
 /* What only a listing of bursts needs. */
 typedef struct {
     int64_t begin_ns, selected_ns; /* of the burst's selected time */
-    int64_t region;                /* of its longest part */
+    int64_t region;                /* that has most of it */
     double ipc, isa_shares[ISA_COUNT];
 } BurstDetail;
 

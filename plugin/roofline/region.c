@@ -1,5 +1,8 @@
 #include "roofline/region.h"
 
+/* A rate that was measured in less of a region's time says nothing of the rest. */
+#define LEAST_MEASURED_SHARE 0.01
+
 static Point point_new(const Counters *counters, const Counts *counts, Work work,
                        double duration_ns, uint32_t threads)
 {
@@ -20,6 +23,20 @@ Point picker_point(const Picker *picker)
                      (double)(burst->end_ns - burst->begin_ns), burst_threads(counters, burst));
 }
 
+static double measured_ns(const Exact *sums, unsigned counter)
+{
+    return exact_value(sums[SUM_COMPLETE_NS] + sums[SUM_COUNTERS + 2 * counter + 1]);
+}
+
+/* The time of whichever counter in the mask was measured least; 0 for an empty mask. */
+static double least_measured_ns(const Exact *sums, CounterMask mask)
+{
+    double least_ns = mask ? INFINITY : 0;
+    for (; mask; mask &= mask - 1)
+        least_ns = MIN(least_ns, measured_ns(sums, (unsigned)__builtin_ctzll(mask)));
+    return least_ns;
+}
+
 /*
  * Gives the region's counts, and returns the time that they stand for. Counters that were measured
  * together keep their sums; otherwise each one's rate is spread over the region's whole time.
@@ -27,27 +44,26 @@ Point picker_point(const Picker *picker)
 static double counts_from_sums(const Counters *counters, const Exact *sums, Counts *counts,
                                bool *is_estimate)
 {
-    double measured_ns[COUNTERS_MAX], common_ns = 0;
+    double longest_ns = 0;
     counts->present = 0;
-    *is_estimate = false;
     for (unsigned i = 0; i < counters->summed_count; i++) {
-        measured_ns[i] = exact_value(sums[SUM_COMPLETE_NS] + sums[SUM_COUNTERS + 2 * i + 1]);
-        if (measured_ns[i] == 0)
-            continue;
-        *is_estimate |= counts->present && measured_ns[i] != common_ns;
-        common_ns = measured_ns[i];
-        counts->present |= (CounterMask)1 << i;
+        longest_ns = MAX(longest_ns, measured_ns(sums, i));
+        counts->present |= (CounterMask)(measured_ns(sums, i) > 0) << i;
         counts->at[i] = exact_value(sums[SUM_COUNTERS + 2 * i]);
     }
     /* Equal times are not yet the same times. */
-    *is_estimate |= counts_have(counts, counters->flops_mask | counters->bytes_mask) &&
-                    exact_value(sums[SUM_COMPLETE_NS]) != common_ns;
+    *is_estimate = least_measured_ns(sums, counts->present) < longest_ns ||
+                   (counts_have(counts, counters->flops_mask | counters->bytes_mask) &&
+                    exact_value(sums[SUM_COMPLETE_NS]) < longest_ns);
     if (!*is_estimate)
-        return common_ns;
-    double time_ns = exact_value(sums[counters->software ? SUM_FLOPS_NS : SUM_NS]);
-    for (unsigned i = 0; i < counters->summed_count; i++)
-        if (counts->present >> i & 1)
-            counts->at[i] *= time_ns / measured_ns[i];
+        return longest_ns;
+    double time_ns = counters->software ? longest_ns : exact_value(sums[SUM_NS]);
+    for (unsigned i = 0; i < counters->summed_count; i++) {
+        if (measured_ns(sums, i) >= LEAST_MEASURED_SHARE * time_ns)
+            counts->at[i] *= time_ns / measured_ns(sums, i);
+        else
+            counts->present &= ~((CounterMask)1 << i);
+    }
     return time_ns;
 }
 
@@ -66,10 +82,11 @@ void region_from_sums(Region *region, const Selection *selection, const Exact *s
         point_new(counters, &counts, work, counted_ns, 1 + (uint32_t)lround(extra_threads));
 
     region->time_ns = exact_value(sums[SUM_NS]);
+    region->complete_ns = exact_value(sums[SUM_COMPLETE_NS]);
     region->bursts = exact_value(sums[SUM_BURSTS]);
     region->waiting_ns = exact_value(sums[SUM_WAITING_NS]);
-    region->flops_ns = exact_value(sums[SUM_FLOPS_NS]);
-    region->memory_ns = exact_value(sums[SUM_MEMORY_NS]);
+    region->flops_ns = least_measured_ns(sums, counters->flops_mask);
+    region->memory_ns = least_measured_ns(sums, counters->memory_mask);
     counts_isa_shares(counters, &counts, region->isa_shares);
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
         region->precision_shares[precision] = counts_precision_share(counters, &counts, precision);

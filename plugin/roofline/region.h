@@ -8,7 +8,7 @@ typedef struct {
     int64_t key;
     char *name;
     double time_ns, bursts;
-    double waiting_ns, flops_ns, memory_ns; /* the parts of that time; see Sum */
+    double waiting_ns, flops_ns, memory_ns, complete_ns; /* of it: not Running, and measured */
     Point point;
     double isa_shares[ISA_COUNT], precision_shares[PRECISION_COUNT];
     bool has_scalable_counts;

@@ -238,7 +238,7 @@ Facts *report_notes(const Roofline *roofline, size_t rows_max)
     if (estimate)
         facts_add(
             notes, "*",
-            "estimate: its counters were measured at different times, in several counter sets");
+            "estimate: its counters were measured at different times, as in several counter sets");
     if (blended)
         facts_add(notes, "~",
                   grouping->is_sampled

@@ -18,5 +18,5 @@ Facts *report_notes(const Roofline *roofline, size_t rows_max);
 /* The document of --format json. `baseline` may be NULL. */
 json_t *report_json(const Roofline *roofline, const Roofline *baseline);
 
-/* A new table from names to the Regions of a roofline, the longest one for each name. */
+/* A new table from names to the Regions of a roofline. */
 GHashTable *report_index_regions(const Roofline *roofline);

@@ -39,44 +39,36 @@ static void add_counters(Facts *facts, const Counters *counters)
         facts_add(facts, "Missing", "%s", missing);
 }
 
-/* A thread's Running time within the selection's range, if it has no bursts. */
-static uint64_t uncounted_ns(const Selection *selection, uint32_t index)
+/* A thread's Running time within the selection's range. */
+static uint64_t running_ns(const Selection *selection, const Thread *thread)
 {
-    const Thread *thread = &selection->trace->threads[index];
-    BurstCursor cursor;
-    burst_cursor_start(&cursor, selection->trace, selection->counters, index, NULL);
-    if ((selection->threads && !selection->threads[index]) || burst_next(&cursor))
-        return 0;
     uint64_t sum_ns = 0;
+    int64_t from_ns = selection->begin_ns;
     for (size_t i = 0; i < thread->states.count; i++) {
         const State *state = &thread->states.at[i];
-        int64_t from_ns = MAX(state->begin_ns, selection->begin_ns);
         int64_t to_ns = MIN(state->end_ns, selection->end_ns);
-        if (state->state == STATE_RUNNING && to_ns > from_ns)
-            sum_ns += (uint64_t)(to_ns - from_ns);
+        if (state->state != STATE_RUNNING || to_ns <= MAX(from_ns, state->begin_ns))
+            continue;
+        sum_ns += (uint64_t)(to_ns - MAX(from_ns, state->begin_ns));
+        from_ns = to_ns;
     }
     return sum_ns;
 }
 
-static void add_uncounted_threads(Facts *facts, const Roofline *roofline)
+static void add_time_left_out(Facts *facts, const Roofline *roofline)
 {
-    enum {
-        THREADS,
-        TIME_NS,
-        SUMS
-    };
-    uint64_t sums[SUMS] = {0};
-#pragma omp parallel for reduction(+ : sums) num_threads(selection_workers(roofline->selection))
-    for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++) {
-        uint64_t time_ns = uncounted_ns(roofline->selection, thread);
-        sums[THREADS] += time_ns > 0;
-        sums[TIME_NS] += time_ns;
-    }
-    ranks_sum(roofline->trace->job, sums, SUMS);
-    g_autofree char *time = quantity_time_text((double)sums[TIME_NS]);
-    if ((double)sums[TIME_NS] >= NOTABLE_SHARE * roofline->total.time_ns)
-        facts_add(facts, "", "%" PRIu64 " more thread%s ran for %s without counter readings",
-                  sums[THREADS], sums[THREADS] == 1 ? "" : "s", time);
+    const Selection *selection = roofline->selection;
+    uint64_t all_ns = 0;
+#pragma omp parallel for reduction(+ : all_ns) num_threads(selection_workers(selection))
+    for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++)
+        if (!selection->threads || selection->threads[thread])
+            all_ns += running_ns(selection, &roofline->trace->threads[thread]);
+    ranks_sum(roofline->trace->job, &all_ns, 1);
+    double left_ns = (double)all_ns - (roofline->total.time_ns - roofline->total.waiting_ns);
+    g_autofree char *time = quantity_time_text(left_ns);
+    if (left_ns >= NOTABLE_SHARE * roofline->total.time_ns)
+        facts_add(facts, "", "another %s of Running time (%.1f%% of it) is in no selected burst",
+                  time, 100 * left_ns / (double)all_ns);
 }
 
 static void add_coverage(Facts *facts, const Roofline *roofline)
@@ -97,7 +89,7 @@ static void add_coverage(Facts *facts, const Roofline *roofline)
                   "%.1f%% of that time is not Running: counters were not read at every "
                   "change of state, so bursts mix computation and waiting",
                   100 * total->waiting_ns / total->time_ns);
-    add_uncounted_threads(facts, roofline);
+    add_time_left_out(facts, roofline);
 }
 
 static void add_roofs(Facts *facts, const Roofline *roofline)
@@ -114,7 +106,8 @@ static void add_roofs(Facts *facts, const Roofline *roofline)
         facts_add(facts, "", "%s", roofs->mismatch);
 
     const Roof *roof = roofs_for_threads(roofs, 1);
-    g_autoptr(GString) text = g_string_new(roofs->whole_machine ? "whole machine:" : "per thread:");
+    g_autoptr(GString) text =
+        g_string_new(roofs->whole_machine ? "all its threads:" : "per thread:");
     const char *separator = "";
     for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++) {
         if (roof->bandwidth_gbs[level] == 0)
@@ -123,13 +116,18 @@ static void add_roofs(Facts *facts, const Roofline *roofline)
         append_rate(text, " ", roof->bandwidth_gbs[level]);
         separator = ",";
     }
-    append_rate(text, " GB/s; FMA peak ", roof->peak_gflops);
+    bool has_fma = roof->peak_gflops != roof->plain_peak_gflops;
+    append_rate(text, has_fma ? " GB/s; FMA peak " : " GB/s; FP peak ", roof->peak_gflops);
     g_string_append(text, " GFLOP/s");
     if (roofs->widest_row) {
         append_rate(text, " (", roofs->widest_peak_gflops);
         g_string_append_printf(text, " if vectorised for %s)", roofs->widest_row->isa);
     }
     facts_add(facts, "", "%s", text->str);
+    if (roof->bandwidth_gbs[LEVEL_L1] == 0 || roof->bandwidth_gbs[LEVEL_DRAM] == 0)
+        facts_add(facts, "",
+                  "this row lacks L1 or DRAM, so verdicts may name the wrong roof; --roof-date "
+                  "takes another");
     if (roofs->shares_scaled)
         facts_add(
             facts, "",

@@ -1,15 +1,20 @@
 #include "roofline/roofline.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 /* The widest ISA with this share of the FLOPs gives the roofs. */
 #define ISA_SHARE_MIN 0.1
 
 bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
+    /* A pipe can be read only once. */
+    struct stat status;
+    bool is_pipe = options->roofs && stat(options->roofs, &status) == 0 && S_ISFIFO(status.st_mode);
     g_autoptr(Machine) machine = NULL;
-    return selection_want(trace, options, error) && counters_want(trace, error) &&
-           machine_find(trace, options->roofs, &machine, error);
+    return selection_want(trace, options, error) && roofs_check_options(options, error) &&
+           counters_want(trace, error) &&
+           (is_pipe || machine_find(trace, options->roofs, &machine, error));
 }
 
 Roofline *roofline_prepare(const Trace *trace, const RooflineOptions *options, const Window *window,
@@ -48,12 +53,18 @@ static Workload workload_of(const Roofline *roofline, uint32_t most_library_thre
     return workload;
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+    const Region *left = a, *right = b;
+    return (left->key > right->key) - (left->key < right->key);
+}
+
 static int compare_regions(const void *a, const void *b)
 {
     const Region *left = a, *right = b;
     if (left->time_ns != right->time_ns)
         return left->time_ns > right->time_ns ? -1 : 1;
-    return (left->key > right->key) - (left->key < right->key);
+    return compare_keys(a, b);
 }
 
 static void sum_total(Roofline *roofline, const Tally *tally)
@@ -65,6 +76,22 @@ static void sum_total(Roofline *roofline, const Tally *tally)
     region_from_sums(&roofline->total, roofline->selection, sums);
     roofline->total.name = g_strdup("total");
     roofline->total.is_blended = false;
+}
+
+/* Static functions may share a name; a baseline is matched by name. */
+static void number_namesakes(Roofline *roofline)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    qsort(roofline->regions.at, roofline->regions.count, sizeof(Region), compare_keys);
+    for (size_t i = 0; i < roofline->regions.count; i++) {
+        char **name = &roofline->regions.at[i].name;
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, *name)) + 1;
+        g_hash_table_insert(counts, *name, GUINT_TO_POINTER(count));
+        if (count > 1) {
+            g_autofree char *shared = *name;
+            *name = g_strdup_printf("%s (%u)", shared, count);
+        }
+    }
 }
 
 bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const Tally *tally,
@@ -91,6 +118,7 @@ bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const T
         region_from_sums(region, roofline->selection, tally_row(tally, row));
         region_judge(region, roofline->counters, roofline->roofs);
     }
+    number_namesakes(roofline);
     qsort(roofline->regions.at, roofline->regions.count, sizeof(Region), compare_regions);
     return pool_check(tally->pool, error);
 }
@@ -118,4 +146,15 @@ void roofline_free(Roofline *roofline)
     g_clear_pointer(&roofline->selection, selection_free);
     g_clear_pointer(&roofline->counters, counters_free);
     g_free(roofline);
+}
+
+void roofline_note_split_counters(const Roofline *roofline)
+{
+    const Region *total = &roofline->total;
+    if (total->is_estimate && total->complete_ns < total->time_ns / 2)
+        job_note(roofline->trace->job,
+                 "%s: its counters are in several sets, and only %.1f%% of the time is in bursts "
+                 "that have them all; "
+                 "the rest has no intensity or roof here, but 'prvroof report' places its regions",
+                 roofline->trace->path, 100 * total->complete_ns / total->time_ns);
 }

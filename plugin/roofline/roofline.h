@@ -46,5 +46,9 @@ MUST_CHECK bool roofline_finish(Roofline *roofline, const RooflineOptions *optio
 
 /* What to say where there are no roofs. */
 #define ROOFLINE_NO_ROOFS_ADVICE                                                                   \
-    "pass --roofs with the machine's CARM results or put them beside the trace; "                  \
+    "pass --roofs with the machine's CARM results or keep just that one roofs file beside the "    \
+    "trace; "                                                                                      \
     "'prvroof roofs measure' makes them, on the machine that ran the program"
+
+/* Tells the user if single bursts will mostly have no intensity. */
+void roofline_note_split_counters(const Roofline *roofline);

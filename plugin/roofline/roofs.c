@@ -86,8 +86,9 @@ static bool isa_allows(const char *wanted, const char *isa)
 {
     if (text_allows(wanted, isa))
         return true;
+    const char *prefix_end = strrchr(isa, '_');
     return isa_from_name(wanted) < ISA_COUNT ? isa_from_name(wanted) == isa_from_name(isa)
-                                             : g_str_has_suffix(isa, wanted);
+                                             : prefix_end && text_allows(wanted, prefix_end + 1);
 }
 
 static bool row_is_allowed(const RooflineOptions *options, const RoofRow *row)
@@ -200,6 +201,17 @@ static void find_widest(Roofs *roofs, Choice *choice, Wish wish)
     }
 }
 
+bool roofs_check_options(const RooflineOptions *options, GError **error)
+{
+    double loads, stores, threads;
+    if (options->load_store && !ratio_parse(options->load_store, &loads, &stores))
+        return fail_usage(error, "--load-store takes a ratio such as 2:1, not '%s'",
+                          options->load_store);
+    if (options->precision && precision_from_name(options->precision) == PRECISION_COUNT)
+        return fail_usage(error, "--precision takes dp or sp, not '%s'", options->precision);
+    return option_number("roof-threads", options->roof_threads, 1, 1e6, &threads, error);
+}
+
 Roofs *roofs_choose(const Machine *machine, const RooflineOptions *options,
                     const Workload *workload, GError **error)
 {
@@ -207,15 +219,11 @@ Roofs *roofs_choose(const Machine *machine, const RooflineOptions *options,
     Choice choice = {options, rows};
     Wish wish = {workload->isa, NULL, workload->precision, workload->threads_per_node,
                  workload->load_share};
-    double loads, stores, threads;
-    if (options->load_store && !ratio_parse(options->load_store, &loads, &stores)) {
-        fail_usage(error, "--load-store takes a ratio such as 2:1, not '%s'", options->load_store);
-        return NULL;
-    }
-    if (options->load_store)
+    double loads, stores;
+    if (options->load_store && ratio_parse(options->load_store, &loads, &stores))
         wish.load_share = loads / (loads + stores);
-    if (!option_number("sve-bits", options->sve_bits, 128, 2048, &choice.sve_bits, error) ||
-        !option_number("roof-threads", options->roof_threads, 1, 1e6, &threads, error) ||
+    if (!roofs_check_options(options, error) ||
+        !option_number("sve-bits", options->sve_bits, 128, 2048, &choice.sve_bits, error) ||
         !allow_rows(&choice, machine, error))
         return NULL;
 

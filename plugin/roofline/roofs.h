@@ -29,6 +29,8 @@ typedef struct {
     Roof *by_threads; /* private */
 } Roofs;
 
+/* Refuses what is wrong for any machine. */
+MUST_CHECK bool roofs_check_options(const RooflineOptions *options, GError **error);
 /* The machine must outlive the result. Fails if the options ask for a row that is not there. */
 MUST_CHECK Roofs *roofs_choose(const Machine *machine, const RooflineOptions *options,
                                const Workload *workload, GError **error);

@@ -58,7 +58,7 @@ bool picker_next(Picker *picker);
 void picker_clear(Picker *picker);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picker, picker_clear)
 
-/* The burst's longest part. */
+/* The first part of the region that has most of the burst. */
 const Part *picker_main_part(const Picker *picker);
 
 /* The workers worth starting for one walk over all threads, and how many each takes at a time. */

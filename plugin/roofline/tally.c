@@ -55,10 +55,6 @@ static inline Exact *add_part(Tally *tally, const Picker *picker, const Part *pa
     sums[SUM_NS] += time;
     if (burst->running_ns < duration_ns)
         sums[SUM_WAITING_NS] += exact_from_real((double)(duration_ns - burst->running_ns) * weight);
-    if (!isnan(picker->work.flops))
-        sums[SUM_FLOPS_NS] += time;
-    if (!isnan(picker->work.moves))
-        sums[SUM_MEMORY_NS] += time;
     if (!isnan(picker->work.bytes)) {
         sums[SUM_BYTES] += exact_from_real(picker->work.bytes * weight);
         sums[SUM_MOVES] += exact_from_real(picker->work.moves * weight);

@@ -10,8 +10,6 @@ typedef enum {
     SUM_WAITING_NS,      /* not in state 1 */
     SUM_SHARED_NS,       /* in bursts that other regions have a part of */
     SUM_COMPLETE_NS,     /* in bursts that have every summed counter */
-    SUM_FLOPS_NS,        /* in bursts that have FLOPs */
-    SUM_MEMORY_NS,       /* in bursts that have loads and stores */
     SUM_BYTES,           /* of the bursts that have bytes... */
     SUM_MOVES,           /* ...and their loads and stores */
     SUM_EXTRA_THREAD_NS, /* time x the threads beyond one that a library used */

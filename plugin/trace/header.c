@@ -188,6 +188,7 @@ static void parse_cutter_line(Header *header, const char *line)
 {
     if (!strstr(line, ":CUTTER:"))
         return;
+    header->cut_count++;
     const char *open = strchr(line, '"');
     const char *close = strrchr(line, '"');
     bool named = open && close > open && close[1] == ':';

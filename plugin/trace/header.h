@@ -48,6 +48,7 @@ typedef struct {
     GArray *communicators;
 
     /* From the CUTTER lines: NULL and 0 in a trace that was not cut. */
+    uint32_t cut_count;
     char *cut_original;
     int64_t cut_offset_ns; /* add it to get the original's times */
 } Header;

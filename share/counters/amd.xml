@@ -36,5 +36,5 @@
          LS_DISPATCH:LD_ST_DISPATCH</set>
   </cpu>
   <caveat>There are 6 counters, and a FLOP event takes two.</caveat>
-  <caveat>The counters give no operand width: pass --width, or on Zen 4 and 5 record RETIRED_FP_OPS_BY_WIDTH in a second set.</caveat>
+  <caveat>The counters give no operand width: pass --width. On Zen 4 and 5, RETIRED_FP_OPS_BY_WIDTH in a second set gives the width of regions, but single bursts then need --width.</caveat>
 </family>

@@ -73,3 +73,11 @@ PAPER=$DATA/roofline/paper.prv
             END { exit found != 90 }' FS=, bursts.csv FS='\t' "$key.csv"
     done
 }
+
+@test "counters in several sets are explained, and an older trace's .row does not stay" {
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 100 --sets 2
+    touch out.prv out.row
+    run -0 prvroof label t.prv -o out.prv
+    [[ $output == *"only 0.0% of the time is in bursts that have them all"* ]]
+    [ ! -e out.row ]
+}

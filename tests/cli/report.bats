@@ -161,3 +161,21 @@ copy_paper() {
     [ "$(report_json '[.regions[] | .name, .time_s] | @csv' "$@" --by window)" = '"DRAM",3,"No FP operations",2,"FP peak",2' ]
     [ "$(report_json .total.time_s out.prv --window out.distance.cfg)" = 5 ]
 }
+
+@test "Running time without readings is not hidden" {
+    copy_paper
+    sed -i '/^2:2:1:2:1:[24]0*:/d' paper.prv
+    prvroof report paper.prv | grep -q 'another 4.000 s of Running time (57.1% of it)'
+}
+
+@test "regions of one name are told apart, against a baseline too" {
+    copy_paper
+    sed -i s/dense/stream/ paper.pcf
+    [ "$(report_json '[.regions[:2][] | .name, .speedup] | @csv' paper.prv --baseline paper.prv)" = '"stream",1,"stream (2)",1' ]
+}
+
+@test "roofs may come from a pipe, and two results may not share a file" {
+    [ "$(report_json .roofs.line "$PAPER" --roofs <(cat "$DATA/roofline/toy_roofline.csv"))" = 5 ]
+    run -2 prvroof report "$PAPER" --svg out --html ./out
+    [ ! -e out ]
+}

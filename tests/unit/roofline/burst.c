@@ -131,3 +131,28 @@ Test(region, sums_bytes_burst_by_burst)
                                ->total;
     assert_near(total->verdict.at[METRIC_INTENSITY], 9.0 / 864);
 }
+
+Test(burst, before_the_zeros_of_each_cut_is_unmeasured)
+{
+#define CUTTER "#1:CUTTER:ORIGINAL:\"x.prv\":0:0:400\n"
+#define ZEROS(time) AT time ":42000001:0:42000002:0\n"
+    const char *records = CUTTER CUTTER START AT "100:42000001:200:42000002:1\n" ZEROS("200")
+        ZEROS("300") ZEROS("400");
+    cr_assert_eq(model(PAPI, records, DEFAULTS)->total.flops_ns, 200);
+}
+
+Test(region, has_no_rate_from_a_sliver_of_its_time)
+{
+    const Region *total =
+        &model(PAPI, START AT "9:42000001:5\n" AT "1000:42000002:100\n", DEFAULTS)->total;
+    cr_assert(isnan(total->point.flops) && total->flops_ns == 9);
+}
+
+Test(region, with_most_of_a_burst_counts_it)
+{
+    const Roofline *roofline = model(PAPI,
+                                     START AT "0:60000019:1\n" AT "30:60000019:2\n" AT
+                                              "70:60000019:0\n" AT "100:42000001:1\n",
+                                     DEFAULTS);
+    cr_assert(model_region(roofline, "1")->bursts == 1 && model_region(roofline, "2")->bursts == 0);
+}

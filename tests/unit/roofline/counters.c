@@ -29,6 +29,7 @@ Test(counters, follow_each_familys_formula)
         {"PAPI_DP_OPS|PAPI_SP_OPS|PAPI_FP_OPS|PAPI_LD_INS|PAPI_SR_INS|PAPI_LST_INS",
          "30|10|99|2|1|77", 40, 21},
         {"PAPI_FP_OPS|Absolute PAPI_FP_OPS|PAPI_FP_OPS:u=1|PAPI_LD_INS", "5|500|5|1", 5, 8},
+        {"PAPI_SP_OPS|PAPI_FP_OPS|PAPI_LD_INS", "0|5|1", 5, 8},
         {"PRVROOF_FLOPS_DP|PRVROOF_FLOPS_SP|PRVROOF_BYTES", "5|6|7", 11, 7},
         {"PAPI_FP_OPS|PAPI_LD_INS|PRVROOF_FLOPS_DP|PRVROOF_BYTES", "5|1|100|100", 5, 8},
     };

@@ -88,6 +88,8 @@ Test(roofs, refuse_a_bad_file_with_its_line)
          "m.csv:2: the row has 22 cells"},
         {HEADINGS "d,avx2,dp,0,2,1,No,1,add,4,0,1,0,1,0,1,0,1,0,1,0\n",
          "m.csv:2: '0' is not a number of threads"},
+        {HEADINGS "d,avx2,dp,1,2,1,No,1,add,\"4,673\",0,95,0,1,0,1,0,1,0,1,0\n",
+         "m.csv:2: a rate's ',' seems to separate thousands"},
         {"{\"type\": \"memory\"}\n", "m.csv:1: a line needs"},
         {"{\"type\": \"other\"}\n{oops\n", "m.csv:2: not valid JSON"},
     };
