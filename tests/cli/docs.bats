@@ -31,8 +31,9 @@ blocks() {
 @test "every link in the manual leads to a file" {
     cd "$SOURCE_DIR"
     while IFS=: read -r page link; do
-        [ -e "$(dirname "$page")/${link#](}" ] || { echo "$page: $link" && false; }
-    done < <(grep -oE '\]\([^)#:]+' README.md docs/*.md)
+        link=${link#](}
+        [ -e "$(dirname "$page")/${link%?}" ] || { echo "$page: $link" && false; }
+    done < <(grep -oE '\]\([^)#:]+[)#]' README.md docs/*.md)
 }
 
 @test "the manual page and the completion know the commands' options" {
