@@ -36,7 +36,7 @@ END
     while read -r command; do
         echo ".SS $command"
         # shellcheck disable=SC2086 # a command may be two words
-        "$program" $command --help | verbatim
+        "$program" $command --help 2>&1 | verbatim
     done
 cat <<'END'
 .SH ENVIRONMENT
