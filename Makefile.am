@@ -24,7 +24,8 @@ libtools_la_SOURCES =
 libtools_la_LIBADD = libengine.la
 
 bin_PROGRAMS = prvroof
-prvroof_SOURCES =
+# The sources in plugin/cli that prvroof and prvroof-mpi share.
+commands =
 prvroof_LDADD = libtools.la
 
 check_PROGRAMS =

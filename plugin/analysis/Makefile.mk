@@ -22,7 +22,7 @@ libtools_la_SOURCES += \
 	plugin/plot/story.c plugin/plot/story.h \
 	plugin/plot/variance_plot.c plugin/plot/variance_plot.h
 
-prvroof_SOURCES += \
+commands += \
 	plugin/cli/delivery.c plugin/cli/delivery.h \
 	plugin/cli/pop.c \
 	plugin/cli/profile.c \

@@ -1,4 +1,4 @@
-prvroof_SOURCES += \
+commands += \
 	plugin/cli/cli.c plugin/cli/cli.h \
 	plugin/cli/commands.h \
 	plugin/cli/console.c plugin/cli/console.h \
@@ -25,11 +25,10 @@ cli_tests += \
 	tests/cli/mpi.bats \
 	tests/cli/report.bats
 
-nodist_prvroof_SOURCES = plugin/cli/main.c
-EXTRA_DIST += plugin/cli/main.c
+prvroof_SOURCES = $(commands) plugin/cli/main.c
 
 if HAVE_MPI
 bin_PROGRAMS += prvroof-mpi
-prvroof_mpi_SOURCES = $(prvroof_SOURCES) plugin/cli/main_mpi.c
+prvroof_mpi_SOURCES = $(commands) plugin/cli/main_mpi.c
 prvroof_mpi_LDADD = $(prvroof_LDADD) $(MPI_LIBS)
 endif

@@ -92,6 +92,15 @@ void console_attach(Job *job)
     job->on_progress = console->under_paraver || console->on_terminal ? on_progress : NULL;
 }
 
+void console_open_pop_up(Job *job)
+{
+    Console *console = job->listener;
+    if (!console->under_paraver)
+        return;
+    console->started_us -= QUIET_START_US;
+    on_progress(console, "starting", 0);
+}
+
 void console_finish(Job *job)
 {
     Console *console = job->listener;

@@ -89,7 +89,7 @@ bool gui_serve(Cli *cli, GuiRequest *request, GError **error)
     g_autoptr(Server) server = server_open((uint16_t)request->port, error);
     g_autoptr(Session) session =
         server ? session_open(cli->job, cli->argv[1], &request->settings, error) : NULL;
-    (request->on_loaded ? request->on_loaded : console_finish)(cli->job);
+    console_finish(cli->job);
     Site site;
     if (!session || !site_init(&site, session, error))
         return false;

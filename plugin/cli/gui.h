@@ -8,8 +8,6 @@ typedef struct {
     SessionSettings settings;
     int port;
     gboolean no_browser;
-    /* Called once the trace is read, in place of console_finish; may be NULL. */
-    void (*on_loaded)(Job *job);
 } GuiRequest;
 
 /* The options of `report`, and --port and --no-browser, as a new group for cli_parse. */

@@ -38,7 +38,7 @@ static const Entry aliases[] = {
 static const Entry *find_entry(const Entry *entries, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++)
-        if (entries[i].run && strcmp(entries[i].name, name) == 0)
+        if (strcmp(entries[i].name, name) == 0)
             return &entries[i];
     return NULL;
 }

@@ -1,48 +1,10 @@
 /* Paraver_CARM.py: the call that Paraver's Run menu makes. See docs/gui.md. */
-#include "paraver/run_menu.h"
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/gui.h"
 
 #include <stdio.h>
-
-/*
- * Paraver's pop-up waits for the 100.0% line, and the console writes that only after a slow load.
- * So this stands between the job and the console, and passes on all but the progress.
- */
-typedef struct {
-    Job console; /* the job as the console had set it up */
-    int drawn_percent;
-} PopUp;
-
-static void draw_pop_up(double fraction, const char *end)
-{
-    static const char full[] = "##############################";
-    int width = (int)strlen(full);
-    printf("[%-*.*s] %.1f%%%s", width, (int)(fraction * width), full, fraction * 100, end);
-    fflush(stdout);
-}
-
-static void on_progress(void *listener, const char *step G_GNUC_UNUSED, double fraction)
-{
-    PopUp *pop_up = listener;
-    int percent = (int)(fraction * 100);
-    if (percent != pop_up->drawn_percent && percent < 100)
-        draw_pop_up(MIN(fraction, 0.999), "\r");
-    pop_up->drawn_percent = percent;
-}
-
-static void on_note(void *listener, const char *message)
-{
-    job_note(&((PopUp *)listener)->console, "%s", message);
-}
-
-static void close_pop_up(Job *job)
-{
-    *job = ((PopUp *)job->listener)->console;
-    draw_pop_up(1, "\r\n");
-    console_finish(job);
-}
 
 /* Answers --version, and respells -ac, which GLib would read as -a -c. */
 static bool wants_version(Cli *cli)
@@ -95,21 +57,15 @@ bool command_run_menu(Cli *cli, GError **error)
         {"debug", 'd', 0, G_OPTION_ARG_NONE, &debugs, "Has no effect"},
         {NULL},
     };
-    if (!cli_parse(cli, &usage, entries, gui_options(&request, &options), error) ||
+    /* `prvroof paraver` passes its roof options this way. */
+    if (!options_read_environment(&options, error) ||
+        !cli_parse(cli, &usage, entries, gui_options(&request, &options), error) ||
         !take_least_duration(least_us, &options, error) ||
         (window && *window && !options_set(&options, "window-csv", window)))
         return false;
     request.settings.shows_all = !masks;
     request.settings.accumulates = accumulates;
     request.settings.colours_by_window = colours;
-    PopUp pop_up = {*cli->job};
-    if (run_menu_is_parent()) {
-        cli->job->listener = &pop_up;
-        cli->job->on_note = on_note;
-        cli->job->on_progress = on_progress;
-        request.on_loaded = close_pop_up;
-    }
-    bool ok = gui_serve(cli, &request, error);
-    *cli->job = pop_up.console;
-    return ok;
+    console_open_pop_up(cli->job);
+    return gui_serve(cli, &request, error);
 }

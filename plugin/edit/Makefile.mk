@@ -18,7 +18,7 @@ libtools_la_SOURCES += \
 	plugin/edit/translator.c \
 	plugin/edit/writer.c plugin/edit/writer.h
 libengine_la_SOURCES += plugin/trace/pcf_list.c plugin/trace/pcf_list.h
-prvroof_SOURCES += plugin/cli/export.c plugin/cli/paramedir.c
+commands += plugin/cli/export.c plugin/cli/paramedir.c
 
 if HAVE_OTF2
 libtools_la_SOURCES += \

@@ -1,4 +1,4 @@
-prvroof_SOURCES += plugin/cli/roofs_measure.c plugin/cli/roofs_measure.h
+commands += plugin/cli/roofs_measure.c plugin/cli/roofs_measure.h
 
 if HAVE_HWLOC
 libtools_la_SOURCES += \

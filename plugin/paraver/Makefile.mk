@@ -1,4 +1,4 @@
-prvroof_SOURCES += plugin/cli/paraver.c
+commands += plugin/cli/paraver.c
 libtools_la_SOURCES += \
 	plugin/paraver/programs.c plugin/paraver/programs.h \
 	plugin/paraver/settings.c plugin/paraver/settings.h

@@ -30,7 +30,7 @@ libtools_la_SOURCES += \
 	plugin/record/merge/write.c
 libtools_la_LIBADD += $(DW_LIBS)
 
-prvroof_SOURCES += plugin/cli/calls.c plugin/cli/counters.c plugin/cli/record.c
+commands += plugin/cli/calls.c plugin/cli/counters.c plugin/cli/record.c
 
 # What is loaded into users' programs brings no library along, not even OpenMP.
 recorder_cflags = $(filter-out $(OPENMP_CFLAGS),$(AM_CFLAGS))

@@ -88,11 +88,21 @@ void tally_add(Tally *tally, const Picker *picker)
     }
 }
 
-void tally_add_row(Tally *tally, int64_t region, const Exact *sums)
+static void tally_add_row(Tally *tally, int64_t region, const Exact *sums)
 {
     Exact *row = row_of(tally, region);
     for (size_t i = 0; i < tally->row_length; i++)
         row[i] += sums[i];
+}
+
+void tally_merge(Tally *tally, const Tally *other)
+{
+#pragma omp critical(tally_merge)
+    {
+        for (size_t row = 0; row < other->regions.count; row++)
+            tally_add_row(tally, other->regions.at[row], tally_row(other, row));
+        tally->most_threads = MAX(tally->most_threads, other->most_threads);
+    }
 }
 
 static void add_other_ranks(Tally *tally, const Job *job)
@@ -130,12 +140,7 @@ void tally_add_selection(Tally *tally, const Selection *selection)
             for (picker_restart(&picker, selection, thread); picker_next(&picker);)
                 tally_add(&own, &picker);
         }
-#pragma omp critical(tally_merge)
-        {
-            for (size_t row = 0; row < own.regions.count; row++)
-                tally_add_row(tally, own.regions.at[row], tally_row(&own, row));
-            tally->most_threads = MAX(tally->most_threads, own.most_threads);
-        }
+        tally_merge(tally, &own);
     }
     if (selection->trace->job->ranks)
         add_other_ranks(tally, selection->trace->job);

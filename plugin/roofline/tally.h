@@ -33,8 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 
 /* Adds the picker's current burst to the rows of its regions. */
 void tally_add(Tally *tally, const Picker *picker);
-/* Adds a row of sums to a region's. */
-void tally_add_row(Tally *tally, int64_t region, const Exact *sums);
+/* Adds a worker's own tally. Workers may call it at once. */
+void tally_merge(Tally *tally, const Tally *other);
 /* Adds all selected bursts of the trace, in parallel and over all ranks. */
 void tally_add_selection(Tally *tally, const Selection *selection);
 

@@ -33,7 +33,7 @@ libengine_la_SOURCES += \
 	plugin/view/view_window.c plugin/view/view_window.h \
 	plugin/view/visits.c plugin/view/visits.h
 
-prvroof_SOURCES += plugin/cli/paramedir_views.c
+commands += plugin/cli/paramedir_views.c
 
 unit_tests += \
 	tests/unit/view/cfg.c \

@@ -20,7 +20,7 @@ libtools_la_SOURCES += \
 	plugin/web/session.c plugin/web/session.h \
 	plugin/web/site.c plugin/web/site.h \
 	plugin/web/strip.c plugin/web/strip.h
-prvroof_SOURCES += plugin/cli/gui.c plugin/cli/gui.h plugin/cli/run_menu.c
+commands += plugin/cli/gui.c plugin/cli/gui.h plugin/cli/run_menu.c
 
 if HAVE_MICROHTTPD
 libtools_la_SOURCES += plugin/web/server.c

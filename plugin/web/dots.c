@@ -196,15 +196,10 @@ void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait tra
     {
         g_auto(Tally) own;
         tally_init(&own, selection);
-#pragma omp for schedule(dynamic) nowait
+#pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
         for (uint32_t thread = 0; thread < dots->thread_count; thread++)
             fill_thread(&dots->threads[thread], selection, thread, bunch, trait, &own);
-#pragma omp critical(dots_merge)
-        {
-            for (size_t row = 0; row < own.regions.count; row++)
-                tally_add_row(tally, own.regions.at[row], tally_row(&own, row));
-            tally->most_threads = MAX(tally->most_threads, own.most_threads);
-        }
+        tally_merge(tally, &own);
     }
     dots->count = 0;
     for (uint32_t thread = 0; thread < dots->thread_count; thread++)
