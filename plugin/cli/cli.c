@@ -69,16 +69,17 @@ static bool take_options(Cli *cli, const Usage *usage, GOptionContext *context, 
     int count = (int)g_strv_length(words);
     g_autoptr(GError) cause = NULL;
     gboolean help = FALSE;
-    const GOptionEntry entries[] = {{"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help"}, {NULL}};
+    const GOptionEntry entries[] = {{"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help"},
+                                    {NULL}};
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse(context, &count, &words, &cause))
         return fail_usage(error, "%s", cause->message);
     if (help) {
- print_help(context);
- exit(0);
- }
- cli->argc = 0;
+        print_help(context);
+        exit(0);
+    }
+    cli->argc = 0;
     bool separator_seen = false;
     for (int i = 0; i < count; i++) {
         if (!separator_seen && strcmp(words[i], "--") == 0 && (i == 1 || !usage->runs_program))
