@@ -211,7 +211,7 @@ void calls_plot_gemm(const Calls *calls, GString *out)
         fill_maps(maps, calls, routine);
         int height = TITLE_HEIGHT + WEIGHT_COUNT * (MAP_ABOVE + MAP_SIDE + MAP_BELOW);
         g_autofree char *title = g_strconcat(routine, ": the shapes in C = op(A) op(B)", NULL);
-        svg_begin(out, G_N_ELEMENTS(matrices) * (MAP_LEFT + MAP_SIDE) + 30.0,
+        svg_begin(out, (int)G_N_ELEMENTS(matrices) * (MAP_LEFT + MAP_SIDE) + 30.0,
                   height + LEGEND_HEIGHT, title);
         svg_text(out, 0, FONT + 6, FONT + 2, "font-weight=\"bold\"", title);
         for (Weight weight = 0; weight < WEIGHT_COUNT; weight++)
