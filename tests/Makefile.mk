@@ -26,7 +26,7 @@ endif
 check_PROGRAMS += tests/tools/make-trace
 tests_tools_make_trace_LDADD = libengine.la
 
-EXTRA_DIST += tests/fuzz tests/tools/index-paths.c tests/bench/run
+EXTRA_DIST += tests/fuzz tests/tools/index-paths.c tests/bench/run tests/bench/shapes
 bench: all tests/tools/make-trace$(EXEEXT)
 	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/run
 .PHONY: bench check-unit

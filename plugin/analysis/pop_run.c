@@ -12,11 +12,10 @@
 /* The replay numbers its links in 32 bits, and a record makes at most four. */
 static const uint64_t replay_records_max = UINT32_MAX / 4;
 
-/* Regions do not matter here, and grouping by thread loads nothing. */
-static RooflineOptions by_thread(const RooflineOptions *roofs)
+static RooflineOptions without_regions(const RooflineOptions *roofs)
 {
     RooflineOptions options = *roofs;
-    options.by = "thread";
+    options.by = BY_NOTHING;
     return options;
 }
 
@@ -30,7 +29,7 @@ bool pop_want(Trace *trace, const RooflineOptions *roofs, GError **error)
         return false;
     if (!has_flops)
         return true;
-    RooflineOptions options = by_thread(roofs);
+    RooflineOptions options = without_regions(roofs);
     return roofline_want(trace, &options, error);
 }
 
@@ -129,7 +128,7 @@ static void find_ideal_time(PopRun *run, const Trace *trace, Rank *ranks, Span p
 static bool place_on_roofline(PopRun *run, const Trace *trace, Span period,
                               const RooflineOptions *roofs, GError **error)
 {
-    RooflineOptions options = by_thread(roofs);
+    RooflineOptions options = without_regions(roofs);
     g_autoptr(GError) cause = NULL;
     g_autoptr(Roofline) roofline = roofline_prepare(trace, &options, NULL, &cause);
     if (roofline) {

@@ -29,9 +29,9 @@ bool command_label(Cli *cli, GError **error)
         path = label_default_path(cli->argv[1]);
     if (!g_str_has_suffix(path, ".prv") && !g_str_has_suffix(path, ".prv.gz"))
         return fail_usage(error, "Paraver opens only names in .prv or .prv.gz, not '%s'", path);
-    /* Labels name no regions, and threads are the grouping that loads nothing. */
+
     if (!options.by)
-        options.by = g_strdup("thread");
+        options.by = g_strdup(BY_NOTHING);
 
     g_autoptr(Study) study = study_open(cli->job, cli->argv[1], &options, error);
     if (!study)

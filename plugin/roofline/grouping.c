@@ -47,6 +47,9 @@ static Grouping grouping_of_type(const Trace *trace, int64_t type)
 
 static bool grouping_parse(Grouping *grouping, const Trace *trace, const char *by, GError **error)
 {
+    *grouping = (Grouping){BY_NOTHING, "nothing", GROUP_BY_NOTHING};
+    if (strcmp(by, BY_NOTHING) == 0)
+        return true;
     for (const Grouping *known = named; known->name; known++)
         if (strcmp(by, known->name) == 0 || g_ascii_strcasecmp(by, known->title) == 0) {
             *grouping = *known;
@@ -97,8 +100,10 @@ bool grouping_is_possible(const Grouping *grouping, const Trace *trace, const Wi
 {
     if (grouping->rule == GROUP_BY_WINDOW)
         return window != NULL;
-    uint64_t possible = grouping->rule == GROUP_BY_THREAD || has_value(trace, grouping->types[0]) ||
-                        has_value(trace, grouping->types[1]);
+    if (grouping->rule == GROUP_BY_NOTHING || grouping->rule == GROUP_BY_THREAD)
+        return true;
+    uint64_t possible =
+        has_value(trace, grouping->types[0]) || has_value(trace, grouping->types[1]);
     ranks_sum(trace->job, &possible, 1);
     return possible > 0;
 }
@@ -186,6 +191,8 @@ static char *call_site_name(const Grouping *grouping, int64_t region)
 char *grouping_region_name(const Grouping *grouping, int64_t region)
 {
     char text[PRINT_BYTES_MAX];
+    if (grouping->rule == GROUP_BY_NOTHING)
+        return g_strdup("(all)");
     if (grouping->rule == GROUP_BY_THREAD) {
         *header_print_thread(grouping->trace->header, text, (uint32_t)region, '.') = '\0';
         return g_strdup(text);

@@ -5,6 +5,7 @@
 #include "trace/window.h"
 
 typedef enum {
+    GROUP_BY_NOTHING,
     GROUP_BY_THREAD,
     GROUP_BY_WINDOW,
     GROUP_BY_NESTING, /* an event enters a region, and 0 ends the innermost */
@@ -24,6 +25,9 @@ typedef struct {
     const Trace *trace;
     const Window *window;
 } Grouping;
+
+/* For `by`, where regions do not matter: all bursts are one, and nothing is loaded for it. */
+#define BY_NOTHING ""
 
 /* The groupings that have a name, in the order in which the default is sought; ends with {0}. */
 const Grouping *groupings_named(void);

@@ -98,6 +98,8 @@ static int64_t nesting_at(Picker *picker, int64_t time_ns, int64_t *until_ns)
 static int64_t region_at(Picker *picker, const Part *part, int64_t *until_ns)
 {
     switch (picker->selection->grouping.rule) {
+    case GROUP_BY_NOTHING:
+        return 0;
     case GROUP_BY_THREAD:
         return picker->thread;
     case GROUP_BY_WINDOW:

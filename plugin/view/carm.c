@@ -18,7 +18,7 @@ bool carm_choose(Call *call, const char *name)
 /* The result borrows the strings. */
 static RooflineOptions of_all_bursts(const RooflineOptions *options)
 {
-    RooflineOptions chosen = {.by = "thread"};
+    RooflineOptions chosen = {.by = BY_NOTHING};
     memcpy(&chosen, options, offsetof(RooflineOptions, begin));
     return chosen;
 }
