@@ -27,7 +27,7 @@ typedef struct {
 } Grouping;
 
 /* For `by`, where regions do not matter: all bursts are one, and nothing is loaded for it. */
-#define BY_NOTHING ""
+#define BY_NOTHING "(nothing)"
 
 /* The groupings that have a name, in the order in which the default is sought; ends with {0}. */
 const Grouping *groupings_named(void);
