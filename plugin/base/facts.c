@@ -3,6 +3,7 @@
 #include "base/escape.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum {
     LINE_COLUMNS = 100
@@ -41,9 +42,11 @@ static void write_wrapped(const char *label, const char *text, int indent, GStri
     escape_plain(plain, text);
     g_string_append_printf(out, "%-*s", indent, label);
     size_t column = (size_t)indent;
+    /* In a log or a pipe, a fact stays on one line, where grep finds it whole. */
+    size_t last_column = isatty(STDOUT_FILENO) ? LINE_COLUMNS : SIZE_MAX;
     for (const char *word = plain->str; *word; word += strspn(word, " ")) {
         size_t length = strcspn(word, " ");
-        if (column > (size_t)indent && column + 1 + length > LINE_COLUMNS) {
+        if (column > (size_t)indent && column + 1 + length > last_column) {
             g_string_append_printf(out, "\n%*s", indent, "");
             column = (size_t)indent;
         }

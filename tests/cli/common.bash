@@ -12,6 +12,11 @@ setup() {
     unset XDG_DATA_HOME PRVROOF_ROOFS PARAVER_LOADED
 }
 
+# The sources are read-only under `make distcheck`; their copies should not be.
+cp() {
+    command cp "$@" && chmod -R u+w "${@: -1}"
+}
+
 need_shared() {
     [ -d "$SHARED/data" ] || skip "../shared is absent"
 }
