@@ -45,7 +45,7 @@ static void print_timeline(KTrace *trace, const char *function, long only_type, 
     KSingleWindow window(trace, Registry::inst->by_name.at(function), only_type);
     window.function->init(&window);
     KSingleWindow clone(trace, window.function, only_type);
-    for (ThreadNumber thread = 0; thread < trace->threads.size(); thread++)
+    for (ThreadNumber thread = 0; thread < (ThreadNumber)trace->threads.size(); thread++)
         print_thread(clone, thread, flags);
 }
 

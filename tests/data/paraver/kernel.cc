@@ -57,7 +57,7 @@ KTrace::KTrace(const std::string &name, ProgressController *, bool, unsigned lon
         double time;
         if (!(fields >> kind >> cpu >> application >> task >> thread >> time) || kind > "2")
             continue;
-        auto &records = threads[application + "." + task + "." + thread];
+        auto &records = threads[application.append(".").append(task).append(".").append(thread)];
         if (records.empty())
             records.push_back({EMPTY, 0, 0});
         if (kind == "1")
@@ -190,6 +190,7 @@ void Workspace::clearHintCFGs()
     hints.clear();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the symbol must be Paraver's
 Workspace &WorkspaceManager::getWorkspace(std::string name, TWorkspaceSet set)
 {
     return (set == TWorkspaceSet::DISTRIBUTED ? distributed : users)[name];

@@ -70,7 +70,7 @@ struct KProgressController : ProgressController {
 };
 
 struct KTrace {
-    KTrace(const std::string &path, ProgressController *progress, bool on_demand,
+    KTrace(const std::string &name, ProgressController *progress, bool on_demand,
            unsigned long bytes IF_NEWER(, int more = 0));
     virtual ~KTrace();
     std::string getFileName() const;
