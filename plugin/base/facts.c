@@ -3,11 +3,6 @@
 #include "base/escape.h"
 
 #include <string.h>
-#include <unistd.h>
-
-enum {
-    LINE_COLUMNS = 100
-};
 
 struct Facts {
     GPtrArray *labels, *texts;
@@ -36,34 +31,16 @@ void facts_add(Facts *facts, const char *label, const char *format, ...)
     va_end(arguments);
 }
 
-static void write_wrapped(const char *label, const char *text, int indent, GString *out)
-{
-    g_autoptr(GString) plain = g_string_new(NULL);
-    escape_plain(plain, text);
-    g_string_append_printf(out, "%-*s", indent, label);
-    size_t column = (size_t)indent;
-    /* In a log or a pipe, a fact stays on one line, where grep finds it whole. */
-    size_t last_column = isatty(STDOUT_FILENO) ? LINE_COLUMNS : SIZE_MAX;
-    for (const char *word = plain->str; *word; word += strspn(word, " ")) {
-        size_t length = strcspn(word, " ");
-        if (column > (size_t)indent && column + 1 + length > last_column) {
-            g_string_append_printf(out, "\n%*s", indent, "");
-            column = (size_t)indent;
-        }
-        g_string_append_len(g_string_append_c(out, ' '), word, (gssize)length);
-        column += 1 + length;
-        word += length;
-    }
-    g_string_append_c(out, '\n');
-}
-
 void facts_write_text(const Facts *facts, GString *out)
 {
     size_t widest = 0;
     for (unsigned i = 0; i < facts->labels->len; i++)
         widest = MAX(widest, strlen(facts->labels->pdata[i]));
-    for (unsigned i = 0; i < facts->labels->len; i++)
-        write_wrapped(facts->labels->pdata[i], facts->texts->pdata[i], (int)widest + 1, out);
+    for (unsigned i = 0; i < facts->labels->len; i++) {
+        g_string_append_printf(out, "%-*s  ", (int)widest, (const char *)facts->labels->pdata[i]);
+        escape_plain(out, facts->texts->pdata[i]);
+        g_string_append_c(out, '\n');
+    }
 }
 
 void facts_write_html(const Facts *facts, GString *out)

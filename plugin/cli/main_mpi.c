@@ -39,6 +39,8 @@ int main(int argc, char **argv)
     MPI_Comm_size(node, &ranks.count_on_node);
     MPI_Comm_free(&node);
     ranks.failed_rank = ranks.count;
+    /* mpirun makes the output look like a terminal, wherever it goes. */
+    g_setenv("NO_COLOR", "1", FALSE);
     if (ranks.rank > 0 && !freopen("/dev/null", "w", stdout))
         MPI_Abort(MPI_COMM_WORLD, 1);
 
