@@ -126,3 +126,6 @@ typedef struct {
 } Period;
 
 Period cfg_resolve(CfgPeriod period, double trace_end);
+
+/* Why the histogram's windows do not go together, or NULL. */
+const char *cfg_histogram_conflict(const CfgHistogram *histogram);

@@ -58,15 +58,20 @@ static const char *conflict(const CfgWindow *coarse, const CfgWindow *fine)
                : NULL;
 }
 
+const char *cfg_histogram_conflict(const CfgHistogram *histogram)
+{
+    const char *cause = conflict(histogram->data, histogram->columns.window);
+    cause = cause ? cause : conflict(histogram->columns.window, histogram->planes.window);
+    return cause ? cause : conflict(histogram->data, histogram->planes.window);
+}
+
 /* Paraver ships views with such conflicts. It shows what comes before the histogram. */
 static bool take_member(Parser *parser, const CfgWindow **member)
 {
     const CfgHistogram *histogram = parser->cfg->histogram;
     if (!take_window(parser, parser->cfg->windows->len, member))
         return false;
-    const char *cause = conflict(histogram->data, histogram->columns.window);
-    cause = cause ? cause : conflict(histogram->columns.window, histogram->planes.window);
-    cause = cause ? cause : conflict(histogram->data, histogram->planes.window);
+    const char *cause = cfg_histogram_conflict(histogram);
     if (!cause)
         return true;
     job_note(parser->trace->job,

@@ -67,6 +67,12 @@ View *view_open(const char *path, Trace *trace, const Preferences *preferences,
     g_autoptr(View) view = g_new(View, 1);
     *view = (View){trace, *preferences, cfg, graph_new(cfg, trace->header),
                    part == VIEW_RESULT ? cfg->histogram : NULL};
+    /* Later lines may have changed a window since the histogram took it. */
+    const char *conflict = view->histogram ? cfg_histogram_conflict(view->histogram) : NULL;
+    if (conflict) {
+        fail_at(error, path, view->histogram->line, "the histogram cannot be made: %s", conflict);
+        return NULL;
+    }
     if (view->histogram)
         add_histogram(view, trace);
     else

@@ -164,3 +164,9 @@ values() {
     [ "${lines[-1]}" = 'conformance: 2212 passed, 3 failed' ]
     [ "$(grep -c '^FAIL . nothing: .*/pypop/clock_frequency.cfg' <<<"$output")" = 3 ]
 }
+
+@test "a window whose level changes after a histogram took it is refused" {
+    { cat "$SOURCE_DIR/cfgs/raw/roof_by_function.cfg" && echo "window_level appl"; } >late.cfg
+    run -1 prvroof paramedir "$DATA/roofline/paper.prv" late.cfg out
+    [[ $output =~ late.cfg:[0-9]+:\ the\ histogram\ cannot\ be\ made ]]
+}
