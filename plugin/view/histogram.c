@@ -193,7 +193,7 @@ static void choose_rows(Histogram *histogram)
     const View *view = histogram->view;
     g_autoptr(GArray) objects = listed_objects(view, view->histogram->columns.fits);
     g_autoptr(GArray) named = listed_objects(view, true);
-    histogram->rows = g_new0(HistogramRow, objects->len);
+    histogram->rows = g_new0(HistogramRow, objects->len + 1); /* never NULL, even with no rows */
     for (uint32_t i = 0; i < objects->len; i++) {
         uint32_t object = g_array_index(objects, uint32_t, i), row = histogram->row_count;
         if (window_shows(view->timeline.window, view->trace->header, object))
