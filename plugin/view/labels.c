@@ -85,7 +85,11 @@ const Code *label_find_code(const Labeller *labeller, double value)
 {
     if (labeller->timeline.meaning != MEANS_METRIC)
         return NULL;
-    const Metric *metric = metric_get(carm_metric(operator_source(labeller->timeline.top)));
+    /* Across levels, a derived window may swap its parents, but not its meaning. */
+    const Operator *source = operator_source(labeller->timeline.top);
+    if (source->call.function != &carm_function)
+        return NULL;
+    const Metric *metric = metric_get(carm_metric(source));
     return value >= 0 && value < metric->code_count ? &metric->codes[(unsigned)value] : NULL;
 }
 

@@ -170,3 +170,17 @@ values() {
     run -1 prvroof paramedir "$DATA/roofline/paper.prv" late.cfg out
     [[ $output =~ late.cfg:[0-9]+:\ the\ histogram\ cannot\ be\ made ]]
 }
+
+@test "a table of a coarse CARM window times a finer window of another kind has plain columns" {
+    {
+        printf '%s\n' 'window_name a' 'window_type single' 'window_id 1' 'window_level appl' \
+            'window_selected_functions { 3, { {appl, Maximum}, {task, Maximum}, {thread, CARM Roof} } }' \
+            'window_name b' 'window_type single' 'window_id 2' 'window_level thread' \
+            'window_selected_functions { 1, { {thread, Useful} } }' \
+            'window_name c' 'window_type composed' 'window_id 3' 'window_operation product' \
+            'window_identifiers 1 2' 'window_level thread'
+        sed -n '/NEW ANALYZER2D/,$ { s/Window: 1/Window: 3/; p }' "$SOURCE_DIR/cfgs/raw/roof_by_thread.cfg"
+    } >mixed.cfg
+    prvroof paramedir "$DATA/roofline/paper.prv" mixed.cfg out
+    [ "$(head -1 out | xargs)" = "4 7" ]
+}
