@@ -15,8 +15,6 @@ char *label_default_path(const char *trace_path);
 MUST_CHECK bool label_save(const Points *points, const char *path, bool only_labels,
                            GPtrArray *written, GError **error);
 
-/* The names of the CSV windows, such as "carm_roofs"; NULL after the last. */
-const char *label_csv_name(unsigned index);
 /*
  * Writes FOLDER/NAME.csv, with its legend, for windows of the trace at `trace_path`. A NULL name
  * writes all that the roofline has values for.

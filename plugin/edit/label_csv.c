@@ -23,11 +23,6 @@ static const CsvWindow windows[] = {
     {NULL},
 };
 
-const char *label_csv_name(unsigned index)
-{
-    return windows[index].name;
-}
-
 static double window_value(const CsvWindow *window, const Points *points, const Point *point)
 {
     Verdict verdict;
