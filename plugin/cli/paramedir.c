@@ -172,10 +172,10 @@ static bool names_trace(const char *word)
     return g_str_has_suffix(word, ".prv") || g_str_has_suffix(word, ".prv.gz");
 }
 
-static bool names_options(const char *word)
+static bool has_extension(const char *word, const char *extension)
 {
     const char *dot = strrchr(word, '.');
-    return dot && g_ascii_strcasecmp(dot, ".xml") == 0;
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
 static void replace_path(Call *call, const char **path, const char *word)
@@ -195,11 +195,12 @@ static bool parse_words(Call *call, char **words, GError **error)
                 return false;
             if (call->given[OPTION_HELP] || call->given[OPTION_VERSION])
                 break;
-        } else if (g_str_has_suffix(*word, ".cfg")) {
+        } else if (has_extension(*word, ".cfg")) {
+            /* paramedir takes "B.CFG" in "a.cfg B.CFG" for an output, and overwrites that view. */
             view = add_view(call, *word);
         } else if (names_trace(*word)) {
             replace_path(call, &call->trace_path, *word);
-        } else if (names_options(*word)) {
+        } else if (has_extension(*word, ".xml")) {
             replace_path(call, &call->options_path, *word);
         } else if (view_before) {
             view_before->output_path = *word;

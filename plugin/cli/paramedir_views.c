@@ -39,7 +39,7 @@ static char *output_path(const Order *order)
     const char *given = order->request->output_path;
     g_autofree char *name =
         given ? g_strdup(given) : g_path_get_basename(order->request->view_path);
-    if (!given && g_str_has_suffix(name, ".cfg"))
+    if (!given)
         name[strlen(name) - strlen(".cfg")] = '\0';
     return g_strconcat(name, order->histogram || strstr(name, ".csv") ? "" : ".csv", NULL);
 }

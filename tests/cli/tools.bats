@@ -14,6 +14,22 @@ prepare() {
 END
 }
 
+write_state_view() {
+    cat <<'END'
+#ParaverCFG
+ConfigFile.Version: 3.4
+ConfigFile.NumWindows: 1
+window_name state
+window_type single
+window_id 1
+window_level thread
+window_units Nanoseconds
+window_begin_time_relative 0.0
+window_end_time_relative 1.0
+window_selected_functions { 2, { {thread, State As Is}, {evt_type, All} } }
+END
+}
+
 # A trace of 5 MB.
 write_long_trace() {
     head -n 2 two.prv
@@ -52,22 +68,20 @@ write_long_trace() {
 
 @test "views read the result of the tools, which may be compressed" {
     prepare
-    cat >state.cfg <<'END'
-#ParaverCFG
-ConfigFile.Version: 3.4
-ConfigFile.NumWindows: 1
-window_name state
-window_type single
-window_id 1
-window_level thread
-window_units Nanoseconds
-window_begin_time_relative 0.0
-window_end_time_relative 1.0
-window_selected_functions { 2, { {thread, State As Is}, {evt_type, All} } }
-END
+    write_state_view >state.cfg
     prvroof paramedir -c two.prv options.xml -o cut.prv.gz state.cfg chained.csv
     gzip -t cut.prv.gz
     grep -q $'^1.1.1\t50.00\t100.00\t4.00' chained.csv
+}
+
+@test "a view may end in .CFG, and is then not taken for the output of the one before" {
+    prepare
+    write_state_view >a.cfg
+    cp a.cfg B.CFG
+    prvroof paramedir two.prv a.cfg B.CFG
+    cmp a.cfg B.CFG
+    [ -s B.csv ]
+    diff <(tail -n +2 a.csv) <(tail -n +2 B.csv)
 }
 
 @test "the cutter stops at the size limit" {
