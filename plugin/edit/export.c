@@ -157,15 +157,7 @@ static void limit_task(const Export *export, const Task *task, size_t most)
 
 static size_t count_lines_before(const Thread *records, int64_t time_ns)
 {
-    size_t low = 0, high = records->lines.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (records->lines.at[middle].time_ns < time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return search_first(records->lines.at, records->lines.count, sizeof(EventLine), time_ns);
 }
 
 static bool has_moment(const Export *export, uint32_t thread, int64_t time_ns)
