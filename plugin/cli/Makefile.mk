@@ -12,9 +12,10 @@ commands += \
 libtools_la_SOURCES += \
 	plugin/analysis/study.c plugin/analysis/study.h \
 	plugin/edit/label.c plugin/edit/label.h \
-	plugin/edit/label_csv.c \
+	plugin/edit/label_csv.c plugin/edit/label_csv.h \
 	plugin/edit/label_names.c plugin/edit/label_names.h \
-	plugin/edit/label_ranks.c plugin/edit/label_ranks.h
+	plugin/edit/label_ranks.c plugin/edit/label_ranks.h \
+	plugin/edit/label_records.c plugin/edit/label_records.h
 
 cli_tests += \
 	tests/cli/docs.bats \

@@ -44,9 +44,8 @@ bool command_label(Cli *cli, GError **error)
     roofline_note_split_counters(study->roofline);
     g_autoptr(Points) points = points_new(study->roofline, false);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!label_save(points, path, only_labels, written, error) ||
-        (csv && !label_save_csv(points, NULL, folder, cli->argv[1], written, error)))
+    LabelOptions choices = (only_labels ? LABEL_ONLY_LABELS : 0) | (csv ? LABEL_WITH_CSV : 0);
+    if (!label_save(points, path, choices, written, error))
         return false;
 
     g_autoptr(GString) text = g_string_new(NULL);

@@ -1,4 +1,5 @@
 libtools_la_SOURCES += \
+	plugin/edit/bundle.c plugin/edit/bundle.h \
 	plugin/edit/catalogue.c plugin/edit/catalogue.h \
 	plugin/edit/counting.c plugin/edit/counting.h \
 	plugin/edit/cut.c plugin/edit/cut.h \

@@ -1,263 +1,133 @@
-/*
- * A label is a line of its own, after the first line of its thread and time that has a loaded
- * event. That time is the start of a selected burst, or the end of one that no other follows.
- */
 #include "edit/label.h"
 
 #include "base/ranks.h"
+#include "edit/label_csv.h"
 #include "edit/label_names.h"
-#include "edit/label_ranks.h"
-#include "edit/rewrite.h"
+#include "edit/label_records.h"
 #include "edit/writer.h"
 #include "roofline/views.h"
 
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#define LABEL_SCALE 1e6
-G_STATIC_ASSERT(LABEL_DECIMALS == 6);
-
-enum {
-    TYPE_TEXT_BYTES = sizeof ":96000001:" - 1,
-    LABEL_BYTES_MAX = METRIC_COUNT * (TYPE_TEXT_BYTES + 20) + PRINT_BYTES_MAX,
-};
-
-typedef struct {
-    const Points *points;
-    bool only_labels, has_old_labels;
-    int64_t tick_ns;
-    MetricId metrics[METRIC_COUNT];
-    char type_texts[METRIC_COUNT][16];
-    int metric_count;
-    GString *zeros;      /* the events of a label that ends a burst */
-    size_t *last_bursts; /* for each thread, the one last looked at */
-    LabelFlags *written; /* for each thread and burst */
-    Points *fetched;
-} Labeller;
-
-/* What follows a record. */
-typedef struct {
-    uint32_t record;
-    const Point *point; /* NULL for zeros */
-} Insertion;
-
-typedef COLUMN(Insertion) Insertions;
-
-/* The first burst that ends at or after a time. Mostly that is the last one found, or the next. */
-static size_t find_burst(const ThreadPoints *thread, size_t hint, int64_t time_ns)
+/*
+ * The roof windows have the same names for every trace, and no known content. So they
+ * are dated one second before their labelled trace, which is a date that no later change can give.
+ */
+static bool find_window_date(const char *trace_path, struct timespec *date)
 {
-    const BurstPoint *bursts = thread->bursts.at;
-    size_t low = hint > 0 && bursts[hint - 1].end_ns >= time_ns ? 0 : hint;
-    size_t high = thread->bursts.count;
-    for (size_t step = 1; low < high; step *= 2) {
-        size_t probe = low + MIN(step - 1, (high - low) / 2);
-        if (bursts[probe].end_ns >= time_ns)
-            high = probe;
-        else
-            low = probe + 1;
-    }
-    return low;
-}
-
-static bool has_loaded_event(const Trace *trace, const Record *record)
-{
-    for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2)
-        if (trace_slot(trace, record_field(record, field)) != TRACE_NO_SLOT)
-            return true;
-    return false;
-}
-
-static bool claim_label(Labeller *labeller, const Record *record, const Point **point)
-{
-    const ThreadPoints *thread = &labeller->points->threads[record->thread];
-    size_t *last = &labeller->last_bursts[record->thread];
-    uint8_t *written = labeller->written[record->thread].at;
-    int64_t time_ns = record->time * labeller->tick_ns;
-    size_t at = *last = find_burst(thread, *last, time_ns);
-    if (at == thread->bursts.count)
+    struct stat status;
+    if (stat(trace_path, &status) != 0)
         return false;
-    const BurstPoint *bursts = thread->bursts.at;
-    at += at + 1 < thread->bursts.count && bursts[at + 1].begin_ns == time_ns;
-    int flag = bursts[at].begin_ns == time_ns ? LABEL_AT_BEGIN
-               : bursts[at].end_ns == time_ns ? LABEL_AT_END
-                                              : 0;
-    if (!flag || written[at] & flag || !has_loaded_event(labeller->points->roofline->trace, record))
-        return false;
-    written[at] |= flag;
-    *point = flag == LABEL_AT_BEGIN ? &bursts[at].point : NULL;
+    *date = (struct timespec){status.st_mtim.tv_sec - 1, status.st_mtim.tv_nsec};
     return true;
 }
 
-static bool decide_labels(void *data, Piece *piece, G_GNUC_UNUSED GError **error)
+/* If this fails, the windows will only be taken for the user's. */
+static void date_windows(const Roofline *roofline, const char *folder, const char *trace_path)
 {
-    Labeller *labeller = data;
-    Insertions *insertions = piece->scratch;
-    insertions->count = 0;
-    for (uint32_t i = 0; i < piece->record_count; i++) {
-        Insertion insertion = {i};
-        if (piece->records[i].kind == RECORD_EVENT &&
-            claim_label(labeller, &piece->records[i], &insertion.point))
-            column_push(labeller->points->roofline->trace->job->pool, insertions, insertion);
-    }
-    return true;
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    if (!roofline->roofs || job_rank(roofline->trace->job) > 0 ||
+        !find_window_date(trace_path, &times[1]))
+        return;
+    g_autoptr(GPtrArray) paths = label_csv_roof_paths(folder);
+    for (unsigned i = 0; i < paths->len; i++)
+        utimensat(AT_FDCWD, paths->pdata[i], times, 0);
 }
 
-static char *print_events(char *out, const Labeller *labeller, const Verdict *verdict)
+static bool is_window_of(const char *path, const char *trace_path)
 {
-    for (int i = 0; i < labeller->metric_count; i++) {
-        MetricId id = labeller->metrics[i];
-        double value = metric_for_paraver(verdict->at[id]);
-        memcpy(out, labeller->type_texts[i], sizeof labeller->type_texts[i]);
-        value = id == METRIC_ROOF || id == METRIC_BOUND ? value : value * LABEL_SCALE + 0.5;
-        out = print_u64(out + TYPE_TEXT_BYTES, (uint64_t)(int64_t)value);
-    }
-    *out++ = '\n';
-    return out;
+    struct stat status;
+    struct timespec date;
+    return find_window_date(trace_path, &date) && stat(path, &status) == 0 &&
+           status.st_mtim.tv_sec == date.tv_sec && status.st_mtim.tv_nsec == date.tv_nsec;
 }
 
-static void add_label(GString *text, const Labeller *labeller, const Record *record,
-                      const Point *point)
+static bool file_holds(const char *path, const GString *text)
 {
-    char *out = text_reserve(text, record->length + LABEL_BYTES_MAX);
-    out = copy_fields(out, record, 0, FIELD_FIRST_TYPE);
-    if (point) {
-        Verdict verdict;
-        metrics_compute(point, labeller->points->roofline->roofs, &verdict);
-        out = print_events(out, labeller, &verdict);
-    } else {
-        out = mempcpy(out, labeller->zeros->str, labeller->zeros->len);
-    }
-    text_commit(text, out);
+    g_autofree char *bytes = NULL;
+    gsize length;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(path, &bytes, &length, NULL) && length == text->len &&
+           memcmp(bytes, text->str, length) == 0;
 }
 
-static bool is_label_type(int64_t type)
+/* For a file that only a trace with roofs has. */
+static void retire(const Job *job, Writer *writer, const char *path, bool is_as_written)
 {
-    return type >= LABEL_FIRST_TYPE && type <= LABEL_LAST_TYPE;
+    if (is_as_written)
+        bundle_supersede(writer->files, path);
+    else if (g_file_test(path, G_FILE_TEST_EXISTS))
+        job_note(job, "%s: kept, as it may be your own; it does not go with this result", path);
 }
 
-static void add_without_labels(GString *text, const Record *record)
+static void retire_roof_windows(const Job *job, Writer *writer, const char *folder,
+                                const char *trace_path)
 {
-    char *out = text_reserve(text, record->length + COPY_STEP_BYTES);
-    out = copy_fields(out, record, 0, FIELD_FIRST_TYPE);
-    const char *events = out;
-    for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2)
-        if (!is_label_type(record_field(record, field)))
-            out = copy_fields(out, record, field, field + 2);
-    bool emptied = out == events && record->field_count > FIELD_FIRST_TYPE;
-    *out++ = '\n';
-    text_commit(text, emptied ? text->str + text->len : out);
+    g_autoptr(GPtrArray) paths = label_csv_roof_paths(folder);
+    for (unsigned i = 0; i < paths->len; i++)
+        retire(job, writer, paths->pdata[i], is_window_of(paths->pdata[i], trace_path));
 }
 
-static void format_records(void *data, Piece *piece)
+static bool add_names(const Roofline *roofline, Writer *writer, const char *path,
+                      GPtrArray *written, GError **error)
 {
-    const Labeller *labeller = data;
-    const Insertions *insertions = piece->scratch;
-    size_t inserted = 0;
-    for (uint32_t i = 0; i < piece->record_count; i++) {
-        const Record *record = &piece->records[i];
-        if (!labeller->only_labels && labeller->has_old_labels && record->kind == RECORD_EVENT)
-            add_without_labels(piece->text, record);
-        else if (!labeller->only_labels)
-            text_add_record(piece->text, record);
-        if (inserted < insertions->count && insertions->at[inserted].record == i)
-            add_label(piece->text, labeller, record, insertions->at[inserted++].point);
-    }
-}
-
-static void insertions_clear(void *scratch)
-{
-    column_clear((Insertions *)scratch);
-}
-
-static void labeller_init(Labeller *labeller, const Points *points, bool only_labels)
-{
-    const Trace *trace = points->roofline->trace;
-    *labeller = (Labeller){points,
-                           only_labels,
-                           .tick_ns = trace->header->tick_ns,
-                           .zeros = g_string_new(NULL),
-                           .last_bursts = g_new0(size_t, points->thread_count),
-                           .written = g_new0(LabelFlags, points->thread_count)};
-    for (int64_t type = LABEL_FIRST_TYPE; type <= LABEL_LAST_TYPE; type++)
-        labeller->has_old_labels |= trace_has_type(trace, type);
-    for (MetricId id = 0; id < METRIC_COUNT; id++) {
-        if (metric_get(id)->needs_roofs && !points->roofline->roofs)
-            continue;
-        g_snprintf(labeller->type_texts[labeller->metric_count], sizeof labeller->type_texts[0],
-                   ":%d:", LABEL_FIRST_TYPE + id);
-        labeller->metrics[labeller->metric_count++] = id;
-    }
-    text_commit(labeller->zeros, print_events(text_reserve(labeller->zeros, LABEL_BYTES_MAX),
-                                              labeller, &(Verdict){0}));
-    if (trace->job->ranks)
-        labeller->points = labeller->fetched = label_fetch_bursts(points, labeller->written);
-    for (uint32_t i = 0; i < points->thread_count && !labeller->fetched; i++)
-        labeller->written[i].at = pool_alloc0(trace->job->pool, points->threads[i].bursts.count);
-}
-
-static void labeller_clear(Labeller *labeller)
-{
-    for (uint32_t i = 0; i < labeller->points->thread_count; i++)
-        column_clear(&labeller->written[i]);
-    g_free(labeller->written);
-    g_free(labeller->last_bursts);
-    g_clear_pointer(&labeller->fetched, points_free);
-    g_string_free(labeller->zeros, TRUE);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labeller, labeller_clear)
-
-static bool write_records(const Points *points, Output *output, bool only_labels, GError **error)
-{
-    static const Rewriter rewriter = {"labelling",   sizeof(Insertions), NULL,
-                                      decide_labels, format_records,     insertions_clear};
-    const Trace *trace = points->roofline->trace;
-    if (source_size_estimate(trace->source) == SIZE_MAX)
-        return fail(error, "%s: labelling reads the trace twice, so it cannot be a pipe",
-                    trace->path);
-    g_autoptr(Source) source = source_open(trace->job, trace->path, error);
-    if (!source)
-        return false;
-    if (!source_is_same(source, trace->source))
-        return fail(error, "%s: has changed since it was read; open it again", trace->path);
-    g_autoptr(GString) start = g_string_new(trace->header->line);
-    g_string_append(g_string_append_c(start, '\n'), trace->header->preamble->str);
-    g_auto(Labeller) labeller;
-    labeller_init(&labeller, points, only_labels);
-    /* The first reading has told the user of any bad records. */
-    Job quiet = *trace->job;
-    quiet.on_note = NULL;
-    if (!output_write(output, start->str, start->len, error))
-        return false;
-    source_keep_share(source, job_rank(&quiet), job_rank_count(&quiet));
-    output_start_parts(output);
-    return rewrite_source(&quiet, source, output, &rewriter, &labeller, error) &&
-           output_join_parts(output, error);
-}
-
-bool label_save(const Points *points, const char *path, bool only_labels, GPtrArray *written,
-                GError **error)
-{
-    const Roofline *roofline = points->roofline;
-    g_autoptr(Writer) writer = writer_open(roofline->trace, path, error);
-    g_autoptr(GString) names = writer ? label_names_new(roofline, error) : NULL;
-    if (!names || !writer_add_file(writer, ".pcf", names, error))
-        return false;
-    g_ptr_array_add(written, g_strdup(path));
     g_ptr_array_add(written, trace_sibling_path(path, ".pcf"));
     if (roofline->trace->row->exists)
         g_ptr_array_add(written, trace_sibling_path(path, ".row"));
+    g_autoptr(GString) names = label_names_new(roofline, error);
+    return names && writer_add_file(writer, ".pcf", names, error);
+}
 
+static bool add_views(const Roofline *roofline, Writer *writer, const char *trace_path,
+                      GPtrArray *written, GError **error)
+{
     g_autoptr(GPtrArray) views = views_for_labels();
     for (unsigned i = 0; i < views->len; i++) {
         const BundledView *view = views->pdata[i];
         g_autofree char *suffix = g_strconcat(".", view->name, ".cfg", NULL);
+        g_autofree char *path = trace_sibling_path(trace_path, suffix);
         if (view->needs_roofs && !roofline->roofs)
-            continue;
-        if (!writer_add_file(writer, suffix, view->text, error))
+            retire(roofline->trace->job, writer, path, file_holds(path, view->text));
+        else if (writer_add_file(writer, suffix, view->text, error))
+            g_ptr_array_add(written, g_steal_pointer(&path));
+        else
             return false;
-        g_ptr_array_add(written, trace_sibling_path(path, suffix));
     }
-    return write_records(points, writer->records, only_labels, error) &&
-           writer_commit(writer, error);
+    return true;
+}
+
+bool label_save(const Points *points, const char *path, LabelOptions options, GPtrArray *written,
+                GError **error)
+{
+    const Roofline *roofline = points->roofline;
+    const Trace *trace = roofline->trace;
+    g_autoptr(Writer) writer = writer_open(trace, path, error);
+    g_ptr_array_add(written, g_strdup(path));
+    if (!writer || !add_names(roofline, writer, path, written, error) ||
+        !add_views(roofline, writer, path, written, error))
+        return false;
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!roofline->roofs && (options & LABEL_WITH_CSV || g_file_test(path, G_FILE_TEST_EXISTS)))
+        retire_roof_windows(trace->job, writer, folder, path);
+    if ((options & LABEL_WITH_CSV &&
+         !label_csv_add(points, NULL, folder, trace->path, writer->files, written, error)) ||
+        !label_write_records(points, writer->records, options & LABEL_ONLY_LABELS, error) ||
+        !writer_commit(writer, error))
+        return false;
+    if (options & LABEL_WITH_CSV)
+        date_windows(roofline, folder, path);
+    return true;
+}
+
+bool label_save_csv(const Points *points, const char *name, const char *folder,
+                    const char *trace_path, GPtrArray *written, GError **error)
+{
+    g_autoptr(Bundle) files = bundle_new(points->roofline->trace->job);
+    return label_csv_add(points, name, folder, trace_path, files, written, error) &&
+           bundle_commit(files, error);
 }
 
 char *label_default_path(const char *trace_path)

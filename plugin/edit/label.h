@@ -1,18 +1,24 @@
 /*
  * Results for Paraver: the labelled trace with its views, and CSV windows. See docs/formats.md.
- * Each function adds the paths that it wrote to `written`, as new strings.
+ * Each function writes all its files or none, and adds their paths to `written`, as new strings.
  */
 #pragma once
 
 #include "roofline/points.h"
 
-/* "run.prv" gives "run.carm.prv"; in the current folder if the trace's is read-only. A new string.
- */
+typedef enum {
+    LABEL_ONLY_LABELS = 1, /* leave the trace's own records out */
+    LABEL_WITH_CSV = 2,    /* also write the CSV windows, into the folder of the result */
+} LabelOptions;
+
+/* A new string: "run.carm.prv" for "run.prv"; in the current folder if the trace's is read-only. */
 char *label_default_path(const char *trace_path);
 
-/* Reads the trace's file again; under MPI it needs the trace's origins. `path` ends in .prv or
- * .prv.gz. */
-MUST_CHECK bool label_save(const Points *points, const char *path, bool only_labels,
+/*
+ * `path` ends in .prv or .prv.gz. Under MPI it needs the trace's origins. Without roofs, it removes
+ * the roof views and windows of the trace that it replaces, unless they have been changed.
+ */
+MUST_CHECK bool label_save(const Points *points, const char *path, LabelOptions options,
                            GPtrArray *written, GError **error);
 
 /*

@@ -1,6 +1,6 @@
-/* The CSV windows that Paraver's Run menu takes back, under carm-paraver's names. */
+#include "edit/label_csv.h"
+
 #include "base/ranks.h"
-#include "edit/label.h"
 #include "trace/window_csv.h"
 
 typedef struct {
@@ -62,24 +62,29 @@ static double largest_value(const CsvWindow *window, const Points *points)
     return largest;
 }
 
-static bool save_legend(const Job *job, const Metric *metric, unsigned last,
-                        const char *window_path, GError **error)
+static char *window_file(const CsvWindow *window, const char *folder, const char *suffix)
+{
+    g_autofree char *name = g_strconcat(window->name, suffix, NULL);
+    return g_build_filename(folder, name, NULL);
+}
+
+static bool add_legend(Bundle *files, const Metric *metric, unsigned last, const char *window_path,
+                       GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *path = window_csv_sibling_path(window_path, ".legend.csv");
     for (unsigned code = 1; code <= last; code++)
         window_csv_add_legend(text, (int)code, metric->codes[code].name,
                               metric->codes[code].colour);
-    return output_save(job, path, text, error);
+    return bundle_add(files, path, text->str, text->len, error);
 }
 
-static bool save_window(const Points *points, const CsvWindow *window, const char *path,
-                        const char *trace_path, GError **error)
+static bool add_window(const Points *points, const CsvWindow *window, const char *path,
+                       const char *trace_path, Bundle *files, GError **error)
 {
-    const Job *job = points->roofline->trace->job;
     const Metric *metric = metric_get(window->metric);
     unsigned last_code = window->metric == METRIC_ROOF ? ROOF_ABOVE : BOUND_COMPUTE;
-    g_autoptr(Output) output = output_open(job, path, error);
+    Output *output = bundle_open(files, path, error);
     if (!output)
         return false;
     g_autoptr(GString) header = g_string_new(NULL);
@@ -87,25 +92,36 @@ static bool save_window(const Points *points, const CsvWindow *window, const cha
                           metric->codes ? last_code : largest_value(window, points));
     return output_write(output, header->str, header->len, error) &&
            points_write(points, output, format_row, window, error) &&
-           (!metric->codes || save_legend(job, metric, last_code, path, error)) &&
-           output_commit(output, error);
+           (!metric->codes || add_legend(files, metric, last_code, path, error));
 }
 
-bool label_save_csv(const Points *points, const char *name, const char *folder,
-                    const char *trace_path, GPtrArray *written, GError **error)
+bool label_csv_add(const Points *points, const char *name, const char *folder,
+                   const char *trace_path, Bundle *files, GPtrArray *written, GError **error)
 {
     bool found = false;
     for (const CsvWindow *window = windows; window->name; window++) {
         if ((name && strcmp(name, window->name) != 0) ||
             (metric_get(window->metric)->needs_roofs && !points->roofline->roofs))
             continue;
-        g_autofree char *file = g_strconcat(window->name, ".csv", NULL);
-        g_autofree char *path = g_build_filename(folder, file, NULL);
-        if (!save_window(points, window, path, trace_path, error))
+        g_autofree char *path = window_file(window, folder, ".csv");
+        if (!add_window(points, window, path, trace_path, files, error))
             return false;
         g_ptr_array_add(written, g_steal_pointer(&path));
         found = true;
     }
     return found || fail(error, "there is no window '%s'%s", name,
                          points->roofline->roofs ? "" : " without roofs");
+}
+
+GPtrArray *label_csv_roof_paths(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const CsvWindow *window = windows; window->name; window++) {
+        const Metric *metric = metric_get(window->metric);
+        if (metric->needs_roofs)
+            g_ptr_array_add(paths, window_file(window, folder, ".csv"));
+        if (metric->needs_roofs && metric->codes)
+            g_ptr_array_add(paths, window_file(window, folder, ".legend.csv"));
+    }
+    return paths;
 }

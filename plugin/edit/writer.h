@@ -1,15 +1,16 @@
 /* A trace that is being written. Its .prv, .pcf and .row appear together, or not at all. */
 #pragma once
 
+#include "edit/bundle.h"
 #include "edit/rewrite.h"
 #include "trace/trace.h"
 
 typedef struct {
     Output *records; /* the .prv: write its header first */
+    Bundle *files;   /* with the .prv; more may be added */
 
     const Trace *original; /* private */
     char *path;
-    GPtrArray *siblings;
     bool has_pcf, has_row;
 } Writer;
 

@@ -99,6 +99,5 @@ json_t *api_label(Session *session, Query *query, GError **error)
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *usual = label_default_path(session->study->trace->path);
     g_autofree char *path = trace_sibling_path(usual, only_picked ? ".selection.prv" : ".prv");
-    return label_save(points, path, false, written, error) ? announce(session, written, false)
-                                                           : NULL;
+    return label_save(points, path, 0, written, error) ? announce(session, written, false) : NULL;
 }

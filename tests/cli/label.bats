@@ -81,3 +81,27 @@ PAPER=$DATA/roofline/paper.prv
     [[ $output == *"only 0.0% of the time is in bursts that have them all"* ]]
     [ ! -e out.row ]
 }
+
+@test "a window that cannot be written leaves the earlier result as it was" {
+    prvroof label "$PAPER" -o out.prv --only-labels
+    mkdir carm_ai.csv
+    before=$(cksum out.* && ls)
+    run -1 prvroof label "$PAPER" -o out.prv --csv
+    [[ $output == *"carm_ai.csv: cannot write"* ]]
+    [ "$(cksum out.* && ls)" = "$before" ]
+}
+
+@test "labelling without roofs removes the older roof views and windows, unless they were changed" {
+    cp "$DATA"/roofline/paper.* .
+    prvroof label paper.prv --csv --roofs "$DATA/roofline"
+    echo '# mine' >>paper.carm.bound.cfg
+    sed -i s/DRAM/HBM2/ carm_roofs.legend.csv
+    prvroof label paper.prv -o other.prv --csv
+    [ -e carm_rel_l1.csv ]
+
+    run -0 prvroof label paper.prv
+    [[ $output == *"paper.carm.bound.cfg: kept"*"carm_roofs.legend.csv: kept"* ]]
+    [ "$(grep -l '9600000[1-7]' paper.carm.*)" = paper.carm.bound.cfg ]
+    [ "$(echo carm_r*)" = carm_roofs.legend.csv ]
+    [ -s carm_gflops.csv ]
+}
