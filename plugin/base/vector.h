@@ -1,4 +1,4 @@
-/* The vector instruction sets that the text indexer can use. */
+/* The vector instruction sets that are chosen at run time. */
 #pragma once
 
 #include "base/error.h"
@@ -10,6 +10,14 @@ typedef enum {
     VECTOR_AVX512,
     VECTOR_PATH_COUNT,
 } VectorPath;
+
+/* Marks a function for one of the paths. */
+#if defined(__x86_64__)
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define TARGET_AVX512 __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,popcnt")))
+#else
+#define TARGET_AVX2
+#endif
 
 bool vector_supported(VectorPath path);
 const char *vector_name(VectorPath path);

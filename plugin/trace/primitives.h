@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "base/vector.h"
+
 #include <string.h>
 
 typedef struct {
@@ -49,9 +49,6 @@ static inline void list_bits_plain(int32_t *out, int32_t base, uint64_t bits)
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-
-#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#define TARGET_AVX512 __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,popcnt")))
 
 TARGET_AVX2 static inline uint64_t mask_avx2(__m256i bytes)
 {

@@ -13,6 +13,9 @@ libengine_la_SOURCES += \
 	plugin/view/evaluate.c plugin/view/evaluate.h \
 	plugin/view/filter.c plugin/view/filter.h \
 	plugin/view/function.c plugin/view/function.h \
+	plugin/view/gather.c plugin/view/gather.h \
+	plugin/view/gather_mode.c \
+	plugin/view/gather_sum.c \
 	plugin/view/graph.c plugin/view/graph.h \
 	plugin/view/histogram.c plugin/view/histogram.h \
 	plugin/view/histogram_text.c \
@@ -36,6 +39,7 @@ libengine_la_SOURCES += \
 commands += plugin/cli/paramedir_views.c
 
 unit_tests += \
+	tests/unit/view/aggregate.c \
 	tests/unit/view/cfg.c \
 	tests/unit/view/functions.c \
 	tests/unit/view/histogram.c \

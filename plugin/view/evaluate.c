@@ -37,6 +37,7 @@ struct Evaluator {
     Evaluation *evaluation;
     Marker marker;
     Memo *memos;
+    Aggregator *aggregator;
     Result *spares;
 };
 
@@ -190,7 +191,7 @@ static Result *run_aggregate(Evaluator *evaluator, const Operator *op, Request r
     request.object = range.first;
     share(evaluator, range.count, fetch_child, &(Children){op->inputs[0], request, series});
     Result *result = result_new(evaluator);
-    aggregate_run(evaluation->pool, op, series, range.count,
+    aggregate_run(evaluator->aggregator, op, series, range.count,
                   trace_end_ticks(evaluation->records.trace), &result->series);
     for (uint32_t i = 0; i < range.count; i++)
         series_release(series[i]);
@@ -262,8 +263,10 @@ Evaluation *evaluation_new(const Trace *trace, const Graph *graph, const Rooflin
     records_init(&evaluation->records, trace, graph, fill_state_gaps);
     for (int i = 0; i < worker_count; i++) {
         evaluation->workers[i] = g_new(Evaluator, 1);
-        *evaluation->workers[i] =
-            (Evaluator){evaluation, {&evaluation->records}, g_new0(Memo, graph->operators->len)};
+        *evaluation->workers[i] = (Evaluator){evaluation,
+                                              {&evaluation->records},
+                                              g_new0(Memo, graph->operators->len),
+                                              aggregator_new(trace->job)};
     }
     for (unsigned i = 0; i < graph->operators->len; i++) {
         Operator *op = graph->operators->pdata[i];
@@ -285,6 +288,7 @@ static void evaluator_free(Evaluator *evaluator)
         column_clear(&spare->series);
     }
     marker_clear(&evaluator->marker);
+    aggregator_free(evaluator->aggregator);
     g_free(evaluator->memos);
     g_free(evaluator);
 }

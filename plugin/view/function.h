@@ -53,7 +53,7 @@ typedef struct {
         double (*read)(Reading *reading, const Mark *mark);
         double (*compose)(Composing *composing, double value);
         double (*derive)(Deriving *deriving, double first, double second);
-        double (*gather)(Gathering *gathering);
+        void (*gather)(const Gathering *gathering);
     };
     Meaning meaning;
     int parameter_count;
