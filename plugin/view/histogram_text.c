@@ -8,16 +8,20 @@
 #include <math.h>
 
 enum {
-    BLOCK_CELLS = 16000
+    BLOCK_CELLS = 40000,
+    ZEROS_AT_ONCE = 256,
 };
 
+#define NOT_SHOWN UINT32_MAX
+
 typedef struct {
+    Pool *pool;
     const Histogram *histogram;
     const CfgHistogram *cfg;
     HistogramStyle style;
     Labeller column_labeller, plane_labeller;
-    char zero[PRINT_DECIMALS_MAX + 8];
-    size_t zero_length;
+    char *zeros;       /* ZEROS_AT_ONCE empty cells */
+    size_t zero_bytes; /* of one */
     uint32_t *ranking; /* the columns, by rising summary in the selected plane */
 
     /* Of the current plane. */
@@ -26,12 +30,24 @@ typedef struct {
     uint32_t *shown, *summarised; /* the columns above and below the table's foot */
     uint32_t shown_count;
     uint32_t lines_in_block;
+    Entry *cells;        /* those with a sample, line after line; a key is the place in the line */
+    size_t *line_starts; /* in `cells` */
 } Sheet;
 
-/* The row's first entry with this key or a later one. */
-static size_t find_entry(const HistogramRow *row, int64_t key)
+typedef struct {
+    const Entry *first, *end;
+} Entries;
+
+/* A row's entries in the current plane. */
+static Entries entries_of(const Sheet *sheet, uint32_t row)
 {
-    return search_first(row->entries.at, row->entries.count, sizeof(Entry), key);
+    const Entry *all = sheet->histogram->rows[row].entries.at;
+    size_t count = sheet->histogram->rows[row].entries.count;
+    if (count == 0)
+        return (Entries){0};
+    return (Entries){all + search_first(all, count, sizeof *all, histogram_key(sheet->plane, 0)),
+                     all +
+                         search_first(all, count, sizeof *all, histogram_key(sheet->plane + 1, 0))};
 }
 
 static void sum_plane(Sheet *sheet, uint32_t plane)
@@ -40,13 +56,10 @@ static void sum_plane(Sheet *sheet, uint32_t plane)
     sheet->plane = plane;
     memset(sheet->column_totals, 0, histogram->columns.count * sizeof(Totals));
     for (uint32_t i = 0; i < histogram->row_count; i++) {
-        const HistogramRow *row = &histogram->rows[i];
         sheet->row_totals[i] = (Totals){0};
-        size_t end = find_entry(row, histogram_key(plane + 1, 0));
-        for (size_t at = find_entry(row, histogram_key(plane, 0)); at < end; at++) {
-            Entry entry = row->entries.at[at];
-            totals_add(&sheet->column_totals[(uint32_t)entry.key], entry.value);
-            totals_add(&sheet->row_totals[i], entry.value);
+        for (Entries left = entries_of(sheet, i); left.first < left.end; left.first++) {
+            totals_add(&sheet->column_totals[(uint32_t)left.first->key], left.first->value);
+            totals_add(&sheet->row_totals[i], left.first->value);
         }
     }
 }
@@ -161,23 +174,33 @@ static void format_heading(GString *text, const Sheet *sheet, bool of_row, uint3
 
 static void format_cell(GString *text, const Sheet *sheet, double value)
 {
-    char *out = text_reserve(text, PRINT_BYTES_MAX + 1);
-    /* Most cells of a large table are empty. */
-    if (value == 0 && !signbit(value))
-        out = (char *)memcpy(out, sheet->zero, sizeof sheet->zero) + sheet->zero_length;
-    else
-        out = label_print_plain(out, value, sheet->style.decimals);
+    char *out =
+        label_print_plain(text_reserve(text, PRINT_BYTES_MAX + 1), value, sheet->style.decimals);
     *out++ = '\t';
     text_commit(text, out);
 }
 
-static double cell_value(const Sheet *sheet, uint32_t row_index, uint32_t column_index)
+/* Most cells of a large table are empty. */
+static void format_zeros(GString *text, const Sheet *sheet, size_t count)
 {
-    const HistogramRow *row = &sheet->histogram->rows[row_index];
-    int64_t key = histogram_key(sheet->plane, sheet->shown[column_index]);
-    size_t at = find_entry(row, key);
-    return at < row->entries.count && row->entries.at[at].key == key ? row->entries.at[at].value
-                                                                     : 0;
+    for (size_t now; (now = MIN(count, ZEROS_AT_ONCE)) > 0; count -= now) {
+        size_t bytes = now * sheet->zero_bytes;
+        text_commit(text, mempcpy(text_reserve(text, bytes), sheet->zeros, bytes));
+    }
+}
+
+static void format_line(GString *text, const Sheet *sheet, uint32_t line)
+{
+    Entry *cells = sheet->cells + sheet->line_starts[line];
+    size_t count = sheet->line_starts[line + 1] - sheet->line_starts[line], done = 0;
+    sort_by_time(sheet->pool, cells, count, sizeof *cells);
+    format_heading(text, sheet, sheet->cfg->horizontal, line);
+    for (size_t i = 0; i < count; done = (size_t)cells[i++].key + 1) {
+        format_zeros(text, sheet, (size_t)cells[i].key - done);
+        format_cell(text, sheet, cells[i].value);
+    }
+    format_zeros(text, sheet, count_along(sheet, !sheet->cfg->horizontal) - done);
+    g_string_append_c(text, '\n');
 }
 
 static void format_head(GString *text, const Sheet *sheet)
@@ -215,25 +238,56 @@ static void format_block(GString *text, size_t number, void *data)
     size_t first = number * sheet->lines_in_block, end = first + sheet->lines_in_block;
     if (number == 0)
         format_head(text, sheet);
-    for (uint32_t line = (uint32_t)first; line < MIN(end, count_along(sheet, horizontal)); line++) {
-        format_heading(text, sheet, horizontal, line);
-        for (uint32_t i = 0; i < count_along(sheet, !horizontal); i++)
-            format_cell(text, sheet,
-                        horizontal ? cell_value(sheet, line, i) : cell_value(sheet, i, line));
-        g_string_append_c(text, '\n');
-    }
+    for (size_t line = first; line < MIN(end, count_along(sheet, horizontal)); line++)
+        format_line(text, sheet, (uint32_t)line);
     if (end > count_along(sheet, horizontal))
         format_foot(text, sheet);
+}
+
+/* Takes each shown cell of the plane to its line. Without `sheet->cells`, only counts them. */
+static void deal_cells(Sheet *sheet, const uint32_t *places, size_t *line_ends)
+{
+    bool horizontal = sheet->cfg->horizontal;
+    for (uint32_t row = 0; row < sheet->histogram->row_count; row++)
+        for (Entries left = entries_of(sheet, row); left.first < left.end; left.first++) {
+            uint32_t place = places[(uint32_t)left.first->key];
+            if (place == NOT_SHOWN)
+                continue;
+            size_t at = line_ends[horizontal ? row : place]++;
+            if (sheet->cells)
+                sheet->cells[at] = (Entry){horizontal ? place : row, left.first->value};
+        }
+}
+
+static void lay_out_lines(Sheet *sheet)
+{
+    uint32_t column_count = sheet->histogram->columns.count;
+    pool_auto uint32_t *places = pool_array(sheet->pool, uint32_t, column_count);
+    for (uint32_t column = 0; column < column_count; column++)
+        places[column] = NOT_SHOWN;
+    for (uint32_t place = 0; place < sheet->shown_count; place++)
+        places[sheet->shown[place]] = place;
+    size_t line_count = count_along(sheet, sheet->cfg->horizontal);
+    size_t *starts = sheet->line_starts = pool_array0(sheet->pool, size_t, line_count + 2);
+    deal_cells(sheet, places, starts + 2);
+    for (size_t i = 2; i < line_count + 2; i++)
+        starts[i] += starts[i - 1];
+    sheet->cells = pool_array(sheet->pool, Entry, starts[line_count + 1]);
+    deal_cells(sheet, places, starts + 1);
 }
 
 static bool write_plane(Sheet *sheet, Output *output, uint32_t plane, GError **error)
 {
     sum_plane(sheet, plane);
     choose_columns(sheet);
+    lay_out_lines(sheet);
     sheet->lines_in_block = BLOCK_CELLS / (count_along(sheet, !sheet->cfg->horizontal) + 1) + 1;
-    return output_write_blocks(
+    bool ok = output_write_blocks(
         output, count_along(sheet, sheet->cfg->horizontal) / sheet->lines_in_block + 1,
         format_block, sheet, error);
+    g_clear_pointer(&sheet->cells, pool_release);
+    g_clear_pointer(&sheet->line_starts, pool_release);
+    return ok;
 }
 
 /* The filled plane that the view names, or else the first. */
@@ -263,7 +317,8 @@ bool histogram_write(const Histogram *histogram, const Job *job, const char *pat
     pool_auto uint32_t *columns = pool_array(job->pool, uint32_t, 3 * count);
     g_auto(Labeller) column_labeller = labeller_new(view, view->timeline);
     g_auto(Labeller) plane_labeller = labeller_new(view, view->planes);
-    Sheet sheet = {histogram,
+    Sheet sheet = {job->pool,
+                   histogram,
                    view->histogram,
                    style,
                    column_labeller,
@@ -273,9 +328,11 @@ bool histogram_write(const Histogram *histogram, const Job *job, const char *pat
                    .row_totals = totals + count,
                    .shown = columns + count,
                    .summarised = columns + 2 * count};
-    char zero[PRINT_BYTES_MAX];
-    sheet.zero_length = (size_t)(label_print_plain(zero, 0, style.decimals) - zero);
-    memcpy(sheet.zero, zero, sheet.zero_length);
+    g_autoptr(GString) zeros = g_string_new(NULL);
+    for (int i = 0; i < ZEROS_AT_ONCE; i++)
+        format_cell(zeros, &sheet, 0);
+    sheet.zeros = zeros->str;
+    sheet.zero_bytes = zeros->len / ZEROS_AT_ONCE;
     uint32_t selected = selected_plane(histogram);
     if (view->histogram->sorts)
         rank_columns(&sheet, selected);
