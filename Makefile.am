@@ -22,6 +22,8 @@ libengine_la_LIBADD = $(GLIB_LIBS) $(XML_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS) $(IS
 # What the commands need beyond the engine.
 libtools_la_SOURCES =
 libtools_la_LIBADD = libengine.la
+# Folders may have files of one name. Libtool keeps them apart, and says so even when it is silent.
+libtools_la_LINK = $(LINK) >/dev/null
 
 bin_PROGRAMS = prvroof
 # The sources in plugin/cli that prvroof and prvroof-mpi share.
