@@ -42,6 +42,29 @@ $(printf '  %-4s %-11s %s' $found '$2' '$3')"
 dnl PACKAGE_FOUND(VARIABLE, pkg-config modules)
 AC_DEFUN([PACKAGE_FOUND], [PKG_CHECK_MODULES([$1], [$2], [found=yes], [:])])
 
+dnl The wrapper on PATH is the MPI that the user has loaded. pkg-config would find the system's.
+AC_DEFUN([MPI_FOUND], [
+    AC_ARG_VAR([MPICC], [the compiler wrapper of the MPI library to use (default: mpicc)])
+    AS_IF([test -z "$MPI_CFLAGS$MPI_LIBS"], [
+        for word in $(${MPICC:-mpicc} -show 2>/dev/null | sed 's/"//g; s/-Xlinker  */-Wl,/g'); do
+            AS_CASE([$word], [-I*], [MPI_CFLAGS="$MPI_CFLAGS $word"],
+                    [-L*], [MPI_LIBS="$MPI_LIBS $word -Wl,-rpath,${word@%:@-L}"],
+                    [-l* | -Wl,*], [MPI_LIBS="$MPI_LIBS $word"])
+        done])
+    AS_IF([test -z "$MPI_CFLAGS$MPI_LIBS$MPICC"], [
+        for mpi in mpi-c ompi-c mpich; do
+            PKG_CHECK_EXISTS([$mpi], [break])
+        done
+        PKG_CHECK_MODULES([MPI], [$mpi], [:], [:])])
+    saved_cppflags=$CPPFLAGS saved_libs=$LIBS
+    CPPFLAGS="$CPPFLAGS $MPI_CFLAGS" LIBS="$MPI_LIBS $LIBS"
+    AC_MSG_CHECKING([for MPI 3])
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <mpi.h>], [MPI_Type_size_x(MPI_INT, 0);])], [found=yes])
+    AC_MSG_RESULT([$found])
+    AS_IF([test $found = yes], [AC_CHECK_FUNC([MPI_Send_c], [AC_SUBST([MPI_LARGE_COUNTS], [yes])])],
+          [MPI_CFLAGS= MPI_LIBS=])
+    CPPFLAGS=$saved_cppflags LIBS=$saved_libs])
+
 OPTIONAL([ISAL], [isal], [fast .prv.gz], [PACKAGE_FOUND([ISAL], [libisal])])
 OPTIONAL([HWLOC], [hwloc], [roofs measure], [PACKAGE_FOUND([HWLOC], [hwloc >= 2])])
 OPTIONAL([MICROHTTPD], [microhttpd], [gui], [PACKAGE_FOUND([MICROHTTPD], [libmicrohttpd])])
@@ -52,11 +75,7 @@ OPTIONAL([DW], [dw], [function names in record], [PACKAGE_FOUND([DW], [libdw])])
 OPTIONAL([OTF2], [otf2], [export --to otf2], [
     PKG_CHECK_MODULES([OTF2], [otf2], [found=yes],
         [AC_CHECK_LIB([otf2], [OTF2_Archive_Open], [found=yes OTF2_LIBS=-lotf2])])])
-OPTIONAL([MPI], [mpi], [prvroof-mpi and MPI calls in record], [
-    for mpi in mpi-c ompi-c mpich; do
-        PKG_CHECK_EXISTS([$mpi], [break])
-    done
-    PACKAGE_FOUND([MPI], [$mpi])])
+OPTIONAL([MPI], [mpi], [prvroof-mpi and MPI calls in record], [MPI_FOUND])
 OPTIONAL([MODULE], [module], [the module for Paraver (needs a C++ compiler)], [
     AC_LANG_PUSH([C++])
     AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <string>], [std::string s;])], [found=yes])

@@ -60,9 +60,9 @@ nodist_libprvroof_record_la_SOURCES = plugin/record/entry_points.c
 routine_tables = $(srcdir)/plugin/record/mpi_calls.def $(srcdir)/plugin/record/routines.txt
 EXTRA_DIST += plugin/record/routines.awk plugin/record/routines.txt
 CLEANFILES += plugin/record/entry_points.c
-plugin/record/entry_points.c: plugin/record/routines.awk $(routine_tables) config.h
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -v mpi=$(records_mpi) -f $< $(routine_tables) >$@.new && \
-		mv $@.new $@
+plugin/record/entry_points.c: plugin/record/routines.awk $(routine_tables) Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -v mpi=$(records_mpi) -v large=$(MPI_LARGE_COUNTS) \
+		-f $< $(routine_tables) >$@.new && mv $@.new $@
 
 if HAVE_PAPI
 pkglib_LTLIBRARIES += libprvroof-record-papi.la
@@ -85,6 +85,7 @@ libprvroof_record_mpi_la_SOURCES = \
 	plugin/record/mpi/handlers.h \
 	plugin/record/mpi/module.c \
 	plugin/record/mpi/point_to_point.c \
+	plugin/record/mpi/requests.c plugin/record/mpi/requests.h \
 	plugin/record/mpi/transfers.c plugin/record/mpi/transfers.h
 endif
 
@@ -112,5 +113,6 @@ example: prvroof$(EXEEXT) libprvroof-record.la
 	rm kernels
 
 unit_tests += tests/unit/record/costs.c tests/unit/record/events.c tests/unit/record/merge.c
-cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats
+cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats \
+	tests/cli/record_mpi.bats
 EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/cli/record.bash

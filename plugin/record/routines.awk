@@ -28,7 +28,7 @@ BEGIN {
 
 FILENAME ~ /\.def$/ {
     if (split($0, field, /[(,]/) > 2 && field[1] == "MPI_CALL" && mpi == "yes") {
-        forms = "MPI_% PMPI_%"
+        forms = "MPI_% PMPI_%" (large == "yes" ? " MPI_%_c PMPI_%_c" : "")
         add_routine(field[2], "MPI", "forward_mpi")
     }
     next

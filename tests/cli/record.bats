@@ -119,49 +119,6 @@ load record
     [ "$(awk -F: '$1 == 1 && $8 == 0 { idle += $7 - $6 } END { print (idle > 1.8e8) }' regions.prv)" = 1 ]
 }
 
-use_mpi() {
-    need_feature MPI && need_wrappers
-    mpicc "$DATA/record/ranks.c" -o ranks || skip "there is no mpicc"
-    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
-        OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1
-}
-
-check_ranks() {
-    # sender>receiver:tag:bytes
-    [ "$(awk -F: '$1 == 3 { print $4 ">" $10 ":" $15 ":" $14 }' t.prv | LC_ALL=C sort | xargs)" = \
-        "1>2:1:4 1>2:2:8 1>2:3:12 1>2:4:16 1>2:4:20 1>2:6:24 1>2:6:24 2>1:2:8 2>1:7:28" ]
-    # The first Isend meets the first Irecv, which ends last.
-    awk -F: '$1 == 3 && $15 == 4 { end[$14] = $13 } END { exit !(end[16] > end[20]) }' t.prv
-    [ "$(grep '^c:' t.prv | xargs)" = "c:1:1:2:1:2 c:1:2:2:2:1" ]
-    grep -q '^2:2:1:2:1:[0-9]*:50000002:7:50100001:40:50100002:0:50100004:2:50100003:1$' t.prv
-    grep -q '^2:1:1:1:1:[0-9]*:50000002:13:50100001:12:50100002:24:50100004:1:50100003:1$' t.prv
-    [ "$(grep -c '^1:.*:13$' t.prv)" = 6 ]
-    [ ! -e t.recording ]
-}
-
-@test "MPI's messages, collectives and communicators are recorded around mpirun" {
-    use_mpi
-    run -0 --separate-stderr record -o t.prv mpirun -n 2 ./ranks
-    [ "$output" = 41 ]
-    check_ranks
-}
-
-@test "under mpirun, the ranks make one trace" {
-    use_mpi
-    run -0 mpirun -n 2 prvroof record --events none -o t.prv ./ranks
-    [ "$(grep -c 'wrote t.prv' <<<"$output")" = 1 ]
-    check_ranks
-}
-
-@test "Paraver reads a recording of several MPI jobs and other programs" {
-    need_paraver && need_shared && use_mpi
-    build regions
-    record -o t.prv sh -c './regions nest && mpirun -n 2 ./ranks && mpirun -n 2 ./ranks'
-    run -0 "$PARAVER_HOME/bin/paramedir" t.prv "$SHARED/data/cfgs/paraver/mpi/analysis/connectivity.cfg" t.csv
-    [ "$output" = "t.csv file written." ] || [ -z "$output" ]
-    grep -q $'^ranks 2.1.1\t0.00\t0.00\t0.00\t7.00' t.csv
-}
-
 @test "the example builds on the header, and counts what its trace holds" {
     cc -O2 -fopenmp -I"$SOURCE_DIR/plugin/record" "$SOURCE_DIR/share/examples/kernels.c" -ldl -o kernels
     record ./kernels

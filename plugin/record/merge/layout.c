@@ -49,27 +49,37 @@ static void fill_missing_ranks(Recording *recording, GPtrArray *tasks)
                  missing, tasks->len);
 }
 
-static bool launches_ranks(const Recording *recording, const RecordedProcess *process)
+static int64_t process_key(const RecordedProcess *process, int32_t pid)
 {
-    for (guint i = 0; i < recording->processes->len; i++) {
-        const RecordedProcess *other = recording->processes->pdata[i];
-        if (other->rank_count && other->node == process->node &&
-            identity_of(other)->parent_pid == identity_of(process)->pid)
-            return true;
+    return (int64_t)process->node << 32 | (uint32_t)pid;
+}
+
+/* The ranks' ancestors, such as mpirun, its proxies and a script, as keys. */
+static IntMap find_launchers(const Recording *recording)
+{
+    IntMap launchers = {0};
+    /* From the back, since a parent began before its child. */
+    for (guint i = recording->processes->len; i-- > 0;) {
+        const RecordedProcess *process = recording->processes->pdata[i];
+        const RawHeader *identity = identity_of(process);
+        if (process->rank_count) /* for the programs that it was before an exec */
+            intmap_set(&launchers, process_key(process, identity->pid), 1);
+        if (intmap_get(&launchers, process_key(process, identity->pid)) != INTMAP_ABSENT)
+            intmap_set(&launchers, process_key(process, identity->parent_pid), 1);
     }
-    return false;
+    return launchers;
 }
 
 static void place_other_processes(Recording *recording)
 {
     GPtrArray *processes = recording->processes, *tasks = NULL;
-    bool has_ranks = recording->applications->len > 0;
+    g_auto(IntMap) launchers = find_launchers(recording);
     for (guint i = 0; i < processes->len; i++) {
         RecordedProcess *process = processes->pdata[i];
         bool is_last_chance = i + 1 == processes->len && recording->applications->len == 0;
-        bool has_content =
-            process->has_calls ||
-            (process->has_readings && !(has_ranks && launches_ranks(recording, process)));
+        int64_t key = process_key(process, identity_of(process)->pid);
+        bool has_content = process->has_calls ||
+                           (process->has_readings && intmap_get(&launchers, key) == INTMAP_ABSENT);
         if (process->rank_count || !(has_content || is_last_chance))
             continue;
         tasks = tasks ? tasks : add_application(recording, 0);

@@ -44,7 +44,7 @@ static int run(Collective collective, int64_t sent_bytes, int64_t received_bytes
 /* The bytes of a count and of the type that follows it. */
 static int64_t block(const MpiCall *call, int count_index)
 {
-    return count_bytes(ARGUMENT(int, count_index), ARGUMENT(MPI_Datatype, count_index + 1));
+    return count_bytes(call_count(call, count_index), ARGUMENT(MPI_Datatype, count_index + 1));
 }
 
 /* The same for the buffer before them, or 0 if that is MPI_IN_PLACE. */
@@ -61,11 +61,20 @@ static int64_t all_blocks(Collective collective, int count_index)
     return collective.communicator->peer_count * block(collective.call, count_index);
 }
 
-static int64_t sum_counts(const int *counts, int length)
+/* One of an array of counts. */
+static int64_t count_at(const MpiCall *call, int counts_index, int rank)
+{
+    if (!call->words[counts_index])
+        return 0;
+    return call->has_large_counts ? ARGUMENT(MPI_Count *, counts_index)[rank]
+                                  : ARGUMENT(int *, counts_index)[rank];
+}
+
+static int64_t sum_counts(const MpiCall *call, int counts_index, int length)
 {
     int64_t sum = 0;
-    for (int i = 0; counts && i < length; i++)
-        sum += counts[i];
+    for (int i = 0; i < length; i++)
+        sum += count_at(call, counts_index, i);
     return sum;
 }
 
@@ -73,20 +82,18 @@ static int64_t sum_counts(const int *counts, int length)
 static int64_t varied_blocks(Collective collective, int counts_index)
 {
     const MpiCall *call = collective.call;
-    return count_bytes(
-        sum_counts(ARGUMENT(int *, counts_index), collective.communicator->peer_count),
-        ARGUMENT(MPI_Datatype, counts_index + 2));
+    return count_bytes(sum_counts(call, counts_index, collective.communicator->peer_count),
+                       ARGUMENT(MPI_Datatype, counts_index + 2));
 }
 
 /* counts, displacements, types */
 static int64_t typed_blocks(Collective collective, int counts_index)
 {
     const MpiCall *call = collective.call;
-    const int *counts = ARGUMENT(int *, counts_index);
     const MPI_Datatype *types = ARGUMENT(MPI_Datatype *, counts_index + 2);
     int64_t bytes = 0;
-    for (int i = 0; counts && types && i < collective.communicator->peer_count; i++)
-        bytes += count_bytes(counts[i], types[i]);
+    for (int i = 0; types && i < collective.communicator->peer_count; i++)
+        bytes += count_bytes(count_at(call, counts_index, i), types[i]);
     return bytes;
 }
 
@@ -130,10 +137,9 @@ int handle_reduce_scatter(const MpiCall *call)
 {
     Collective collective = unrooted(call, 5);
     const Communicator *communicator = collective.communicator;
-    const int *counts = ARGUMENT(int *, 2);
     int64_t bytes = count_bytes(1, ARGUMENT(MPI_Datatype, 3));
-    return run(collective, sum_counts(counts, communicator->size) * bytes,
-               counts && communicator->size ? counts[communicator->rank] * bytes : 0);
+    return run(collective, sum_counts(call, 2, communicator->size) * bytes,
+               communicator->size ? count_at(call, 2, communicator->rank) * bytes : 0);
 }
 
 /* buffer, count, type, buffer, count, type, root, communicator */
@@ -167,17 +173,22 @@ int handle_scatterv(const MpiCall *call)
                own_block(collective, 5));
 }
 
-/* As the gathers, without a root. */
+/* As the gathers, without a root. In place, the others still get a rank's block. */
 int handle_allgather(const MpiCall *call)
 {
     Collective collective = unrooted(call, 6);
-    return run(collective, own_block(collective, 1), all_blocks(collective, 4));
+    return run(collective, block(call, ARGUMENT(void *, 0) == MPI_IN_PLACE ? 4 : 1),
+               all_blocks(collective, 4));
 }
 
 int handle_allgatherv(const MpiCall *call)
 {
     Collective collective = unrooted(call, 7);
-    return run(collective, own_block(collective, 1), varied_blocks(collective, 4));
+    int64_t sent_bytes = ARGUMENT(void *, 0) == MPI_IN_PLACE
+                             ? count_bytes(count_at(call, 4, collective.communicator->rank),
+                                           ARGUMENT(MPI_Datatype, 6))
+                             : block(call, 1);
+    return run(collective, sent_bytes, varied_blocks(collective, 4));
 }
 
 /* A buffer and its blocks to send, the same to receive, and the communicator. */

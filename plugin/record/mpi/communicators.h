@@ -1,6 +1,7 @@
 /*
  * Gives a communicator one identity on all its ranks, without a message: from its members, and from
- * how many with those members came before it. So a run in which only some ranks are recorded works.
+ * how many with those members came before it; or for a duplicate, from its original and how many
+ * duplicates came before. So a run in which only some ranks are recorded works.
  */
 #pragma once
 

@@ -1,13 +1,11 @@
 /* The waits and tests, in which the receives of requests end. */
 #include "record/mpi/handlers.h"
-#include "record/mpi/transfers.h"
+#include "record/mpi/requests.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    NONE = -1,
-    FEW_REQUESTS = 32,
+    NONE = -1
 };
 
 /* Which argument is which. */
@@ -21,9 +19,10 @@ typedef struct {
     bool is_poll;
 } Layout;
 
-static int count_done(const MpiCall *call, const Layout *layout, int count)
+/* How many statuses a call has filled that succeeded, or failed only for some message. */
+static int count_statuses(const MpiCall *call, const Layout *layout, int count, bool has_errors)
 {
-    if (layout->flag != NONE && !*ARGUMENT(int *, layout->flag))
+    if (layout->flag != NONE && !*ARGUMENT(int *, layout->flag) && !has_errors)
         return 0;
     if (layout->done_count != NONE)
         return *ARGUMENT(int *, layout->done_count) == MPI_UNDEFINED
@@ -32,37 +31,41 @@ static int count_done(const MpiCall *call, const Layout *layout, int count)
     return layout->indices != NONE ? *ARGUMENT(int *, layout->indices) != MPI_UNDEFINED : count;
 }
 
-static void end_request(const MpiCall *call, MPI_Request request, const MPI_Status *status,
-                        bool is_recorded)
+static void end_transfer(const MpiCall *call, Transfer *transfer, const MPI_Status *status,
+                         bool is_recorded)
 {
-    Transfer transfer;
-    int is_cancelled = 0;
-    if (!request_end(request, false, &transfer) || !transfer.is_active || !is_recorded)
+    if (!transfer || !transfer->is_active)
         return;
+    transfer->is_active = false;
+    int is_cancelled = 0;
     PMPI_Test_cancelled(status, &is_cancelled);
-    if (!is_cancelled)
-        transfer_record_receive(call, &transfer, status);
+    if (is_recorded && !is_cancelled)
+        transfer_record_receive(call, transfer, status);
 }
 
-/* `requests` is a copy, since MPI overwrites those that it completes. */
-static int complete(const MpiCall *call, const Layout *layout, int count,
-                    const MPI_Request *requests, MPI_Status *spare)
+static int complete(const MpiCall *call, const Layout *layout, const TakenRequests *requests,
+                    MPI_Status *spare)
 {
     const MPI_Status *statuses = call_keep_status(call, layout->statuses, spare);
     int64_t begin_ns = layout->is_poll ? call->recorder->now_ns() : call_mark_begin(call, 0);
     int result = mpi_call_library(call);
-    int done = result == MPI_SUCCESS ? count_done(call, layout, count) : 0;
-    if (layout->is_poll && !done) {
+    bool has_errors = error_is_of_class(result, MPI_ERR_IN_STATUS);
+    int filled = has_errors || receive_has_ended(result)
+                     ? count_statuses(call, layout, requests->count, has_errors)
+                     : 0;
+    if (layout->is_poll && !filled) {
         call_miss();
         return result;
     }
     if (layout->is_poll)
         call_mark_begin(call, begin_ns);
     bool is_recorded = call_return(call);
-    for (int i = 0; i < done; i++)
-        end_request(call,
-                    requests[layout->indices == NONE ? i : ARGUMENT(int *, layout->indices)[i]],
-                    &statuses[i], is_recorded);
+    for (int i = 0; i < filled; i++) {
+        int index = layout->indices == NONE ? i : ARGUMENT(int *, layout->indices)[i];
+        if (index >= 0 && index < requests->count &&
+            (!has_errors || receive_has_ended(statuses[i].MPI_ERROR)))
+            end_transfer(call, requests->transfers[index], &statuses[i], is_recorded);
+    }
     if (is_recorded)
         call->recorder->close();
     return result;
@@ -70,23 +73,17 @@ static int complete(const MpiCall *call, const Layout *layout, int count,
 
 static int handle_completion(const MpiCall *call, Layout layout)
 {
-    int count = layout.count == NONE ? 1 : ARGUMENT(int, layout.count);
-    MPI_Request few_requests[FEW_REQUESTS], *requests = few_requests;
-    MPI_Status few_statuses[FEW_REQUESTS], *statuses = few_statuses;
-    if (count > FEW_REQUESTS) {
-        requests = malloc((size_t)count * sizeof(MPI_Request));
-        statuses = malloc((size_t)count * sizeof *statuses);
-    }
-    const MPI_Request *given = ARGUMENT(MPI_Request *, layout.requests);
-    bool can_follow = count > 0 && given && requests && statuses;
-    if (can_follow)
-        memcpy((void *)requests, (const void *)given, (size_t)count * sizeof(MPI_Request));
+    TakenRequests requests;
+    requests_take(&requests, ARGUMENT(MPI_Request *, layout.requests),
+                  layout.count == NONE ? 1 : ARGUMENT(int, layout.count));
+    MPI_Status few[FEW_REQUESTS];
+    MPI_Status *spare =
+        requests.count > FEW_REQUESTS ? malloc((size_t)requests.count * sizeof *spare) : few;
     int result =
-        can_follow ? complete(call, &layout, count, requests, statuses) : handle_plain(call);
-    if (count > FEW_REQUESTS) {
-        free((void *)requests);
-        free(statuses);
-    }
+        requests.count && spare ? complete(call, &layout, &requests, spare) : handle_plain(call);
+    if (spare != few)
+        free(spare);
+    requests_put_back(&requests);
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include "record/mpi/module.h"
 
 #include <mpi.h>
+#include <stddef.h>
 
 /* NOLINTBEGIN(readability-redundant-declaration): calls share handlers */
 #define MPI_CALL(name, value, type, state, handler) int handler(const MpiCall *call);
@@ -13,6 +14,11 @@
 
 /* Argument `index` of the call, from 0. Handles are pointers or integers, as the library likes. */
 #define ARGUMENT(Type, index) ((Type)call->words[index])
+
+static inline int64_t call_count(const MpiCall *call, int index)
+{
+    return call->has_large_counts ? ARGUMENT(MPI_Count, index) : ARGUMENT(int, index);
+}
 
 /*
  * Each opens the moment at which the call begins or returns, as MpiRecorder.open does. A poll is

@@ -25,6 +25,7 @@ typedef struct {
     void *function;
     intptr_t *words; /* its arguments, which a handler may change */
     uintptr_t caller;
+    bool has_large_counts; /* it is the form whose name ends in _c */
 } MpiCall;
 
 typedef struct {

@@ -1,8 +1,6 @@
 /* The calls that send and receive, or start to. */
 #include "record/mpi/handlers.h"
-#include "record/mpi/transfers.h"
-
-#include <stdlib.h>
+#include "record/mpi/requests.h"
 
 /* Either may be NULL. */
 static void begin_transfers(const MpiCall *call, const Transfer *send, Transfer *receive)
@@ -21,7 +19,7 @@ static int return_with_message(const MpiCall *call, int result, const Transfer *
                                const MPI_Status *status)
 {
     if (call_return(call)) {
-        if (result == MPI_SUCCESS)
+        if (receive_has_ended(result))
             transfer_record_receive(call, receive, status);
         call->recorder->close();
     }
@@ -109,7 +107,6 @@ int handle_improbe(const MpiCall *call)
 /* buffer, count, type, peer, tag, communicator, request */
 static int make_request(const MpiCall *call, Transfer transfer, bool is_persistent)
 {
-    transfer.is_persistent = is_persistent;
     begin_transfers(call, NULL, is_persistent ? NULL : &transfer);
     int result = mpi_call_library(call);
     /* Open MPI gives one shared request for all that is complete at once. */
@@ -135,27 +132,20 @@ int handle_send_init(const MpiCall *call)
 }
 
 /* Open MPI may give a request a new handle as it starts it again. */
-static int start_requests(const MpiCall *call, int count, MPI_Request *requests)
+static int start_requests(const MpiCall *call, int count, const MPI_Request *handles)
 {
-    Transfer *transfers = count > 0 && requests ? calloc((size_t)count, sizeof *transfers) : NULL;
-    for (int i = 0; transfers && i < count; i++)
-        request_end(requests[i], true, &transfers[i]);
-    int64_t time_ns = 0;
-    if (call_begin(call, 0)) {
-        for (int i = 0; transfers && i < count; i++)
-            if (transfers[i].is_send)
-                transfer_record_send(call, &transfers[i]);
-        time_ns = call->recorder->close();
-    }
-    int result = mpi_call_library(call);
-    for (int i = 0; transfers && i < count; i++) {
-        if (!transfers[i].is_send)
-            transfer_post(&transfers[i], time_ns);
-        if (transfers[i].is_persistent)
-            request_remember(requests[i], &transfers[i]);
-    }
-    free(transfers);
-    call_mark_return(call);
+    TakenRequests requests;
+    requests_take(&requests, handles, count);
+    bool is_recorded = call_begin(call, 0);
+    for (int i = 0; is_recorded && i < requests.count; i++)
+        if (requests.transfers[i] && requests.transfers[i]->is_send)
+            transfer_record_send(call, requests.transfers[i]);
+    int64_t time_ns = is_recorded ? call->recorder->close() : 0;
+    for (int i = 0; i < requests.count; i++)
+        if (requests.transfers[i] && !requests.transfers[i]->is_send)
+            transfer_post(requests.transfers[i], time_ns);
+    int result = call_finish(call);
+    requests_put_back(&requests);
     return result;
 }
 
@@ -171,8 +161,9 @@ int handle_startall(const MpiCall *call)
 
 int handle_request_free(const MpiCall *call)
 {
-    Transfer transfer;
-    if (ARGUMENT(MPI_Request *, 0))
-        request_end(*ARGUMENT(MPI_Request *, 0), true, &transfer);
-    return handle_plain(call);
+    TakenRequests request;
+    requests_take(&request, ARGUMENT(MPI_Request *, 0), 1);
+    int result = handle_plain(call);
+    requests_put_back(&request);
+    return result;
 }

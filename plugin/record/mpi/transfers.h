@@ -1,13 +1,13 @@
-/* One side of a message, and those that wait behind a request. */
+/* One side of a message. */
 #pragma once
 
 #include "record/mpi/communicators.h"
 
 typedef struct {
     Communicator communicator;
-    bool is_send, is_persistent;
-    bool is_active;
-    int peer, tag; /* of a send */
+    bool is_send;
+    bool is_active; /* a receive that has been posted, and has not ended */
+    int peer, tag;  /* of a send */
     int64_t bytes;
     int64_t posted_ns, turn; /* of a receive */
 } Transfer;
@@ -26,8 +26,10 @@ void transfer_record_receive(const MpiCall *call, const Transfer *receive,
 /* Gives the call a status to fill, where the program ignores it. Returns the one it will fill. */
 MPI_Status *call_keep_status(const MpiCall *call, int index, MPI_Status *spare);
 
-/* Both are thread-safe. */
-void request_remember(MPI_Request request, const Transfer *transfer);
-/* Gives the request's transfer, if it is known. Only a persistent one is kept, until it is freed.
- */
-bool request_end(MPI_Request request, bool is_freed, Transfer *transfer);
+bool error_is_of_class(int code, int wanted);
+
+/* A message that is too long for the buffer is an error, and is used up all the same. */
+static inline bool receive_has_ended(int code)
+{
+    return code == MPI_SUCCESS || error_is_of_class(code, MPI_ERR_TRUNCATE);
+}

@@ -131,6 +131,8 @@ static void describe(Binding *binding, const char *form, const LoadedObject *lib
         binding->has_wide_integers = has_wide_integers(binding, form, file);
         find_thread_count(binding);
     }
+    if (field_is(description, ROUTINE_LIBRARY, "MPI"))
+        binding->has_wide_integers = form[strcspn(form, " ") - 1] == 'c';
     /* Intel's Fortran returns a complex number through a first argument. */
     bool has_result_word = binding->by_reference && is_complex &&
                            field_is(description, ROUTINE_STEM, "dot") && strstr(file, "libmkl") &&

@@ -21,10 +21,10 @@ static bool open_moment(int64_t past_ns, uintptr_t caller)
         return false;
     if (caller && stacks_wanted)
         stack_add_callers(stream, caller);
-    if (past_ns)
-        moment_set_time(stream, past_ns);
-    else
-        moment_begin(stream);
+    moment_set_time(stream, past_ns ? past_ns : clock_now_ns(&this_thread.clock));
+    /* A poll is short, so counts that are read after it are nearly those at its beginning. */
+    if (caller || !past_ns)
+        moment_read_counters(stream);
     return true;
 }
 
@@ -59,7 +59,8 @@ int mpi_link_call(const Binding *binding, Word *words, uintptr_t caller)
     static const MpiRecorder recorder = {read_clock, open_moment, add_record, close_moment};
     /* The first call is MPI_Init, which one thread makes. */
     static const MpiModule *module;
-    MpiCall call = {&recorder, binding->routine, binding->function, words, caller};
+    MpiCall call = {&recorder, binding->routine, binding->function,
+                    words,     caller,           binding->has_wide_integers};
     if (is_in_mpi || !recorder_is_on())
         return mpi_call_library(&call);
     is_in_mpi = true;

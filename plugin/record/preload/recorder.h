@@ -52,12 +52,17 @@ static inline void moment_set_time(Stream *stream, int64_t time_ns)
     stream->now_ns = time_ns > stream->now_ns ? time_ns : stream->now_ns + 1;
 }
 
+static inline void moment_read_counters(Stream *stream)
+{
+    if (this_thread.counters)
+        counting_add_reading(stream, this_thread.counters);
+}
+
 /* Moves the time on to the present, and reads the counters. */
 static inline void moment_begin(Stream *stream)
 {
     moment_set_time(stream, clock_now_ns(&this_thread.clock));
-    if (this_thread.counters)
-        counting_add_reading(stream, this_thread.counters);
+    moment_read_counters(stream);
 }
 
 static inline Stream *moment_open(void)
