@@ -16,6 +16,7 @@ typedef struct {
 #ifdef HAVE_DW
     Dwfl *session;
     Dwfl_Module *module;
+    GArray *functions; /* of Function, by address */
 #endif
 } CodeObject;
 
@@ -25,22 +26,69 @@ typedef struct {
 } SourcePlace;
 
 #ifdef HAVE_DW
+typedef struct {
+    uint64_t begin, bytes;
+    const char *name;
+    int publicity; /* 0 if it is local, 1 if weak, 2 if global */
+} Function;
+
+/* By address. Of one function's names, the most public comes last, and of those the first given. */
+static int compare_functions(const void *first, const void *second)
+{
+    const Function *a = first, *b = second;
+    if (a->begin != b->begin)
+        return a->begin < b->begin ? -1 : 1;
+    return a->publicity - b->publicity;
+}
+
+/* libdw's own search goes through all the symbols for each address. */
+static GArray *list_functions(Dwfl_Module *module)
+{
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(Function));
+    for (int i = dwfl_module_getsymtab(module); i-- > 1;) {
+        GElf_Sym symbol;
+        GElf_Addr begin;
+        GElf_Word section;
+        const char *name =
+            dwfl_module_getsym_info(module, i, &symbol, &begin, &section, NULL, NULL);
+        if (!name || !*name || !symbol.st_size || section == SHN_UNDEF ||
+            GELF_ST_TYPE(symbol.st_info) == STT_TLS)
+            continue;
+        int binding = GELF_ST_BIND(symbol.st_info);
+        Function function = {begin, symbol.st_size, name,
+                             (binding != STB_LOCAL) + (binding == STB_GLOBAL)};
+        g_array_append_val(functions, function);
+    }
+    g_array_sort(functions, compare_functions);
+    return functions;
+}
+
+static const char *find_function(const GArray *functions, uint64_t address)
+{
+    guint low = 0;
+    for (guint high = functions->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(functions, Function, middle).begin <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    /* In a stripped library, the nearest symbol is usually another function's. */
+    const Function *nearest = low ? &g_array_index(functions, Function, low - 1) : NULL;
+    return nearest && address - nearest->begin < nearest->bytes ? nearest->name : NULL;
+}
+
 static SourcePlace look_up(CodeObject *object, uint64_t address)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
     if (!object->session && (object->session = dwfl_begin(&callbacks))) {
         object->module = dwfl_report_elf(object->session, object->path, object->path, -1, 0, true);
         dwfl_report_end(object->session, NULL, NULL);
+        object->functions = object->module ? list_functions(object->module) : NULL;
     }
-    SourcePlace place = {0};
     if (!object->module)
-        return place;
-    GElf_Off offset;
-    GElf_Sym symbol;
-    const char *name =
-        dwfl_module_addrinfo(object->module, address, &offset, &symbol, NULL, NULL, NULL);
-    /* In a stripped library, the nearest symbol is usually another function's. */
-    place.function = name && offset < symbol.st_size ? name : NULL;
+        return (SourcePlace){0};
+    SourcePlace place = {find_function(object->functions, address)};
     Dwfl_Line *line = dwfl_module_getsrc(object->module, address);
     place.file = line ? dwfl_lineinfo(line, NULL, &place.line, NULL, NULL, NULL) : NULL;
     return place;
@@ -56,6 +104,7 @@ static void free_object(void *data)
 {
     CodeObject *object = data;
 #ifdef HAVE_DW
+    g_clear_pointer(&object->functions, g_array_unref);
     dwfl_end(object->session);
 #endif
     intmap_clear(&object->places);
