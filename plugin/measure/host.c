@@ -23,15 +23,18 @@ static void add_openmp_places(hwloc_cpuset_t cpus)
     }
 }
 
-static void restrict_to_own_cpus(hwloc_topology_t topology)
+/* After a failure, the topology may only be destroyed. */
+static bool restrict_to_own_cpus(hwloc_topology_t topology)
 {
     hwloc_cpuset_t cpus = hwloc_bitmap_alloc();
-    if (hwloc_topology_is_thissystem(topology) &&
+    bool ok = cpus != NULL;
+    if (ok && hwloc_topology_is_thissystem(topology) &&
         hwloc_get_cpubind(topology, cpus, HWLOC_CPUBIND_THREAD) == 0) {
         add_openmp_places(cpus);
-        hwloc_topology_restrict(topology, cpus, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS);
+        ok = hwloc_topology_restrict(topology, cpus, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS) == 0;
     }
     hwloc_bitmap_free(cpus);
+    return ok;
 }
 
 static int core_depth(const Host *host)
@@ -42,12 +45,12 @@ static int core_depth(const Host *host)
 Host *host_open(GError **error)
 {
     g_autoptr(Host) host = g_new0(Host, 1);
-    if (hwloc_topology_init(&host->topology) != 0 || hwloc_topology_load(host->topology) != 0) {
+    if (hwloc_topology_init(&host->topology) != 0 || hwloc_topology_load(host->topology) != 0 ||
+        !restrict_to_own_cpus(host->topology)) {
         fail_errno(error, "hwloc", "read the machine's topology");
         return NULL;
     }
     hwloc_topology_t topology = host->topology;
-    restrict_to_own_cpus(topology);
     host->core_count = (int)hwloc_get_nbobjs_by_depth(topology, core_depth(host));
     host->cpu_count = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
     host->memory_bytes = hwloc_get_root_obj(topology)->total_memory;
