@@ -22,6 +22,11 @@ need_wrappers() {
     [[ $(uname -m) =~ x86_64|aarch64 ]] || skip "library calls are not wrapped on this CPU"
 }
 
+need_task_clock() {
+    need_feature PAPI
+    prvroof record -o clock.prv --events perf::TASK-CLOCK true || skip "the kernel counts nothing"
+}
+
 # sum_type TRACE TYPE: the sum of an event type's values.
 sum_type() {
     awk -F: -v type="$2" '$1 == 2 { for (i = 7; i < NF; i += 2) if ($i == type) sum += $(i + 1) }

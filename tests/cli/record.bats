@@ -119,6 +119,40 @@ load record
     [ "$(awk -F: '$1 == 1 && $8 == 0 { idle += $7 - $6 } END { print (idle > 1.8e8) }' regions.prv)" = 1 ]
 }
 
+@test "a thread's counts outside any region are kept" {
+    build habits
+    record ./habits count
+    [ "$(sum_type habits.prv 96100011)" = 1000 ]
+}
+
+@test "a thread with the smallest stack is counted" {
+    need_task_clock
+    build habits
+    prvroof record --events perf::TASK-CLOCK --sample 0 ./habits small-stack
+    grep -q '^2:2:1:1:2:.*:42001000:' habits.prv
+}
+
+@test "a program that resets every signal is still sampled" {
+    need_feature DW
+    build habits
+    record --sample 1ms ./habits signals
+    grep -q '^2:[0-9]*:1:1:7:.*:30000000:' habits.prv
+}
+
+@test "a sample's stack is taken while the thread allocates" {
+    need_feature UNWIND && need_feature DW
+    build habits
+    timeout 60 prvroof record --events none --sample 1ms --backtrace ./habits allocate
+    grep -q ' allocate$' habits.pcf
+}
+
+@test "taking stacks leaves alone the files of a program that closed all its descriptors" {
+    need_feature UNWIND && need_feature DW
+    build habits
+    timeout 60 prvroof record --events none --sample 1ms --backtrace ./habits descriptors
+    [ "$(cat written)" = 01234567 ]
+}
+
 @test "the example builds on the header, and counts what its trace holds" {
     cc -O2 -fopenmp -I"$SOURCE_DIR/plugin/record" "$SOURCE_DIR/share/examples/kernels.c" -ldl -o kernels
     record ./kernels

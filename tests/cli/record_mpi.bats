@@ -97,19 +97,14 @@ collectives() {
     [ "$(collectives)" = "1:14:4:12 1:7:5368709120:0 2:14:8:0 2:7:5368709120:0" ]
 }
 
-use_task_clock() {
-    need_feature PAPI
-    prvroof record -o clock.prv --events perf::TASK-CLOCK true || skip "the kernel counts nothing"
-}
-
 @test "the counts before a test that succeeds are not the test's" {
-    use_mpi rank_edges && use_task_clock
+    use_mpi rank_edges && need_task_clock
     prvroof record -o t.prv --events perf::TASK-CLOCK --sample 0 mpirun -n 1 ./rank_edges poll
     awk -F: '/:50000001:39$/ && $7 == 42001000 && $8 > 4e7 { found = 1 } END { exit !found }' t.prv
 }
 
 @test "with counters, what only starts the ranks is left out" {
-    use_mpi && use_task_clock
+    use_mpi && need_task_clock
     prvroof record -o t.prv --events perf::TASK-CLOCK mpirun -n 2 sh -c './ranks; exit'
     [ "$(sed -n 's/ [0-9.]*$//p' t.row | grep -v LEVEL | sort -u)" = ranks ]
 }

@@ -193,8 +193,10 @@ bool recording_translate(Recording *recording, RecordedProcess *process, GError 
         clear_translator(&translators[i]);
     }
     /* Libraries keep threads that only sleep. */
-    for (guint i = count; i-- > 1;)
-        if (((const Track *)process->tracks->pdata[i])->entries.count == BLANK_TRACK_ENTRIES)
+    for (guint i = count; i-- > 1;) {
+        const Track *track = process->tracks->pdata[i];
+        if (track->entries.count == BLANK_TRACK_ENTRIES && track->pieces.count == 0)
             g_ptr_array_remove_index(process->tracks, i);
+    }
     return ok;
 }

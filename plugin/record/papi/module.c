@@ -38,6 +38,8 @@ static unsigned long identify_thread(void)
 static const char *start(void)
 {
     int version = PAPI_library_init(PAPI_VER_CURRENT);
+    if (version >= 0 && version != PAPI_VER_CURRENT)
+        return "its version is not the one that prvroof was built with";
     return fault_of(version < 0 ? version : PAPI_thread_init(identify_thread));
 }
 
@@ -78,11 +80,12 @@ static Part *find_part(PapiSet *set, int component)
 
 static void describe(int code, const char *name, PapiEvent *event)
 {
-    PAPI_event_info_t info;
-    bool is_described = PAPI_get_event_info(code, &info) == PAPI_OK && *info.long_descr;
+    PAPI_event_info_t *info = malloc(sizeof *info); /* too large for a small thread's stack */
+    bool is_described = info && PAPI_get_event_info(code, info) == PAPI_OK && *info->long_descr;
     event->preset = IS_PRESET(code) ? code & PAPI_PRESET_AND_MASK : -1;
     snprintf(event->label, sizeof event->label, "%.120s [%.120s]", name,
-             is_described ? info.long_descr : name);
+             is_described ? info->long_descr : name);
+    free(info);
 }
 
 static const char *set_add(PapiSet *set, const char *name, PapiEvent *event)
@@ -110,15 +113,18 @@ static const char *set_start(PapiSet *set)
 
 static int set_read(PapiSet *set, int64_t *counts)
 {
-    for (Part *part = set->parts; part < set->parts + set->part_count; part++) {
-        long long totals[RAW_COUNTERS_MAX];
-        if (part->count && PAPI_read(part->handle, totals) != PAPI_OK)
+    /* No total moves on unless all can, so that the next reading makes up for one that failed. */
+    long long totals[PARTS_MAX][RAW_COUNTERS_MAX];
+    for (int p = 0; p < set->part_count; p++)
+        if (set->parts[p].count && PAPI_read(set->parts[p].handle, totals[p]) != PAPI_OK)
             return 0;
+    for (int p = 0; p < set->part_count; p++) {
+        Part *part = &set->parts[p];
         for (int i = 0; i < part->count; i++) {
             /* So reads a software-defined event that the program has yet to define. */
-            totals[i] = totals[i] == -1 ? part->totals[i] : totals[i];
-            counts[part->places[i]] = (int64_t)((uint64_t)totals[i] - (uint64_t)part->totals[i]);
-            part->totals[i] = totals[i];
+            long long total = totals[p][i] == -1 ? part->totals[i] : totals[p][i];
+            counts[part->places[i]] = (int64_t)((uint64_t)total - (uint64_t)part->totals[i]);
+            part->totals[i] = total;
         }
     }
     return set->count;

@@ -99,6 +99,7 @@ static bool open_thread(void)
         return false;
     this_thread.stream_number++;
     pthread_setspecific(ending_key, &this_thread);
+    stacks_start_thread();
     this_thread.counters = counting_start_thread(&this_thread.stream);
     if (this_thread.counters)
         moment_begin(&this_thread.stream);
@@ -135,10 +136,7 @@ EXPORTED typeof(pthread_create) create_thread __asm__("pthread_create");
 int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                   void *argument)
 {
-    static void *found;
-    typeof(pthread_create) *create = __atomic_load_n(&found, __ATOMIC_RELAXED);
-    if (!create)
-        __atomic_store_n(&found, create = dlsym(RTLD_NEXT, "pthread_create"), __ATOMIC_RELAXED);
+    typeof(pthread_create) *create = NEXT_DEFINITION(pthread_create);
     bool is_recorded = !this_thread.busy && recorder_is_on() && records_all_threads;
     ThreadTask *task = is_recorded ? malloc(sizeof *task) : NULL;
     if (!task)

@@ -12,10 +12,22 @@
 #include "record/preload/clock.h"
 #include "record/preload/counting.h"
 
+#include <dlfcn.h>
+
 #define EXPORTED __attribute__((visibility("default")))
 /* A preloaded library can have the fastest kind, which is also safe in a signal handler. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* The function that one of the recorder's stands in front of. */
+#define NEXT_DEFINITION(name)                                                                      \
+    ({                                                                                             \
+        static void *found;                                                                        \
+        void *next = __atomic_load_n(&found, __ATOMIC_RELAXED);                                    \
+        if (!next)                                                                                 \
+            __atomic_store_n(&found, next = dlsym(RTLD_NEXT, #name), __ATOMIC_RELAXED);            \
+        (typeof(name) *)next;                                                                      \
+    })
 
 typedef struct {
     Stream stream;

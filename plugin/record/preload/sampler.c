@@ -53,9 +53,9 @@ static void note_idleness(Stream *stream)
     stream_add(stream, RAW_IDLE, NULL, 0);
 }
 
-static void take_sample(int signal, siginfo_t *info, void *context)
+static void take_sample(int number, siginfo_t *info, void *context)
 {
-    (void)signal;
+    (void)number;
     Stream *stream =
         info->si_code == SI_TIMER && this_thread.stream.header ? moment_resume() : NULL;
     if (!stream)
@@ -66,6 +66,43 @@ static void take_sample(int signal, siginfo_t *info, void *context)
     stack_add(stream, RAW_SAMPLE, interrupted_address(context));
     moment_close();
     errno = saved_errno;
+}
+
+static typeof(sigaction) *next_sigaction(void)
+{
+    return NEXT_DEFINITION(sigaction);
+}
+
+static typeof(signal) *next_signal(void)
+{
+    return NEXT_DEFINITION(signal);
+}
+
+/* Their first call may come from a signal handler, where dlsym is not safe. */
+__attribute__((constructor)) static void find_next_definitions(void)
+{
+    next_sigaction();
+    next_signal();
+}
+
+/* A program may reset every signal, and this one would then end it. */
+static bool would_be_fatal(int number, sighandler_t handler)
+{
+    return interval_ns > 0 && number == SAMPLE_SIGNAL && handler == SIG_DFL;
+}
+
+EXPORTED typeof(sigaction) set_action __asm__("sigaction");
+EXPORTED typeof(signal) set_handler __asm__("signal");
+
+int set_action(int number, const struct sigaction *action, struct sigaction *old)
+{
+    bool is_refused = action && would_be_fatal(number, action->sa_handler);
+    return next_sigaction()(number, is_refused ? NULL : action, old);
+}
+
+sighandler_t set_handler(int number, sighandler_t handler)
+{
+    return would_be_fatal(number, handler) ? SIG_DFL : next_signal()(number, handler);
 }
 
 bool sampler_start(void)

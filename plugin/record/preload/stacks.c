@@ -4,12 +4,17 @@
 #include "record/preload/recorder.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 enum {
     KNOWN_OBJECTS = 16,
     OWN_FRAMES_MAX = 16,
+    LAST_DESCRIPTORS = 16,
 };
 
 bool stacks_wanted;
@@ -35,6 +40,42 @@ void stacks_start(void)
     stacks_wanted = unwind;
     if (!unwind)
         say("no call stacks: ", dlerror(), NULL);
+}
+
+/* A thread's first use of libunwind allocates, which would hang in a handler that interrupts
+ * malloc. */
+void stacks_start_thread(void)
+{
+    /* Not again in the child of a fork, where a thread that is gone may hold libunwind's lock. */
+    static THREAD_LOCAL bool is_started;
+    void *frames[OWN_FRAMES_MAX];
+    if (unwind && !is_started)
+        unwind(frames, OWN_FRAMES_MAX);
+    is_started = true;
+}
+
+EXPORTED typeof(pipe2) make_pipe __asm__("pipe2");
+
+/*
+ * libunwind keeps a pipe. Once a program has closed all its descriptors, libunwind would read,
+ * write and close the files that get those numbers next. So its pipe is given numbers that come
+ * last.
+ */
+int make_pipe(int ends[2], int flags)
+{
+    int result = NEXT_DEFINITION(pipe2)(ends, flags);
+    struct rlimit limit;
+    if (result != 0 || !this_thread.busy || getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return result;
+    int first = (int)MIN(limit.rlim_cur, FD_SETSIZE) - LAST_DESCRIPTORS;
+    for (int i = 0; i < 2; i++) {
+        int moved = fcntl(ends[i], flags & O_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD, first);
+        if (moved >= 0) {
+            close(ends[i]);
+            ends[i] = moved;
+        }
+    }
+    return 0;
 }
 
 static void describe_object(Stream *stream, uintptr_t address)

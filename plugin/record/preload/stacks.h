@@ -1,4 +1,4 @@
-/* Call stacks, and the objects that their addresses are in. Safe in a signal handler. */
+/* Call stacks, and the objects that their addresses are in. */
 #pragma once
 
 #include "record/preload/stream.h"
@@ -7,6 +7,8 @@ extern bool stacks_wanted;
 
 /* Once a process, from the environment. */
 void stacks_start(void);
+/* After this, the thread may call the rest in a signal handler. */
+void stacks_start_thread(void);
 /* Records the stack from `first` outward, or only `first` without --backtrace. */
 void stack_add(Stream *stream, RawKind kind, uintptr_t first);
 

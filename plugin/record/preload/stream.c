@@ -44,10 +44,21 @@ void say(const char *first, ...)
         return; /* there is nowhere else to say it */
 }
 
+/* strerror may allocate, as it translates. */
+static const char *describe_errno(int cause)
+{
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 32
+    const char *text = strerrordesc_np(cause);
+    return text ? text : "an unknown error";
+#else
+    return strerror(cause);
+#endif
+}
+
 static void stop_streams(const char *path, int cause)
 {
     if (!__atomic_exchange_n(&streams_stopped, true, __ATOMIC_RELAXED))
-        say(path, ": cannot write: ", cause == ENOSPC ? "the disk is full" : strerror(cause),
+        say(path, ": cannot write: ", cause == ENOSPC ? "the disk is full" : describe_errno(cause),
             "; the recording stops here, and the program goes on", NULL);
 }
 

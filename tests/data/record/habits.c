@@ -1,0 +1,81 @@
+/* What programs do that a recorder must not disturb, chosen by the first argument. */
+#include <prvroof.h>
+
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* For 15 ms of CPU time, most of it under the allocator's lock. */
+static void *allocate(void *unused)
+{
+    void *volatile kept = malloc(1);
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 66; clock() < end;)
+        for (size_t bytes = 5000; bytes < 7000; bytes++) {
+            void *volatile block = malloc(bytes);
+            free(block);
+        }
+    free(kept);
+    return unused;
+}
+
+static void *count(void *unused)
+{
+    prvroof_count(1000, 0, 8000);
+    return unused;
+}
+
+static void run_threads(void *(*run)(void *), int times, size_t stack_bytes)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (stack_bytes)
+        pthread_attr_setstacksize(&attributes, stack_bytes);
+    for (pthread_t thread; times-- > 0; pthread_join(thread, NULL))
+        if (pthread_create(&thread, &attributes, run, NULL) != 0)
+            exit(1);
+}
+
+static void reset_signals(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    run_threads(allocate, 3, 0);
+    for (int number = 1; number < NSIG; number++)
+        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    run_threads(allocate, 3, 0);
+}
+
+static void reuse_descriptors(void)
+{
+    run_threads(allocate, 3, 0);
+    for (long file = STDERR_FILENO + 1; file < sysconf(_SC_OPEN_MAX) && file < 4096; file++)
+        close((int)file);
+    int files[8];
+    for (int i = 0; i < 8; i++)
+        files[i] = open("written", O_RDWR | O_CREAT | O_APPEND, 0666);
+    run_threads(allocate, 5, 1 << 20);
+    for (int i = 0; i < 8; i++)
+        dprintf(files[i], "%d", i);
+}
+
+int main(int argc, char **argv)
+{
+    const char *habit = argv[argc - 1];
+    if (strcmp(habit, "allocate") == 0)
+        run_threads(allocate, 20, 0);
+    if (strcmp(habit, "count") == 0)
+        run_threads(count, 1, 0);
+    if (strcmp(habit, "small-stack") == 0)
+        run_threads(allocate, 1, PTHREAD_STACK_MIN);
+    if (strcmp(habit, "signals") == 0)
+        reset_signals();
+    if (strcmp(habit, "descriptors") == 0)
+        reuse_descriptors();
+    return 0;
+}
