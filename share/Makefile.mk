@@ -12,7 +12,7 @@ dist_counters_DATA = share/counters/amd.xml share/counters/arm.xml share/counter
 
 completionsdir = $(datadir)/bash-completion/completions
 dist_completions_DATA = share/completions/prvroof
-EXTRA_DIST += share/man/prvroof.1.sh share/spack/package.py
+EXTRA_DIST += share/man/prvroof.1.sh share/spack
 
 if CAN_RUN_PROGRAMS
 man_MANS = prvroof.1

@@ -1,19 +1,21 @@
-# A Spack recipe. Copy this folder to REPOSITORY/packages/prvroof, and in a checkout run
-#   spack dev-build prvroof@0.1.0
+import os
+
+from spack_repo.builtin.build_systems.autotools import AutotoolsPackage
+
 from spack.package import *
 
 
 class Prvroof(AutotoolsPackage):
     """The Cache-Aware Roofline Model for whole Paraver traces."""
 
-    has_code = False
+    # prvroof has no public address, so Spack takes the tarball from the current folder.
+    manual_download = True
     license("LGPL-2.1-or-later")
     version("0.1.0")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build", when="+module")
-    for tool in ("autoconf", "automake", "libtool", "m4", "pkgconfig"):
-        depends_on(tool, type="build")
+    depends_on("pkgconfig", type="build")
     for library in ("glib@2.56:", "libxml2", "zlib-api", "jansson"):
         depends_on(library)
 
@@ -33,6 +35,12 @@ class Prvroof(AutotoolsPackage):
         depends_on(package, when=f"+{part}")
     variant("module", default=True, description="Build the module for Paraver")
 
+    def url_for_version(self, version):
+        return f"file://{os.getcwd()}/prvroof-{version}.tar.gz"
+
     def configure_args(self):
         parts = (*self.optional, "module")
-        return [flag for part in parts for flag in self.with_or_without(part)]
+        flags = [flag for part in parts for flag in self.with_or_without(part)]
+        if self.spec.satisfies("+mpi"):
+            flags.append(f"MPICC={self.spec['mpi'].mpicc}")
+        return flags

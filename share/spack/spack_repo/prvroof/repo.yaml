@@ -1,0 +1,3 @@
+repo:
+  namespace: prvroof
+  api: v2.0
