@@ -121,47 +121,58 @@ static bool read_settings(Filter *filter, const char *path, GError **error)
 }
 
 enum {
-    MEMO_BITS = 10
+    MEMO_BITS = 12
 };
 
-/* A worker's verdicts on the types that it met last, where they do not depend on the value. */
+/* The verdict on a type, where it does not depend on the value. */
 typedef struct {
-    struct {
-        uint64_t digits; /* the type as it is written; 0 in a free entry */
-        uint64_t keeps;
-    } entries[1 << MEMO_BITS];
+    uint64_t key;   /* 0 in a free entry */
+    uint64_t keeps; /* all bits, or none */
+} MemoEntry;
+
+/* A worker's verdicts on the types that it met last. */
+typedef struct {
+    MemoEntry entries[1 << MEMO_BITS];
 } Memo;
 
-static bool keeps_event(const Filter *filter, int64_t type, int64_t value)
+__attribute__((noinline)) static uint64_t judge_event(const Filter *filter, const Record *record,
+                                                      uint32_t field, MemoEntry *entry,
+                                                      uint64_t key)
 {
-    return rules_match(filter->rules, type, value) != filter->discard_listed;
+    int64_t type = record_field(record, field), value = record_field(record, field + 1);
+    bool keeps = rules_match(filter->rules, type, value) != filter->discard_listed;
+    if (key && rules_cover(filter->rules, type) != COVER_SOME)
+        *entry = (MemoEntry){key, -(uint64_t)keeps};
+    return -(uint64_t)keeps;
 }
 
-/* Types are looked up by their text, so that most events need no number converted. */
-static inline char *copy_events(const Filter *filter, Memo *memo, const Record *record, char *line)
+/* A type's text as a number, to save converting it. 0 if it is too long for that. */
+static inline uint64_t type_key(const char *text, size_t length)
 {
-    char *events = copy_fields(line, record, 0, FIELD_FIRST_TYPE), *out = events;
-    const char *type = record_field_text(record, FIELD_FIRST_TYPE);
-    for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
-        const char *value = record_field_text(record, field + 1);
-        const char *next = record_field_text(record, field + 2);
-        size_t count = (size_t)(value - type - 1);
-        uint64_t digits;
-        memcpy(&digits, type, sizeof digits);
-        bool fits = count <= sizeof digits;
-        digits = fits ? GUINT64_FROM_LE(digits) << (64 - 8 * count) : UINT64_MAX;
-        typeof(*memo->entries) *entry =
-            &memo->entries[(digits ^ digits >> 32) * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
-        uint64_t keeps = entry->keeps;
-        if (G_UNLIKELY(entry->digits != digits)) {
-            int64_t number = record_field(record, field);
-            keeps = keeps_event(filter, number, record_field(record, field + 1));
-            if (fits && rules_cover(filter->rules, number) != COVER_SOME)
-                *entry = (typeof(*entry)){digits, keeps};
-        }
+    uint64_t digits;
+    memcpy(&digits, text, sizeof digits);
+    if (G_LIKELY(length == sizeof digits))
+        return digits;
+    return length < sizeof digits ? GUINT64_FROM_LE(digits) << (64 - 8 * length) : 0;
+}
+
+/* Not inlined, because the caller's loop would leave it too few registers. */
+__attribute__((noinline)) static char *copy_events(const Filter *filter, Memo *memo,
+                                                   const Record *original, char *line)
+{
+    const Record record = *original; /* which no write to the text can alias */
+    char *events = copy_fields(line, &record, 0, FIELD_FIRST_TYPE), *out = events;
+    const char *type = record_field_text(&record, FIELD_FIRST_TYPE);
+    for (uint32_t field = FIELD_FIRST_TYPE; field + 1 < record.field_count; field += 2) {
+        const char *next = record_field_text(&record, field + 2);
+        uint64_t key = type_key(type, (size_t)(record_field_text(&record, field + 1) - type - 1));
+        MemoEntry *entry = &memo->entries[key * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
+        uint64_t keeps = G_LIKELY(entry->key == key && key)
+                             ? entry->keeps
+                             : judge_event(filter, original, field, entry, key);
         /* Copying every event is faster than guessing which stay. */
         copy_chunk_text(out, type - 1, next - 1);
-        out += (size_t)(next - type) * keeps;
+        out += (size_t)(next - type) & keeps;
         type = next;
     }
     *out = '\n';

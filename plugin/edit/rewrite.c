@@ -23,17 +23,15 @@ static const int64_t *keep_values(Piece *piece, const Record *record)
 
 static void list_records(Piece *piece, Block *block)
 {
-    if (block->index.line_count > piece->record_capacity) {
-        piece->record_capacity = block->index.line_count * 2;
+    if (block->index.line_count >= piece->record_capacity) {
+        piece->record_capacity = block->index.line_count * 2 + 1;
         piece->records = g_renew(Record, piece->records, piece->record_capacity);
     }
     g_ptr_array_set_size(piece->odd_values, 0);
     Record *next = piece->records;
-    for (Record record; block_next(block, &record); next++) {
-        *next = record;
-        if (G_UNLIKELY(record.values))
+    for (; block_next(block, next); next++)
+        if (G_UNLIKELY(next->values))
             next->values = keep_values(piece, next);
-    }
     piece->record_count = (size_t)(next - piece->records);
 }
 

@@ -44,11 +44,9 @@ enum {
 static inline char *copy_chunk_text(char *out, const char *from, const char *to)
 {
     char *end = out + (to - from);
-    do {
-        memcpy(out, from, COPY_STEP_BYTES);
-        out += COPY_STEP_BYTES;
-        from += COPY_STEP_BYTES;
-    } while (from < to);
+    memcpy(out, from, COPY_STEP_BYTES);
+    for (ptrdiff_t done = COPY_STEP_BYTES; done < to - from; done += COPY_STEP_BYTES)
+        memcpy(out + done, from + done, COPY_STEP_BYTES);
     return end;
 }
 
