@@ -4,7 +4,6 @@ libtools_la_SOURCES += \
 	plugin/analysis/hardware.c plugin/analysis/hardware.h \
 	plugin/analysis/matching.c plugin/analysis/matching.h \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \
-	plugin/analysis/numbering.h \
 	plugin/analysis/pop.c plugin/analysis/pop.h \
 	plugin/analysis/pop_ranks.c plugin/analysis/pop_ranks.h \
 	plugin/analysis/pop_report.c plugin/analysis/pop_report.h \

@@ -1,7 +1,7 @@
 #include "analysis/alike.h"
 
-#include "analysis/numbering.h"
 #include "base/sort.h"
+#include "edit/numbering.h"
 
 #include <string.h>
 

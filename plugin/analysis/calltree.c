@@ -1,6 +1,6 @@
 #include "analysis/calltree.h"
 
-#include "analysis/numbering.h"
+#include "edit/numbering.h"
 
 static uint32_t find_entry(CallTree *tree, int64_t region)
 {

@@ -1,6 +1,6 @@
 #include "analysis/variance.h"
 
-#include "analysis/numbering.h"
+#include "edit/numbering.h"
 
 bool variance_want(Trace *trace, const RooflineOptions *options, GError **error)
 {

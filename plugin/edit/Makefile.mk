@@ -10,6 +10,7 @@ libtools_la_SOURCES += \
 	plugin/edit/filter.c \
 	plugin/edit/legend.c plugin/edit/legend.h \
 	plugin/edit/lines.c plugin/edit/lines.h \
+	plugin/edit/numbering.h \
 	plugin/edit/rewrite.c plugin/edit/rewrite.h \
 	plugin/edit/rules.c plugin/edit/rules.h \
 	plugin/edit/settings.c plugin/edit/settings.h \

@@ -19,16 +19,17 @@ typedef enum {
 typedef struct {
     int64_t rank; /* on the closing line */
     int64_t type;
-    Role role;
     uint64_t open_count; /* calls; for a counter, readings that are not 0 */
+    Role role;           /* ROLE_NONE until the thread meets the type */
 } Tally;
 
 struct CutThread {
     bool is_known, is_finished, lacks_states;
     int64_t last_time, state_end, cpu;
-    IntMap tally_indices;
-    COLUMN(Tally) tallies;
+    COLUMN(Tally) tallies; /* by the numbers in `tally_numbers` */
 };
+
+#define NO_TALLY (INTMAP_ABSENT - 1)
 
 void cut_start(Cut *cut, const Trace *trace, CutRules rules)
 {
@@ -40,10 +41,9 @@ void cut_start(Cut *cut, const Trace *trace, CutRules rules)
 
 void cut_clear(Cut *cut)
 {
-    for (uint32_t i = 0; cut->threads && i < cut->trace->header->thread_count; i++) {
-        intmap_clear(&cut->threads[i].tally_indices);
+    for (uint32_t i = 0; cut->threads && i < cut->trace->header->thread_count; i++)
         column_clear(&cut->threads[i].tallies);
-    }
+    intmap_clear(&cut->tally_numbers);
     g_clear_pointer(&cut->threads, g_free);
 }
 
@@ -127,27 +127,39 @@ static Role type_role(const Pcf *pcf, int64_t type)
     return declared && !pcf_has_values(declared) ? ROLE_NONE : ROLE_CALL;
 }
 
-static uint32_t add_tally(const Cut *cut, CutThread *thread, int64_t type)
+static uint32_t number_type(Cut *cut, int64_t type)
 {
-    uint32_t index = thread->tallies.count;
-    intmap_set(&thread->tally_indices, type, index);
-    column_push(cut->trace->job->pool, &thread->tallies,
-                (Tally){.rank = type, .type = type, .role = type_role(cut->trace->pcf, type)});
-    return index;
+    uint32_t number = type_role(cut->trace->pcf, type) == ROLE_NONE ? NO_TALLY : cut->tally_count++;
+    intmap_set(&cut->tally_numbers, type, number);
+    return number;
+}
+
+static void extend_tallies(const Cut *cut, CutThread *thread)
+{
+    column_reserve(cut->trace->job->pool, &thread->tallies,
+                   cut->tally_count - thread->tallies.count);
+    while (thread->tallies.count < cut->tally_count)
+        thread->tallies.at[thread->tallies.count++] = (Tally){0};
 }
 
 static void tally_events(Cut *cut, CutThread *thread, const Record *record, GArray *zeroed)
 {
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
         int64_t type = record_field(record, field);
-        uint32_t index = intmap_get(&thread->tally_indices, type);
-        if (G_UNLIKELY(index == INTMAP_ABSENT)) {
-            index = add_tally(cut, thread, type);
-            if (thread->tallies.at[index].role == ROLE_COUNTER)
+        uint32_t number = intmap_get(&cut->tally_numbers, type);
+        if (G_UNLIKELY(number == INTMAP_ABSENT))
+            number = number_type(cut, type);
+        if (number == NO_TALLY)
+            continue;
+        if (G_UNLIKELY(number >= thread->tallies.count))
+            extend_tallies(cut, thread);
+        Tally *tally = &thread->tallies.at[number];
+        if (G_UNLIKELY(tally->role == ROLE_NONE)) {
+            *tally = (Tally){type, type, .role = type_role(cut->trace->pcf, type)};
+            if (tally->role == ROLE_COUNTER)
                 g_array_append_vals(zeroed, &(uint32_t){field + 1}, 1);
         }
-        Tally *tally = &thread->tallies.at[index];
-        if (tally->role == ROLE_NONE || (tally->role == ROLE_COUNTER && tally->open_count > 0))
+        if (tally->role == ROLE_COUNTER && tally->open_count > 0)
             continue;
         if (record_field(record, field + 1) == 0)
             tally->open_count -= tally->open_count > 0;

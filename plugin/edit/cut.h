@@ -20,7 +20,8 @@ typedef struct {
     CutRules rules; /* private */
     const Trace *trace;
     CutThread *threads;
-    uint32_t unfinished_count;
+    IntMap tally_numbers; /* by event type */
+    uint32_t tally_count, unfinished_count;
     uint64_t call_count;
 } Cut;
 

@@ -21,7 +21,7 @@ static const int64_t *keep_values(Piece *piece, const Record *record)
     return copy;
 }
 
-static void list_records(Piece *piece, Block *block)
+void piece_list_records(Piece *piece, Block *block)
 {
     if (block->index.line_count >= piece->record_capacity) {
         piece->record_capacity = block->index.line_count * 2 + 1;
@@ -49,7 +49,7 @@ static void on_parse(void *data, void *scratch, Block *block)
     if (rewrite->rewriter->parse)
         rewrite->rewriter->parse(rewrite->data, piece, block);
     else
-        list_records(piece, block);
+        piece_list_records(piece, block);
 }
 
 static void on_finish(void *data, void *scratch)

@@ -9,7 +9,7 @@
 typedef struct {
     GString *text; /* what to write for the block; empty at first */
     void *scratch; /* the worker's own, zeroed before its first block */
-    /* The block's records, if the rewriter has no `parse`. */
+    /* The block's records, after piece_list_records. */
     Record *records;
     size_t record_count;
     bool is_last; /* set it in `decide` to leave the rest of the source unread */
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const char *step; /* names the work in a progress bar */
     size_t scratch_bytes;
-    /* In parallel. Calls block_next until it returns false. */
+    /* In parallel. Calls block_next until it returns false; by default, piece_list_records. */
     void (*parse)(void *data, Piece *piece, Block *block);
     /* In the order of the file, one at a time: for what depends on earlier records. */
     bool (*decide)(void *data, Piece *piece, GError **error);
@@ -31,6 +31,8 @@ typedef struct {
     /* As a worker ends. */
     void (*clear)(void *scratch);
 } Rewriter;
+
+void piece_list_records(Piece *piece, Block *block);
 
 /* Reads the rest of the source, as scan_source does. `output` may be NULL if there is no text. */
 MUST_CHECK bool rewrite_source(const Job *job, Source *source, Output *output,

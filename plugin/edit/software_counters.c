@@ -1,6 +1,7 @@
 /* Replaces events by their counts and sums, written at intervals or around long bursts. */
 #include "edit/counting.h"
 #include "edit/lines.h"
+#include "edit/numbering.h"
 #include "edit/tools.h"
 #include "trace/extrae.h"
 
@@ -18,20 +19,32 @@ typedef struct {
     uint64_t total;
 } Counter;
 
-/* What becomes of one event type in one thread. */
-typedef struct {
-    bool is_kept;
-    Cover summed, counted;
-    IntMap sums, counts; /* counters by value, or under 0 if all values share one */
-} Treatment;
-
 typedef COLUMN(Counter) Counters;
+
+typedef enum {
+    LIST_SUMS,
+    LIST_COUNTS,
+    LIST_KEPT,
+    LIST_COUNT,
+    COUNTER_LISTS = LIST_KEPT,
+} List;
+
+/* An event that one of the lists holds. */
+typedef struct {
+    int64_t type, value;
+    uint32_t record, field;
+    List list;
+} Hit;
+
+/* A worker's own. */
+typedef struct {
+    IntMap covers; /* by type: two bits of Cover for each list */
+    COLUMN(Hit) hits;
+} Sieve;
 
 /* All times here are in the trace's unit. */
 typedef struct {
-    IntMap treatment_indices;
-    COLUMN(Treatment) treatments;
-    Counters sums, counts;
+    Counters counters[COUNTER_LISTS]; /* in the order in which the thread met them */
     int64_t written_time, burst_begin, burst_end, burst_time, due_time;
     bool is_due, has_news;
 } Tallies;
@@ -40,24 +53,24 @@ typedef struct {
     const ToolCall *call;
     Counting counting;
     Tallies *threads;
+    /* A counter's place in its thread, by the numbers of its type, its value and the thread. */
+    IntMap type_numbers, value_numbers, counter_numbers, places[COUNTER_LISTS];
     GSequence *due; /* threads whose counters are to be written once `due_time` has passed */
+    int64_t first_due_time;
     GPtrArray *overdue;
     int64_t last_time;
 } Tool;
 
 static void tool_clear(Tool *tool)
 {
-    for (uint32_t i = 0; i < tool->call->trace->header->thread_count; i++) {
-        Tallies *thread = &tool->threads[i];
-        for (size_t j = 0; j < thread->treatments.count; j++) {
-            intmap_clear(&thread->treatments.at[j].sums);
-            intmap_clear(&thread->treatments.at[j].counts);
-        }
-        intmap_clear(&thread->treatment_indices);
-        column_clear(&thread->treatments);
-        column_clear(&thread->sums);
-        column_clear(&thread->counts);
+    for (List list = 0; list < COUNTER_LISTS; list++) {
+        for (uint32_t i = 0; i < tool->call->trace->header->thread_count; i++)
+            column_clear(&tool->threads[i].counters[list]);
+        intmap_clear(&tool->places[list]);
     }
+    intmap_clear(&tool->type_numbers);
+    intmap_clear(&tool->value_numbers);
+    intmap_clear(&tool->counter_numbers);
     g_free(tool->threads);
     g_sequence_free(tool->due);
     g_ptr_array_unref(tool->overdue);
@@ -65,31 +78,43 @@ static void tool_clear(Tool *tool)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tool, tool_clear)
 
-static void add_line(const Tool *tool, const Tallies *thread, int64_t time, Counter counter,
-                     GString *text)
+/* Writes a line for each counter, and sets them to 0. */
+static void add_lines(const Tool *tool, const Tallies *thread, int64_t time, Counter *counters,
+                      size_t count, GString *text)
 {
-    lines_start_events(text, tool->call->trace->header, (uint32_t)(thread - tool->threads), 0,
-                       time);
-    text_print(g_string_append_c(text, ':'), print_i64, counter.type);
-    text_print(g_string_append_c(text, ':'), print_u64, counter.total);
-    g_string_append_c(text, '\n');
+    size_t start = text->len, start_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0) {
+            lines_start_events(text, tool->call->trace->header, (uint32_t)(thread - tool->threads),
+                               0, time);
+            start_bytes = text->len - start;
+        }
+        char *out = text_reserve(text, start_bytes + 2 * PRINT_BYTES_MAX);
+        if (i > 0)
+            out = mempcpy(out, text->str + start, start_bytes);
+        *out = ':';
+        out = print_i64(out + 1, counters[i].type);
+        *out = ':';
+        out = print_u64(out + 1, counters[i].total);
+        *out = '\n';
+        text_commit(text, out + 1);
+        counters[i].total = 0;
+    }
 }
 
 static void flush_counters(const Tool *tool, Tallies *thread, int64_t time, GString *text)
 {
-    Counters *lists[] = {&thread->sums, &thread->counts};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (size_t j = 0; j < lists[i]->count; j++) {
-            add_line(tool, thread, time, lists[i]->at[j], text);
-            lists[i]->at[j].total = 0;
-        }
+    for (List list = 0; list < COUNTER_LISTS; list++)
+        add_lines(tool, thread, time, thread->counters[list].at, thread->counters[list].count,
+                  text);
     thread->has_news = false;
 }
 
 static void flush_burst_time(const Tool *tool, Tallies *thread, int64_t time, GString *text)
 {
+    Counter counter = {COUNTING_BURST_TIME_TYPE, thread->burst_time};
     if (tool->counting.summarise_bursts)
-        add_line(tool, thread, time, (Counter){COUNTING_BURST_TIME_TYPE, thread->burst_time}, text);
+        add_lines(tool, thread, time, &counter, 1, text);
     thread->burst_time = 0;
 }
 
@@ -107,16 +132,19 @@ static int compare_threads(const void *a, const void *b)
 /* Writes the counters of the bursts that ended before `time`. */
 static void flush_due(Tool *tool, int64_t time, GString *text)
 {
+    if (time <= tool->first_due_time)
+        return;
+    tool->first_due_time = INT64_MAX;
     for (GSequenceIter *first;
          !g_sequence_iter_is_end(first = g_sequence_get_begin_iter(tool->due));
          g_sequence_remove(first)) {
         Tallies *thread = g_sequence_get(first);
-        if (thread->due_time >= time)
+        if (thread->due_time >= time) {
+            tool->first_due_time = thread->due_time;
             break;
+        }
         g_ptr_array_add(tool->overdue, thread);
     }
-    if (tool->overdue->len == 0)
-        return;
     g_ptr_array_sort(tool->overdue, compare_threads);
     for (unsigned i = 0; i < tool->overdue->len; i++) {
         Tallies *thread = tool->overdue->pdata[i];
@@ -152,6 +180,7 @@ static void take_state_by_bursts(Tool *tool, Tallies *thread, const Record *stat
     if (!thread->is_due) {
         thread->is_due = true;
         thread->due_time = MAX(state->last_time, 0);
+        tool->first_due_time = MIN(tool->first_due_time, thread->due_time);
         g_sequence_insert_sorted(tool->due, thread, compare_due_times, NULL);
     }
     flush_counters(tool, thread, state->time, text);
@@ -159,84 +188,117 @@ static void take_state_by_bursts(Tool *tool, Tallies *thread, const Record *stat
     text_add_record(text, state);
 }
 
-static Treatment *find_treatment(const Tool *tool, Tallies *thread, int64_t type)
+static const GArray *list_rules(const Counting *counting, List list)
 {
-    uint32_t index = intmap_get(&thread->treatment_indices, type);
-    if (G_UNLIKELY(index == INTMAP_ABSENT)) {
-        const Counting *counting = &tool->counting;
-        index = thread->treatments.count;
-        intmap_set(&thread->treatment_indices, type, index);
-        column_push(tool->call->trace->job->pool, &thread->treatments,
-                    (Treatment){rules_cover(counting->kept, type) != COVER_NONE,
-                                rules_cover(counting->summed, type),
-                                rules_cover(counting->counted, type)});
-    }
-    return &thread->treatments.at[index];
+    return (const GArray *[]){counting->summed, counting->counted, counting->kept}[list];
 }
 
-static void add_to_counter(const Tool *tool, Counters *counters, IntMap *indices, int64_t key,
-                           Counter amount)
+static uint32_t find_covers(const Counting *counting, Sieve *sieve, int64_t type)
 {
-    uint32_t index = intmap_get(indices, key);
-    if (index != INTMAP_ABSENT) {
-        counters->at[index].total += amount.total;
-        return;
-    }
-    intmap_set(indices, key, counters->count);
-    column_push(tool->call->trace->job->pool, counters, amount);
+    uint32_t covers = 0;
+    for (List list = 0; list < LIST_COUNT; list++)
+        covers |= rules_cover(list_rules(counting, list), type) << 2 * list;
+    intmap_set(&sieve->covers, type, covers);
+    return covers;
 }
 
-static bool is_listed(Cover cover, const GArray *rules, int64_t type, int64_t value)
+static void sift_events(const Tool *tool, Sieve *sieve, const Record *record, uint32_t index)
 {
-    return cover == COVER_ALL || (cover == COVER_SOME && rules_match(rules, type, value));
-}
-
-static void count_event(const Tool *tool, Tallies *thread, Treatment *treatment, int64_t type,
-                        int64_t value)
-{
-    const Counting *counting = &tool->counting;
-    bool sums = value != 0 && is_listed(treatment->summed, counting->summed, type, value);
-    bool counts = value != 0 && is_listed(treatment->counted, counting->counted, type, value);
-    if (sums)
-        add_to_counter(tool, &thread->sums, &treatment->sums, 0, (Counter){type, value});
-    if (counts)
-        add_to_counter(tool, &thread->counts, &treatment->counts,
-                       counting->global_counters ? 0 : value,
-                       (Counter){counting_type(counting, type, value), 1});
-    thread->has_news |= sums || counts;
-}
-
-static void take_events(Tool *tool, Tallies *thread, const Record *record, GString *text)
-{
-    const Counting *counting = &tool->counting;
-    if (!counting->by_intervals)
-        flush_due(tool, record->time, text);
-    bool is_counted = !counting->by_intervals || !counting->only_in_bursts ||
-                      (record->time > thread->burst_begin && record->time <= thread->burst_end);
-    char *line = text_reserve(text, record->length + COPY_STEP_BYTES), *out = line;
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
         int64_t type = record_field(record, field);
-        Treatment *treatment = find_treatment(tool, thread, type);
-        if (treatment->is_kept) {
-            out = out == line ? copy_fields(out, record, 0, FIELD_FIRST_TYPE) : out;
-            out = copy_fields(out, record, field, field + 2);
+        uint32_t covers = intmap_get(&sieve->covers, type);
+        if (G_UNLIKELY(covers == INTMAP_ABSENT))
+            covers = find_covers(&tool->counting, sieve, type);
+        int64_t value = covers ? record_field(record, field + 1) : 0;
+        for (List list = 0; covers; list++, covers >>= 2) {
+            Cover cover = covers & 3;
+            if (cover != COVER_NONE && (value != 0 || list == LIST_KEPT) &&
+                (cover == COVER_ALL || rules_match(list_rules(&tool->counting, list), type, value)))
+                column_push(tool->call->trace->job->pool, &sieve->hits,
+                            (Hit){type, value, index, field, list});
         }
-        if (is_counted && (treatment->summed != COVER_NONE || treatment->counted != COVER_NONE))
-            count_event(tool, thread, treatment, type, record_field(record, field + 1));
+    }
+}
+
+/* Leaves to `decide`, which one worker does at a time, only the events that matter. */
+static void parse(void *tool, Piece *piece, Block *block)
+{
+    Sieve *sieve = piece->scratch;
+    sieve->hits.count = 0;
+    piece_list_records(piece, block);
+    for (uint32_t i = 0; i < piece->record_count; i++)
+        if (piece->records[i].kind == RECORD_EVENT)
+            sift_events(tool, sieve, &piece->records[i], i);
+}
+
+static void sieve_clear(void *scratch)
+{
+    Sieve *sieve = scratch;
+    intmap_clear(&sieve->covers);
+    column_clear(&sieve->hits);
+}
+
+static int64_t pair_key(uint32_t first, uint32_t second)
+{
+    return (int64_t)((uint64_t)first << 32 | second);
+}
+
+static void count_hit(Tool *tool, Tallies *thread, const Hit *hit)
+{
+    bool is_sum = hit->list == LIST_SUMS;
+    uint32_t number = intmap_number(&tool->type_numbers, hit->type);
+    if (!is_sum && !tool->counting.global_counters)
+        number = intmap_number(&tool->counter_numbers,
+                               pair_key(number, intmap_number(&tool->value_numbers, hit->value)));
+    int64_t key = pair_key(number, (uint32_t)(thread - tool->threads));
+    Counters *counters = &thread->counters[hit->list];
+    uint32_t place = intmap_get(&tool->places[hit->list], key);
+    if (G_UNLIKELY(place == INTMAP_ABSENT)) {
+        place = (uint32_t)counters->count;
+        intmap_set(&tool->places[hit->list], key, place);
+        int64_t type = is_sum ? hit->type : counting_type(&tool->counting, hit->type, hit->value);
+        column_push(tool->call->trace->job->pool, counters, (Counter){type});
+    }
+    counters->at[place].total += is_sum ? (uint64_t)hit->value : 1;
+    thread->has_news = true;
+}
+
+/* Returns the first hit of a later record. */
+static size_t take_events(Tool *tool, Piece *piece, uint32_t index, size_t next_hit)
+{
+    const Counting *counting = &tool->counting;
+    const Sieve *sieve = piece->scratch;
+    const Record *record = &piece->records[index];
+    Tallies *thread = &tool->threads[record->thread];
+    if (!counting->by_intervals)
+        flush_due(tool, record->time, piece->text);
+    bool is_counted = !counting->by_intervals || !counting->only_in_bursts ||
+                      (record->time > thread->burst_begin && record->time <= thread->burst_end);
+    char *line = text_reserve(piece->text, record->length + COPY_STEP_BYTES), *out = line;
+    for (; next_hit < sieve->hits.count && sieve->hits.at[next_hit].record == index; next_hit++) {
+        const Hit *hit = &sieve->hits.at[next_hit];
+        if (hit->list == LIST_KEPT) {
+            out = out == line ? copy_fields(out, record, 0, FIELD_FIRST_TYPE) : out;
+            out = copy_fields(out, record, hit->field, hit->field + 2);
+        } else if (is_counted) {
+            count_hit(tool, thread, hit);
+        }
     }
     *out = '\n';
-    text_commit(text, out + (out > line));
+    text_commit(piece->text, out + (out > line));
+    return next_hit;
 }
 
 static bool decide(void *data, Piece *piece, GError **error)
 {
     Tool *tool = data;
-    for (const Record *record = piece->records; record < piece->records + piece->record_count;
-         record++) {
+    size_t next_hit = 0;
+    for (uint32_t i = 0; i < piece->record_count; i++) {
+        const Record *record = &piece->records[i];
         Tallies *thread = &tool->threads[record->thread];
         tool->last_time = MAX(tool->last_time, record->last_time);
         if (record->kind == RECORD_EVENT)
-            take_events(tool, thread, record, piece->text);
+            next_hit = take_events(tool, piece, i, next_hit);
         else if (record->kind == RECORD_STATE && tool->counting.by_intervals)
             take_state_by_intervals(tool, thread, record, piece->text);
         else if (record->kind == RECORD_STATE)
@@ -244,7 +306,8 @@ static bool decide(void *data, Piece *piece, GError **error)
         else if (record_is_comment(record))
             text_add_record(piece->text, record);
         if (tool->counting.is_old_form &&
-            thread->sums.count + thread->counts.count > THREAD_COUNTERS_MAX)
+            thread->counters[LIST_SUMS].count + thread->counters[LIST_COUNTS].count >
+                THREAD_COUNTERS_MAX)
             return fail(error,
                         "%s: a thread would have more than %d counters, one for each value; list "
                         "fewer events, or sum them",
@@ -273,7 +336,8 @@ static bool write_rest(Tool *tool, Output *output, GError **error)
 
 bool software_counters_run(const ToolCall *call, GError **error)
 {
-    static const Rewriter rewriter = {"counting", .decide = decide};
+    static const Rewriter rewriter = {"counting", sizeof(Sieve), parse, decide,
+                                      .clear = sieve_clear};
     const Trace *trace = call->trace;
     g_auto(Tool) tool = {call, .threads = g_new0(Tallies, trace->header->thread_count),
                          .due = g_sequence_new(NULL), .overdue = g_ptr_array_new()};
