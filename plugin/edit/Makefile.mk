@@ -25,6 +25,7 @@ commands += plugin/cli/export.c plugin/cli/paramedir.c
 if HAVE_OTF2
 libtools_la_SOURCES += \
 	plugin/edit/export_otf2.c \
+	plugin/edit/otf2_archive.c \
 	plugin/edit/otf2_definitions.c \
 	plugin/edit/otf2_events.c \
 	plugin/edit/otf2_parts.h

@@ -122,10 +122,9 @@ static char *counter_name(const Catalogue *catalogue, const char *title, Use use
     const char *word = title + (*title == '(');
     bool is_shortened = use == USE_COUNT && pcf_type(catalogue->trace->pcf, type);
     g_autofree char *name = is_shortened ? g_strndup(word, strcspn(word, " )")) : g_strdup(title);
-    for (unsigned i = 0; i < catalogue->counters->len; i++)
-        if (strcmp(name, g_array_index(catalogue->counters, CounterName, i).name) == 0)
-            return g_strdup_printf("%s (%" PRId64 ")", name, type);
-    return g_steal_pointer(&name);
+    return g_hash_table_contains(catalogue->counter_names, name)
+               ? g_strdup_printf("%s (%" PRId64 ")", name, type)
+               : g_steal_pointer(&name);
 }
 
 static void plan_counter(Catalogue *catalogue, SlotPlan *plan, int64_t type)
@@ -143,6 +142,7 @@ static void plan_counter(Catalogue *catalogue, SlotPlan *plan, int64_t type)
     CounterName counter = {g_steal_pointer(&name), g_steal_pointer(&title), plan->use,
                            declared ? declared->precision : 0};
     g_array_append_val(catalogue->counters, counter);
+    g_hash_table_add(catalogue->counter_names, counter.name);
 }
 
 static void plan_slots(Catalogue *catalogue)
@@ -264,7 +264,8 @@ Catalogue *catalogue_new(const Trace *trace, const char *events, GError **error)
                              g_array_new(FALSE, FALSE, sizeof(SliceName)),
                              g_array_new(FALSE, FALSE, sizeof(CounterName)),
                              .trace = trace,
-                             .patterns = parse_patterns(events)};
+                             .patterns = parse_patterns(events),
+                             .counter_names = g_hash_table_new(g_str_hash, g_str_equal)};
     g_array_set_clear_func(catalogue->regions, region_clear);
     g_array_set_clear_func(catalogue->counters, counter_clear);
     catalogue->has_messages = is_asked_for(catalogue, (const char *[]){"messages", NULL});
@@ -286,5 +287,6 @@ void catalogue_free(Catalogue *catalogue)
     g_array_unref(catalogue->regions);
     g_array_unref(catalogue->counters);
     g_ptr_array_unref(catalogue->patterns);
+    g_hash_table_unref(catalogue->counter_names);
     g_free(catalogue);
 }

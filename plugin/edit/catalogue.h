@@ -49,6 +49,7 @@ typedef struct {
 
     const Trace *trace; /* private */
     GPtrArray *patterns;
+    GHashTable *counter_names;
 } Catalogue;
 
 /* Before the load. */

@@ -23,7 +23,9 @@ typedef struct {
 
 static OTF2_StringRef define_string(Definitions *definitions, const char *text)
 {
-    g_autofree char *part = g_strndup(text, MIN(strlen(text), NAME_BYTES_MAX));
+    const char *end;
+    g_utf8_validate(text, (gssize)MIN(strlen(text), NAME_BYTES_MAX), &end);
+    g_autofree char *part = g_strndup(text, (size_t)(end - text));
     OTF2_GlobalDefWriter_WriteString(definitions->writer, definitions->string_count, part);
     return definitions->string_count++;
 }
@@ -134,10 +136,10 @@ static void define_metrics(Definitions *definitions)
     }
 }
 
-void otf2_write_definitions(const Otf2 *otf2)
+void otf2_write_definitions(const Otf2 *otf2, OTF2_Archive *archive)
 {
     const Export *export = otf2->export;
-    Definitions definitions = {export, OTF2_Archive_GetGlobalDefWriter(otf2->archive)};
+    Definitions definitions = {export, OTF2_Archive_GetGlobalDefWriter(archive)};
     if (!definitions.writer)
         return;
     OTF2_GlobalDefWriter_WriteClockProperties(definitions.writer, 1000000000, export->begin_ns,

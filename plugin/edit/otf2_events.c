@@ -59,7 +59,7 @@ static inline void write_until(Cursor *cursor, int64_t time_ns)
 static void write_track(Cursor *cursor, const Track *track)
 {
     uint32_t open = NO_SLICE;
-    for (uint32_t i = 0; i <= track->count; i++) {
+    for (uint32_t i = 0; i <= track->count && otf2_is_sound(cursor->otf2); i++) {
         uint32_t outer = i < track->count ? track->at[i].outer : NO_SLICE;
         for (; open != outer; open = track->at[open].outer) {
             const Slice *ended = &track->at[open];
@@ -93,21 +93,22 @@ static Cursor start_calls(const Otf2 *otf2, uint32_t index)
     return cursor;
 }
 
-void otf2_write_thread(const Otf2 *otf2, uint32_t thread)
+void otf2_write_thread(const Otf2 *otf2, OTF2_Archive *archive, uint32_t thread)
 {
     for (TrackKind track = 0; track < TRACK_COUNT; track++) {
         if (!export_has_track(otf2->export, thread, track))
             continue;
         OTF2_LocationRef location = otf2_location(otf2->export, thread, track);
         Cursor cursor = track == TRACK_CALLS ? start_calls(otf2, thread) : (Cursor){otf2};
-        cursor.writer = OTF2_Archive_GetEvtWriter(otf2->archive, location);
+        cursor.writer = OTF2_Archive_GetEvtWriter(archive, location);
         if (!cursor.writer)
             return;
         write_track(&cursor, &otf2->export->threads[thread].tracks[track]);
         OTF2_EvtWriter_GetNumberOfEvents(cursor.writer, &otf2->event_counts[location]);
-        OTF2_Archive_CloseEvtWriter(otf2->archive, cursor.writer);
+        if (!otf2_is_sound(otf2))
+            return;
+        OTF2_Archive_CloseEvtWriter(archive, cursor.writer);
         /* Readers expect a location's own definitions, even if there are none. */
-        OTF2_Archive_CloseDefWriter(otf2->archive,
-                                    OTF2_Archive_GetDefWriter(otf2->archive, location));
+        OTF2_Archive_CloseDefWriter(archive, OTF2_Archive_GetDefWriter(archive, location));
     }
 }

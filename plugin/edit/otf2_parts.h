@@ -1,12 +1,13 @@
 /*
  * The parts of an OTF2 export. They leave the library's results unchecked: it also reports each
- * failure to a callback, which export_otf2 sets.
+ * failure to a callback, which sets `fault`.
  */
 #pragma once
 
 #include "edit/export.h"
 
 #include <otf2/otf2.h>
+#include <stdatomic.h>
 
 /* One end of a message. */
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Export *export;
-    OTF2_Archive *archive;
+    atomic_int fault;                 /* the first OTF2_ErrorCode */
     uint32_t *task_ranks;             /* in the one communicator, which holds the selected tasks */
     uint64_t *event_counts;           /* for each location */
     COLUMN(MessageEnd) *message_ends; /* for each thread */
@@ -32,7 +33,23 @@ static inline OTF2_LocationRef otf2_location(const Export *export, uint32_t thre
     return (uint64_t)track * export->trace->header->thread_count + thread;
 }
 
-/* May be called for several threads at once. */
-void otf2_write_thread(const Otf2 *otf2, uint32_t thread);
+/*
+ * After a fault nothing may be flushed or closed, and is left to leak: OTF2 3.0 frees a file's
+ * buffer when a write fails, and then uses it again.
+ */
+static inline bool otf2_is_sound(const Otf2 *otf2)
+{
+    return otf2->fault == OTF2_SUCCESS;
+}
+
+#define OTF2_NAME "traces"
+
+/* Writes the archive FOLDER/OTF2_NAME. */
+OTF2_ErrorCode otf2_write_archive(const Export *export, const char *folder);
+/* Removes STEM.otf2, STEM.def and the locations' files in the folder STEM. */
+void otf2_remove_archive(const char *stem);
+
+/* May be called for several archives at once. */
+void otf2_write_thread(const Otf2 *otf2, OTF2_Archive *archive, uint32_t thread);
 /* After all threads. */
-void otf2_write_definitions(const Otf2 *otf2);
+void otf2_write_definitions(const Otf2 *otf2, OTF2_Archive *archive);

@@ -49,6 +49,13 @@ need_otf2() {
         '[["Event 60000019 1",10,20],["Event 50000001 1",20,10],["Event 50000001 1",30,60]]' ]
 }
 
+@test "a state that was never closed lasts until the next" {
+    printf '%s\n' '#Paraver (01/01/25 at 10:00):90_ns:0:1:1(1:0)' 1:0:1:1:1:0:-1:1 \
+        1:0:1:1:1:40:-1:2 2:0:1:1:1:90:7:1 >t.prv
+    prvroof export --to chrome t.prv
+    [ "$(jq -c ".traceEvents | $slices" t.json)" = '[["State 1",0,40],["State 2",40,50]]' ]
+}
+
 @test "roofline labels become a track and counters with their decimals" {
     printf '%s\n' '#Paraver (01/01/25 at 10:00):90_ns:0:1:1(1:0)' \
         2:0:1:1:1:10:96000001:4:96000008:12500000 2:0:1:1:1:40:96000008:250 \
@@ -94,11 +101,22 @@ need_otf2() {
     otf2-print -Werror --silent run.otf2
 }
 
-@test "a failed write leaves no OTF2 archive" {
+@test "a failed write leaves no OTF2 archive, also beyond the library's buffer of 4 MB" {
     need_otf2
-    head -n 2 "$DATA/edit/two.prv" >long.prv
-    awk 'BEGIN { for (t = 0; t < 50000; t++) print "1:1:1:1:1:" t ":" t + 1 ":1" }' >>long.prv
-    run -1 bash -c 'trap "" XFSZ; ulimit -f 100; prvroof export --to otf2 long.prv -o out.otf2'
-    [[ $output == *"out.otf2: cannot write"* ]]
-    run ! compgen -G 'out*'
+    for steps in 2000 40000; do
+        "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 1 --steps $steps
+        run -1 bash -c 'trap "" XFSZ; ulimit -f 100; prvroof export --to otf2 t.prv -o out'
+        [[ $output == *"out/traces.otf2: cannot write"* ]]
+        [ ! -e out ]
+    done
+}
+
+@test "the locations of many threads all reach one OTF2 archive" {
+    need_otf2
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 50 --threads 2 --steps 3
+    prvroof export --to otf2 t.prv -o out
+    [ "$(echo out/*)" = "out/traces out/traces.def out/traces.otf2" ]
+    otf2-print -Werror out/traces.otf2 >events.txt
+    [ "$(grep -c '^ENTER .*"Running"' events.txt)" = 300 ]
+    [ "$(grep -c '^MPI_RECV ' events.txt)" = 150 ]
 }
