@@ -7,12 +7,17 @@ typedef struct {
     size_t call;
     int64_t waited_ns;
     uint32_t next; /* in the list that it is on, of a gate or of the ready: a task + 1, or 0 */
+
+    /* From the first deadlock on. */
+    int64_t stuck_exit_ns;
+    GSequenceIter *place; /* in `stuck` */
 } Player;
 
 typedef struct {
     Matching matching;
     Player *players;
     uint32_t first_ready;
+    GSequence *stuck; /* the players that wait, by the real end of their calls; NULL at first */
 } Game;
 
 static void enlist(Game *game, uint32_t *list, uint32_t task)
@@ -67,17 +72,50 @@ static void advance(Game *game, uint32_t task)
     }
 }
 
-/* The stuck call that really ended first cannot have waited for the others. NULL if all ended. */
-static const MpiCall *first_stuck_call(const Game *game)
+static int compare_stuck(const void *a, const void *b, void *data G_GNUC_UNUSED)
 {
-    const MpiCall *first = NULL;
-    for (uint32_t task = 0; task < game->matching.trace->header->task_count; task++) {
-        const Rank *rank = &game->matching.ranks[task];
-        size_t at = game->players[task].call;
-        if (at < rank->calls.count && (!first || rank->calls.at[at].exit_ns < first->exit_ns))
-            first = &rank->calls.at[at];
+    const Player *left = a, *right = b;
+    if (left->stuck_exit_ns != right->stuck_exit_ns)
+        return left->stuck_exit_ns < right->stuck_exit_ns ? -1 : 1;
+    return (left > right) - (left < right);
+}
+
+static void update_stuck(Game *game, uint32_t task)
+{
+    const Rank *rank = &game->matching.ranks[task];
+    Player *player = &game->players[task];
+    g_clear_pointer(&player->place, g_sequence_remove);
+    if (player->call == rank->calls.count)
+        return;
+    player->stuck_exit_ns = rank->calls.at[player->call].exit_ns;
+    player->place = g_sequence_insert_sorted(game->stuck, player, compare_stuck, NULL);
+}
+
+static void advance_all(Game *game)
+{
+    while (game->first_ready) {
+        uint32_t task = delist(game, &game->first_ready);
+        advance(game, task);
+        if (game->stuck)
+            update_stuck(game, task);
     }
-    return first;
+}
+
+/* The stuck call that really ended first cannot have waited for the others, so its wait ends. */
+static uint64_t break_deadlocks(Game *game)
+{
+    uint64_t count = 0;
+    g_autoptr(GSequence) stuck = game->stuck = g_sequence_new(NULL);
+    for (uint32_t task = 0; task < game->matching.trace->header->task_count; task++)
+        update_stuck(game, task);
+    for (; !g_sequence_is_empty(stuck); count++) {
+        const Player *player = g_sequence_get(g_sequence_get_begin_iter(stuck));
+        const Rank *rank = &game->matching.ranks[player - game->players];
+        open_gate(game, first_gate(game, rank->calls.at[player->call].awaits));
+        advance_all(game);
+    }
+    game->stuck = NULL;
+    return count;
 }
 
 Replay replay_run(const Trace *trace, Rank *ranks, Span period)
@@ -91,14 +129,8 @@ Replay replay_run(const Trace *trace, Rank *ranks, Span period)
         game.matching.gates.at[i].latest_ns = 0;
     for (uint32_t task = 0; task < tasks; task++)
         enlist(&game, &game.first_ready, task);
-    for (;; replay.deadlocks++) {
-        while (game.first_ready)
-            advance(&game, delist(&game, &game.first_ready));
-        const MpiCall *stuck = first_stuck_call(&game);
-        if (!stuck)
-            break;
-        open_gate(&game, first_gate(&game, stuck->awaits));
-    }
+    advance_all(&game);
+    replay.deadlocks = break_deadlocks(&game);
     for (uint32_t task = 0; task < tasks; task++)
         replay.elapsed_ns = MAX(replay.elapsed_ns, ranks[task].work_ns + players[task].waited_ns);
     matching_clear(&game.matching);
