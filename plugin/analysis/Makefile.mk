@@ -12,6 +12,7 @@ libtools_la_SOURCES += \
 	plugin/analysis/profile.c plugin/analysis/profile.h \
 	plugin/analysis/profile_report.c plugin/analysis/profile_report.h \
 	plugin/analysis/profile_walk.c \
+	plugin/analysis/quantile.c plugin/analysis/quantile.h \
 	plugin/analysis/replay.c plugin/analysis/replay.h \
 	plugin/analysis/spans.c plugin/analysis/spans.h \
 	plugin/analysis/variance.c plugin/analysis/variance.h \

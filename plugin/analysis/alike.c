@@ -1,5 +1,6 @@
 #include "analysis/alike.h"
 
+#include "analysis/quantile.h"
 #include "base/sort.h"
 #include "edit/numbering.h"
 
@@ -99,35 +100,12 @@ static void make_groups(Pool *pool, Alike *alike)
     column_clear(&steps);
 }
 
-/* The value that sorting would put at `rank`. Reorders the values. */
-static float select_rank(float *values, ptrdiff_t count, ptrdiff_t rank)
-{
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        float pivot = values[low + (high - low) / 2];
-        ptrdiff_t left = low, right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                float moved = values[left];
-                values[left++] = values[right];
-                values[right--] = moved;
-            }
-        }
-        low = right < rank ? left : low;
-        high = left > rank ? right : high;
-    }
-    return values[rank];
-}
-
 static void find_best_rates(const Job *job, Alike *alike)
 {
     size_t total = 0;
     for (size_t i = 0; i < alike->groups.count; total += alike->groups.at[i++].count)
         alike->groups.at[i].next_rate = total;
-    pool_auto float *rates = pool_array(job->pool, float, total);
+    pool_auto double *rates = pool_array(job->pool, double, total);
     for (uint32_t i = 0; i < alike->thread_count; i++) {
         for (size_t j = 0; j < alike->threads[i].count; j++) {
             const WorkBurst *burst = &alike->threads[i].at[j];
@@ -139,10 +117,10 @@ static void find_best_rates(const Job *job, Alike *alike)
     for (size_t i = 0; i < alike->groups.count; i++) {
         WorkGroup *group = &alike->groups.at[i];
         ptrdiff_t count = (ptrdiff_t)group->count;
-        group->best_ns_per_work =
-            count < GROUP_BURSTS_MIN
-                ? NAN
-                : select_rank(rates + group->next_rate - count, count, count / BEST_PART);
+        group->best_ns_per_work = count < GROUP_BURSTS_MIN
+                                      ? NAN
+                                      : (float)quantile_select(rates + group->next_rate - count,
+                                                               count, count / BEST_PART);
     }
 }
 

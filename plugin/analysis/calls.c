@@ -1,32 +1,36 @@
 #include "analysis/calls.h"
 
+#include "edit/numbering.h"
 #include "record/types.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    THREAD_BITS = 16
+    CALL_THREADS_MAX = 1 << 16
 };
 
 typedef struct {
-    const CallUse *shape; /* its row for one thread */
-    int64_t value, begin_ns, inner_ns;
+    uint32_t shape; /* the index of its row for one thread */
+    int64_t begin_ns, inner_ns;
 } OpenCall;
 
 typedef struct {
     Calls *calls;
-    GHashTable *uses_by_label; /* over all traces: "THREADS LABEL" to an index + 1 */
+    /* Over all traces. */
+    GHashTable *shapes_by_label; /* to an index + 1 */
+    IntMap threaded_uses;        /* by shape and threads */
     Workload workload;
 
     const Trace *trace;
-    IntMap uses_by_value; /* in this trace */
+    IntMap shapes_by_value; /* in this trace */
     COLUMN(OpenCall) open;
 } CallReader;
 
 static void reader_clear(CallReader *reader)
 {
-    g_hash_table_unref(reader->uses_by_label);
+    g_hash_table_unref(reader->shapes_by_label);
+    intmap_clear(&reader->threaded_uses);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallReader, reader_clear)
 
@@ -78,42 +82,53 @@ static CallUse *parse_label(Calls *calls, const char *label)
     use->precision = *keep_fact(calls, facts, "precision");
     use->flops = number_fact(facts, "flops");
     use->bytes = number_fact(facts, "bytes");
+    use->threads = 1;
     return use;
 }
 
-/* NULL if the .pcf has no label for the value. */
-static CallUse *find_use(CallReader *reader, int64_t value, uint32_t threads)
+/* INTMAP_ABSENT if the .pcf has no label for the value. */
+static uint32_t find_shape(CallReader *reader, int64_t value)
+{
+    uint32_t shape = intmap_get(&reader->shapes_by_value, value);
+    const char *label =
+        shape == INTMAP_ABSENT ? pcf_value_label(reader->trace->pcf, RECORDED_SHAPE, value) : NULL;
+    if (!label)
+        return shape;
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(reader->shapes_by_label, label));
+    if (!number) {
+        g_ptr_array_add(reader->calls->uses, parse_label(reader->calls, label));
+        number = reader->calls->uses->len;
+        g_hash_table_insert(reader->shapes_by_label, g_strdup(label), GUINT_TO_POINTER(number));
+    }
+    intmap_set(&reader->shapes_by_value, value, number - 1);
+    return number - 1;
+}
+
+static CallUse *find_use(CallReader *reader, uint32_t shape, uint32_t threads)
 {
     GPtrArray *uses = reader->calls->uses;
-    int64_t key = (int64_t)((uint64_t)value << THREAD_BITS) + threads - 1;
-    uint32_t index = intmap_get(&reader->uses_by_value, key);
+    int64_t key = pair_key(shape, threads);
+    uint32_t index = threads == 1 ? shape : intmap_get(&reader->threaded_uses, key);
     if (index != INTMAP_ABSENT)
         return uses->pdata[index];
-    const char *label = pcf_value_label(reader->trace->pcf, RECORDED_SHAPE, value);
-    if (!label)
-        return NULL;
-    g_autofree char *name = g_strdup_printf("%u %s", threads, label);
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(reader->uses_by_label, name));
-    if (!number) {
-        CallUse *use = parse_label(reader->calls, label);
-        use->threads = threads;
-        g_ptr_array_add(uses, use);
-        number = uses->len;
-        g_hash_table_insert(reader->uses_by_label, g_steal_pointer(&name),
-                            GUINT_TO_POINTER(number));
-    }
-    intmap_set(&reader->uses_by_value, key, number - 1);
-    return uses->pdata[number - 1];
+    CallUse *use = g_new(CallUse, 1);
+    *use = *(const CallUse *)uses->pdata[shape];
+    use->threads = threads;
+    use->self_ns = 0;
+    memset(use->totals, 0, sizeof use->totals);
+    intmap_set(&reader->threaded_uses, key, uses->len);
+    g_ptr_array_add(uses, use);
+    return use;
 }
 
 static void end_call(CallReader *reader, int64_t time_ns, uint32_t threads, bool is_cut_short)
 {
     OpenCall call = reader->open.at[--reader->open.count];
-    CallUse *use = find_use(reader, call.value, threads);
+    CallUse *use = find_use(reader, call.shape, threads);
     bool is_in_view[CALLS_VIEW_COUNT] = {true, reader->open.count == 0, true,
                                          true, use->level != '-',       is_cut_short};
     for (size_t i = 0; i < reader->open.count; i++) {
-        const CallUse *outer = reader->open.at[i].shape;
+        const CallUse *outer = reader->calls->uses->pdata[reader->open.at[i].shape];
         is_in_view[CALLS_OUTER_ROUTINE] &= outer->routine != use->routine;
         is_in_view[CALLS_OUTER_LIBRARY] &= outer->library != use->library;
         is_in_view[CALLS_OUTER_BLAS] &= outer->level == '-';
@@ -130,13 +145,13 @@ static void end_call(CallReader *reader, int64_t time_ns, uint32_t threads, bool
 
 static bool begin_call(CallReader *reader, int64_t time_ns, int64_t value, GError **error)
 {
-    const CallUse *shape = find_use(reader, value, 1);
-    if (!shape)
+    uint32_t shape = find_shape(reader, value);
+    if (shape == INTMAP_ABSENT)
         return fail(error,
                     "%s: there is no label for value %" G_GINT64_FORMAT " of type %d; it is "
                     "not the .pcf that was recorded with the trace",
                     reader->trace->pcf->path, value, RECORDED_SHAPE);
-    column_push(reader->trace->job->pool, &reader->open, (OpenCall){shape, value, time_ns});
+    column_push(reader->trace->job->pool, &reader->open, (OpenCall){shape, time_ns});
     return true;
 }
 
@@ -153,7 +168,7 @@ static bool read_thread(CallReader *reader, const Thread *thread, GError **error
         for (size_t i = line->first_event; i < line[1].first_event; i++) {
             Event event = thread->events.at[i];
             int64_t value = event_value(thread, event);
-            threads = event.slot == threads_slot ? CLAMP(value, 1, 1 << THREAD_BITS) : threads;
+            threads = event.slot == threads_slot ? CLAMP(value, 1, CALL_THREADS_MAX) : threads;
             is_cut_short |= event.slot == cut_slot;
             if (event.slot != shape_slot)
                 continue;
@@ -209,7 +224,7 @@ static bool read_trace(CallReader *reader, Job *job, const char *path, const cha
     bool ok = true;
     for (uint32_t thread = 0; thread < trace->header->thread_count && ok; thread++)
         ok = read_thread(reader, &trace->threads[thread], error);
-    intmap_clear(&reader->uses_by_value);
+    intmap_clear(&reader->shapes_by_value);
     column_clear(&reader->open);
     return ok;
 }
@@ -239,7 +254,7 @@ Calls *calls_read(Job *job, char *const *paths, const RooflineOptions *options, 
     g_auto(CallReader) reader = {
         calls,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        {.isa = ISA_COUNT, .load_share = USUAL_LOAD_SHARE, .most_library_threads = 1},
+        .workload = {.isa = ISA_COUNT, .load_share = USUAL_LOAD_SHARE, .most_library_threads = 1},
     };
     for (char *const *path = paths; *path; path++)
         if (!read_trace(&reader, job, *path, options->roofs, error))

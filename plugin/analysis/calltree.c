@@ -31,8 +31,8 @@ void calltree_clear(CallTree *tree)
 uint32_t calltree_child(CallTree *tree, uint32_t parent, int64_t region)
 {
     uint32_t entry = find_entry(tree, region);
-    int64_t key = (int64_t)((uint64_t)parent << 32 | entry);
-    uint32_t node = intmap_number(&tree->node_numbers, key) + 1; /* the root has no key */
+    /* The root has no key. */
+    uint32_t node = intmap_number(&tree->node_numbers, pair_key(parent, entry)) + 1;
     if (G_UNLIKELY(node == tree->nodes.count))
         column_push(tree->pool, &tree->nodes, (TreeNode){parent, entry});
     return node;

@@ -108,8 +108,7 @@ static void match_messages(Matching *matching, Span period)
 
 static Group *find_group(const Trace *trace, Groups *groups, uint32_t application, uint32_t id)
 {
-    int64_t key = (int64_t)application << 32 | id;
-    uint32_t number = intmap_number(&groups->numbers, key);
+    uint32_t number = intmap_number(&groups->numbers, pair_key(application, id));
     if (number == groups->list.count) {
         uint32_t size = id == 0 ? trace->header->applications[application].task_count : 0;
         column_push(trace->job->pool, &groups->list, (Group){.size = size});

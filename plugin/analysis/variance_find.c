@@ -1,7 +1,6 @@
 /* Tells what stands out from the variance that every run has. */
+#include "analysis/quantile.h"
 #include "analysis/variance.h"
-
-#include <stdlib.h>
 
 /* Of the run's length, for each thread of a finding. Less is one interruption, or noise. */
 static const double excess_share_min = 0.01;
@@ -14,16 +13,10 @@ typedef struct {
     GArray *findings;
 } Search;
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The lower of two middles, so that the slow one of two threads stands out. */
 static double median(double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, compare_numbers);
-    return values[(count - 1) / 2];
+    return quantile_select(values, (ptrdiff_t)count, (ptrdiff_t)(count - 1) / 2);
 }
 
 static void find_what_is_usual(Search *search)
@@ -101,7 +94,8 @@ static void search_thread(Search *search, uint32_t thread, Crowd *node, Crowd *a
 
 static int compare_findings(const void *a, const void *b)
 {
-    return compare_numbers(&((const Finding *)b)->excess_ns, &((const Finding *)a)->excess_ns);
+    double more_ns = ((const Finding *)b)->excess_ns - ((const Finding *)a)->excess_ns;
+    return (more_ns > 0) - (more_ns < 0);
 }
 
 GArray *variance_find(const Variance *variance, double threshold)

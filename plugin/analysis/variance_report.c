@@ -1,12 +1,14 @@
 #include "analysis/variance_report.h"
 
 #include "base/escape.h"
+#include "base/print.h"
 #include "base/quantity.h"
 
 #include <stdlib.h>
 
 enum {
     FINDINGS_SHOWN = 10,
+    THREADS_PER_BLOCK = 16,
 };
 
 typedef struct {
@@ -161,29 +163,42 @@ static void add_span(Table *table, Span span)
     table_add_number(table, (double)span.end_ns);
 }
 
-void variance_write_csv(const Variance *variance, GString *out)
+static void format_thread_rows(GString *text, const Variance *variance, uint32_t thread)
 {
-    static const TableColumn columns[] = {
-        {"thread", NULL, CELL_TEXT},    {"node", NULL, CELL_TEXT},
-        {"begin_ns", NULL, CELL_COUNT}, {"end_ns", NULL, CELL_COUNT},
-        {"time_s", NULL, CELL_SECONDS}, {"lost_s", NULL, CELL_SECONDS},
-        {"slowdown", NULL, CELL_RATIO},
-    };
-    const Header *header = variance->trace->header;
-    g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
-    for (uint32_t i = 0; i < header->thread_count; i++) {
-        g_autofree char *thread = thread_name(variance, i);
-        g_autofree char *node = node_name(variance, variance_node(header, i));
-        for (int period = 0; period < VARIANCE_PERIODS; period++) {
-            if (variance_cells(variance, i)[period].time_ns == 0)
-                continue;
-            table_add_text(table, thread);
-            table_add_text(table, node);
-            add_span(table, variance_periods(variance, period, period));
-            add_pace(table, variance_cells(variance, i)[period]);
-        }
+    g_autofree char *name = thread_name(variance, thread);
+    g_autofree char *node = node_name(variance, variance_node(variance->trace->header, thread));
+    g_autoptr(GString) start = g_string_append_c(g_string_new(name), ',');
+    if (node)
+        escape_csv(start, node);
+    for (int period = 0; period < VARIANCE_PERIODS; period++) {
+        Pace pace = variance_cells(variance, thread)[period];
+        if (pace.time_ns == 0)
+            continue;
+        Span span = variance_periods(variance, period, period);
+        const double cells[] = {(double)span.begin_ns, (double)span.end_ns, pace.time_ns / 1e9,
+                                (pace.time_ns - pace.best_ns) / 1e9, pace_slowdown(pace)};
+        g_string_append_len(text, start->str, (gssize)start->len);
+        for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+            text_print(g_string_append_c(text, ','), print_real, cells[i]);
+        g_string_append_c(text, '\n');
     }
-    table_write_csv(table, out);
+}
+
+static void format_csv_block(GString *text, size_t number, void *data)
+{
+    const Variance *variance = data;
+    size_t end = MIN((number + 1) * THREADS_PER_BLOCK, variance->trace->header->thread_count);
+    for (size_t thread = number * THREADS_PER_BLOCK; thread < end; thread++)
+        format_thread_rows(text, variance, (uint32_t)thread);
+}
+
+/* Not through a Table, which would hold a hundred rows for each thread. */
+bool variance_write_csv(const Variance *variance, Output *output, GError **error)
+{
+    static const char top[] = "thread,node,begin_ns,end_ns,time_s,lost_s,slowdown\n";
+    size_t blocks = (variance->trace->header->thread_count - 1) / THREADS_PER_BLOCK + 1;
+    return output_write(output, top, strlen(top), error) &&
+           output_write_blocks(output, blocks, format_csv_block, (void *)variance, error);
 }
 
 static json_t *findings_json(const Variance *variance)

@@ -3,6 +3,7 @@
 
 #include "analysis/variance.h"
 #include "base/facts.h"
+#include "base/output.h"
 #include "base/table.h"
 
 typedef enum {
@@ -18,5 +19,5 @@ Facts *variance_facts(const Variance *variance);
 /* The first `rows_max`: sites by lost time, and the others slowest first. */
 Table *variance_ranking(const Variance *variance, Ranking ranking, size_t rows_max);
 /* A row for each thread and period that has compared bursts. */
-void variance_write_csv(const Variance *variance, GString *out);
+MUST_CHECK bool variance_write_csv(const Variance *variance, Output *output, GError **error);
 json_t *variance_json(const Variance *variance);

@@ -84,15 +84,20 @@ static void write_page(const Variance *variance, GString *out)
     html_end(out);
 }
 
+static bool print_csv(const Job *job, const Variance *variance, GError **error)
+{
+    g_autoptr(Output) output = output_open(job, "-", error);
+    return output && variance_write_csv(variance, output, error) && output_commit(output, error);
+}
+
+/* CSV is too large to hold, and is left to print_csv. */
 static void write_result(const Variance *variance, Format format, GString *out)
 {
     if (format == FORMAT_TEXT) {
         g_autoptr(Facts) facts = variance_facts(variance);
         facts_write_text(facts, out);
         write_rankings(variance, TEXT_ROWS, table_write_text, "\n", out);
-    } else if (format == FORMAT_CSV) {
-        variance_write_csv(variance, out);
-    } else {
+    } else if (format == FORMAT_JSON) {
         g_autoptr(json_t) document = variance_json(variance);
         escape_json_dump(out, document);
     }
@@ -122,5 +127,6 @@ bool command_variance(Cli *cli, GError **error)
         write_page(variance, out);
     if ((out = delivery_add_standard(&delivery)))
         write_result(variance, format, out);
-    return delivery_save(&delivery, cli, error);
+    return delivery_save(&delivery, cli, error) &&
+           (!out || format != FORMAT_CSV || print_csv(cli->job, variance, error));
 }

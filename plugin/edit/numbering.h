@@ -12,3 +12,9 @@ static inline uint32_t intmap_number(IntMap *map, int64_t key)
     }
     return number;
 }
+
+/* One key for two such numbers. */
+static inline int64_t pair_key(uint32_t first, uint32_t second)
+{
+    return (int64_t)((uint64_t)first << 32 | second);
+}

@@ -238,11 +238,6 @@ static void sieve_clear(void *scratch)
     column_clear(&sieve->hits);
 }
 
-static int64_t pair_key(uint32_t first, uint32_t second)
-{
-    return (int64_t)((uint64_t)first << 32 | second);
-}
-
 static void count_hit(Tool *tool, Tallies *thread, const Hit *hit)
 {
     bool is_sum = hit->list == LIST_SUMS;
