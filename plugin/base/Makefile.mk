@@ -5,6 +5,7 @@ libengine_la_SOURCES += \
 	plugin/base/escape.c plugin/base/escape.h \
 	plugin/base/exact.h \
 	plugin/base/facts.c plugin/base/facts.h \
+	plugin/base/file.c plugin/base/file.h \
 	plugin/base/gzip.c plugin/base/gzip.h \
 	plugin/base/intmap.c plugin/base/intmap.h \
 	plugin/base/job.c plugin/base/job.h \
@@ -23,6 +24,7 @@ libengine_la_SOURCES += \
 	plugin/base/xml.c plugin/base/xml.h
 
 unit_tests += \
+	tests/unit/base/gzip.c \
 	tests/unit/base/output.c \
 	tests/unit/base/pool.c \
 	tests/unit/base/print.c

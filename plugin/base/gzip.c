@@ -1,32 +1,76 @@
 #include "base/gzip.h"
 
+#include <zlib.h>
 #ifdef HAVE_ISAL
 #include <isa-l/igzip_lib.h>
-typedef struct inflate_state InflateState;
-#else
-#include <zlib.h>
-typedef z_stream InflateState;
 #endif
 
-struct Inflater {
-    InflateState state;
-    bool between_members;
+enum {
+    GZIP_WINDOW_BITS = MAX_WBITS + 16,
+    GZIP_FIRST_BYTE = 0x1f,
+    /* Both libraries count in 32 bits. */
+    STEP_BYTES_MAX = 64 << 20,
+    /* zlib sets this in data_type when it stops before a block. */
+    AT_BLOCK_START = 128,
 };
+
+typedef enum {
+    BETWEEN_MEMBERS,
+    IN_HEADER,
+    IN_BLOCKS,
+} Phase;
+
+struct Inflater {
+    Phase phase;
+    z_stream zlib;
+#ifdef HAVE_ISAL
+    struct inflate_state isal;
+#endif
+};
+
+/* A z_stream and an inflate_state name these fields alike. */
+#define lend_buffers(state, buffers)                                                               \
+    ((state)->next_in = (uint8_t *)(buffers)->in,                                                  \
+     (state)->avail_in = (uint32_t)MIN((buffers)->in_bytes, STEP_BYTES_MAX),                       \
+     (state)->next_out = (uint8_t *)(buffers)->out,                                                \
+     (state)->avail_out = (uint32_t)MIN((buffers)->out_bytes, STEP_BYTES_MAX))
+
+static void move_buffers(InflaterBuffers *buffers, const void *in, void *out)
+{
+    buffers->in_bytes -= (size_t)((const char *)in - buffers->in);
+    buffers->out_bytes -= (size_t)((char *)out - buffers->out);
+    buffers->in = in;
+    buffers->out = out;
+}
+
+static bool zlib_step(Inflater *inflater, InflaterBuffers *buffers, int flush)
+{
+    z_stream *zlib = &inflater->zlib;
+    lend_buffers(zlib, buffers);
+    int status = inflate(zlib, flush);
+    move_buffers(buffers, zlib->next_in, zlib->next_out);
+    if (status == Z_MEM_ERROR)
+        g_error("zlib could not inflate");
+    if (status == Z_STREAM_END)
+        inflater->phase = BETWEEN_MEMBERS;
+    return status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR;
+}
 
 #ifdef HAVE_ISAL
 
-static size_t deflate_member(const GString *text, char *packed, size_t room)
+static size_t deflate_member(const char *text, size_t length, char *packed, size_t room)
 {
-    g_autofree struct isal_zstream *stream = g_new(struct isal_zstream, 1);
-    g_autofree uint8_t *tables = g_malloc(ISAL_DEF_LVL1_DEFAULT);
+    /* Zeroed, or what an earlier member left in this memory changes the bytes of this one. */
+    g_autofree struct isal_zstream *stream = g_new0(struct isal_zstream, 1);
+    g_autofree uint8_t *tables = g_malloc0(ISAL_DEF_LVL1_DEFAULT);
     isal_deflate_stateless_init(stream);
     stream->gzip_flag = IGZIP_GZIP;
     stream->end_of_stream = 1;
     stream->level = 1;
     stream->level_buf = tables;
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream->next_in = (uint8_t *)text->str;
-    stream->avail_in = (uint32_t)text->len;
+    stream->next_in = (uint8_t *)text;
+    stream->avail_in = (uint32_t)length;
     stream->next_out = (uint8_t *)packed;
     stream->avail_out = (uint32_t)room;
     if (isal_deflate_stateless(stream) != COMP_OK)
@@ -34,38 +78,29 @@ static size_t deflate_member(const GString *text, char *packed, size_t room)
     return stream->total_out;
 }
 
-static void state_init(InflateState *state)
+static void start_blocks(Inflater *inflater)
 {
-    isal_inflate_init(state);
+    isal_inflate_init(&inflater->isal);
+    inflater->isal.crc_flag = ISAL_GZIP_NO_HDR_VER;
 }
 
-static void state_start_member(InflateState *state)
+static bool inflate_blocks(Inflater *inflater, InflaterBuffers *buffers)
 {
-    isal_inflate_reset(state);
-    state->crc_flag = ISAL_GZIP;
-}
-
-static bool state_inflate(InflateState *state, bool *member_ended)
-{
-    int status = isal_inflate(state);
-    *member_ended = state->block_state == ISAL_BLOCK_FINISH;
+    struct inflate_state *isal = &inflater->isal;
+    lend_buffers(isal, buffers);
+    int status = isal_inflate(isal);
+    move_buffers(buffers, isal->next_in, isal->next_out);
+    if (isal->block_state == ISAL_BLOCK_FINISH)
+        inflater->phase = BETWEEN_MEMBERS;
     return status == ISAL_DECOMP_OK;
-}
-
-static void state_clear(G_GNUC_UNUSED InflateState *state)
-{
 }
 
 #else
 
-enum {
-    GZIP_WINDOW_BITS = MAX_WBITS + 16
-};
-
-static size_t deflate_member(const GString *text, char *packed, size_t room)
+static size_t deflate_member(const char *text, size_t length, char *packed, size_t room)
 {
-    z_stream stream = {.next_in = (Bytef *)text->str,
-                       .avail_in = (uInt)text->len,
+    z_stream stream = {.next_in = (Bytef *)text,
+                       .avail_in = (uInt)length,
                        .next_out = (Bytef *)packed,
                        .avail_out = (uInt)room};
     if (deflateInit2(&stream, 1, Z_DEFLATED, GZIP_WINDOW_BITS, 8, Z_DEFAULT_STRATEGY) != Z_OK ||
@@ -75,78 +110,76 @@ static size_t deflate_member(const GString *text, char *packed, size_t room)
     return stream.total_out;
 }
 
-static void state_init(InflateState *state)
+static void start_blocks(G_GNUC_UNUSED Inflater *inflater)
 {
-    if (inflateInit2(state, GZIP_WINDOW_BITS) != Z_OK)
-        g_error("zlib could not start");
 }
 
-static void state_start_member(InflateState *state)
+static bool inflate_blocks(Inflater *inflater, InflaterBuffers *buffers)
 {
-    inflateReset(state);
-}
-
-static bool state_inflate(InflateState *state, bool *member_ended)
-{
-    int status = inflate(state, Z_NO_FLUSH);
-    *member_ended = status == Z_STREAM_END;
-    return status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR;
-}
-
-static void state_clear(InflateState *state)
-{
-    inflateEnd(state);
+    return zlib_step(inflater, buffers, Z_NO_FLUSH);
 }
 
 #endif
 
 void gzip_compress(GString *text)
 {
-    /* Above either library's worst case, which is to store the text. */
-    size_t room = text->len + text->len / 8 + 1024;
-    g_autofree char *packed = g_malloc(room);
-    size_t length = deflate_member(text, packed, room);
-    g_string_append_len(g_string_truncate(text, 0), packed, (gssize)length);
+    g_autofree char *packed = NULL;
+    size_t done = 0, packed_bytes = 0;
+    do {
+        size_t length = MIN(text->len - done, STEP_BYTES_MAX);
+        /* Above either library's worst case, which is to store the text. */
+        size_t room = length + length / 8 + 1024;
+        packed = g_realloc(packed, packed_bytes + room);
+        packed_bytes += deflate_member(text->str + done, length, packed + packed_bytes, room);
+        done += length;
+    } while (done < text->len);
+    g_string_append_len(g_string_truncate(text, 0), packed, (gssize)packed_bytes);
 }
 
 Inflater *inflater_new(void)
 {
     Inflater *inflater = g_new0(Inflater, 1);
-    state_init(&inflater->state);
-    inflater->between_members = true;
+    if (inflateInit2(&inflater->zlib, GZIP_WINDOW_BITS) != Z_OK)
+        g_error("zlib could not start");
     return inflater;
 }
 
 void inflater_free(Inflater *inflater)
 {
-    state_clear(&inflater->state);
+    inflateEnd(&inflater->zlib);
     g_free(inflater);
 }
 
-bool inflater_step(Inflater *inflater, InflaterBuffers *buffers)
+/* Always by zlib: ISA-L 2.30 loses its place in a header that spans two inputs. */
+static bool read_header(Inflater *inflater, InflaterBuffers *buffers)
 {
-    InflateState *state = &inflater->state;
-    if (inflater->between_members) {
+    if (!zlib_step(inflater, buffers, Z_BLOCK))
+        return false;
+    if (inflater->zlib.data_type & AT_BLOCK_START) {
+        start_blocks(inflater);
+        inflater->phase = IN_BLOCKS;
+    }
+    return true;
+}
+
+const char *inflater_step(Inflater *inflater, InflaterBuffers *buffers)
+{
+    if (inflater->phase == BETWEEN_MEMBERS) {
         /* Tapes and some copy tools pad with zeros, which gzip ignores too. */
         for (; buffers->in_bytes > 0 && *buffers->in == 0; buffers->in_bytes--)
             buffers->in++;
         if (buffers->in_bytes == 0)
-            return true;
-        state_start_member(state);
+            return NULL;
+        if (*buffers->in != GZIP_FIRST_BYTE)
+            return "other bytes follow the gzip data; gunzip leaves them out";
+        inflateReset(&inflater->zlib);
+        inflater->phase = IN_HEADER;
     }
-    state->next_in = (uint8_t *)buffers->in;
-    state->avail_in = (uint32_t)MIN(buffers->in_bytes, INT32_MAX);
-    state->next_out = (uint8_t *)buffers->out;
-    state->avail_out = (uint32_t)MIN(buffers->out_bytes, INT32_MAX);
-    bool ok = state_inflate(state, &inflater->between_members);
-    buffers->in_bytes -= (size_t)((const char *)state->next_in - buffers->in);
-    buffers->out_bytes -= (size_t)((char *)state->next_out - buffers->out);
-    buffers->in = (const char *)state->next_in;
-    buffers->out = (char *)state->next_out;
-    return ok;
+    bool ok = (inflater->phase == IN_HEADER ? read_header : inflate_blocks)(inflater, buffers);
+    return ok ? NULL : "the gzip data is damaged or fails its checksum; copy the file again";
 }
 
 bool inflater_is_between_members(const Inflater *inflater)
 {
-    return inflater->between_members;
+    return inflater->phase == BETWEEN_MEMBERS;
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-/* Replaces `text`, of less than 2 GB, by one gzip member. Members in a row are a gzip file. */
+/* Replaces `text` by one or more gzip members. Members in a row are a gzip file. */
 void gzip_compress(GString *text);
 
 typedef struct Inflater Inflater;
@@ -17,7 +17,7 @@ typedef struct {
 
 Inflater *inflater_new(void);
 void inflater_free(Inflater *inflater);
-/* Inflates some input and moves the buffers on. Fails on damaged data or a wrong checksum. */
-MUST_CHECK bool inflater_step(Inflater *inflater, InflaterBuffers *buffers);
+/* Inflates some input and moves the buffers on. Returns what is wrong with the data, or NULL. */
+MUST_CHECK const char *inflater_step(Inflater *inflater, InflaterBuffers *buffers);
 /* Whether the input so far ends with a whole member. */
 bool inflater_is_between_members(const Inflater *inflater);

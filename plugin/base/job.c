@@ -3,7 +3,9 @@
 #include "base/ranks.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,6 +18,17 @@ typedef struct {
     dev_t device;
     ino_t inode;
 } FileIdentity;
+
+typedef struct Temporary {
+    struct Temporary *next;
+    char path[];
+} Temporary;
+
+struct JobRecords {
+    GArray *inputs;                 /* of FileIdentity */
+    Temporary *_Atomic temporaries; /* only ever grows, so that it needs no lock */
+    GData *kept;
+};
 
 /* The tightest limit from `group` up to the root of its hierarchy. */
 static uint64_t cgroup_limit(const char *root, const char *group, const char *file)
@@ -33,6 +46,9 @@ static uint64_t cgroup_limit(const char *root, const char *group, const char *fi
 static uint64_t allowed_memory_bytes(void)
 {
     uint64_t allowed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    struct rlimit data;
+    if (getrlimit(RLIMIT_DATA, &data) == 0)
+        allowed = MIN(allowed, data.rlim_cur);
     g_autofree char *text = NULL;
     if (!g_file_get_contents("/proc/self/cgroup", &text, NULL, NULL))
         return allowed;
@@ -67,14 +83,21 @@ Job *job_new(int workers, size_t memory_bytes)
     job->pool = pool_new(memory_bytes ? memory_bytes : allowed_memory_bytes() / 2);
     job->block_bytes = BLOCK_BYTES;
     job->vector = vector_default();
-    job->inputs = g_array_new(FALSE, FALSE, sizeof(FileIdentity));
+    job->records = g_new0(struct JobRecords, 1);
+    job->records->inputs = g_array_new(FALSE, FALSE, sizeof(FileIdentity));
     return job;
 }
 
 void job_free(Job *job)
 {
+    g_datalist_clear(&job->records->kept);
+    for (Temporary *file = job->records->temporaries, *next; file; file = next) {
+        next = file->next;
+        g_free(file);
+    }
+    g_array_unref(job->records->inputs);
+    g_free(job->records);
     pool_free(job->pool);
-    g_array_unref(job->inputs);
     g_free(job);
 }
 
@@ -105,7 +128,7 @@ void job_add_input(Job *job, const char *path)
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || job_has_input(job, path))
         return;
     FileIdentity identity = {status.st_dev, status.st_ino};
-    g_array_append_val(job->inputs, identity);
+    g_array_append_val(job->records->inputs, identity);
 }
 
 bool job_has_input(const Job *job, const char *path)
@@ -113,10 +136,35 @@ bool job_has_input(const Job *job, const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return false;
-    for (unsigned i = 0; i < job->inputs->len; i++) {
-        const FileIdentity *input = &g_array_index(job->inputs, FileIdentity, i);
+    for (unsigned i = 0; i < job->records->inputs->len; i++) {
+        const FileIdentity *input = &g_array_index(job->records->inputs, FileIdentity, i);
         if (input->device == status.st_dev && input->inode == status.st_ino)
             return true;
     }
     return false;
+}
+
+void job_add_temporary(const Job *job, const char *path)
+{
+    Temporary *file = g_malloc(sizeof *file + strlen(path) + 1);
+    memcpy(file->path, path, strlen(path) + 1);
+    file->next = job->records->temporaries;
+    while (!atomic_compare_exchange_weak(&job->records->temporaries, &file->next, file))
+        ;
+}
+
+void job_remove_temporaries(const Job *job)
+{
+    for (const Temporary *file = job->records->temporaries; file; file = file->next)
+        unlink(file->path);
+}
+
+void job_keep(const Job *job, const char *key, void *value, GDestroyNotify release)
+{
+    g_datalist_set_data_full(&job->records->kept, key, value, release);
+}
+
+void *job_find_kept(const Job *job, const char *key)
+{
+    return g_datalist_get_data(&job->records->kept, key);
 }

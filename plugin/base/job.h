@@ -17,7 +17,7 @@ typedef struct Job {
     void (*on_progress)(void *listener, const char *step, double fraction);
     void *listener;
 
-    GArray *inputs; /* private */
+    struct JobRecords *records; /* private */
 } Job;
 
 /* 0 takes the default: the CPUs that the process may use, and half of its memory. */
@@ -45,3 +45,13 @@ void job_progress(const Job *job, const char *step, double fraction);
 /* No output of the job may replace a file that was added as an input. */
 void job_add_input(Job *job, const char *path);
 bool job_has_input(const Job *job, const char *path);
+
+/* Names a file that must not outlive a process that ends abruptly. Thread-safe. */
+void job_add_temporary(const Job *job, const char *path);
+/* Removes those that still exist. Safe in a signal handler. */
+void job_remove_temporaries(const Job *job);
+
+/* Keeps what was read from a file until the job ends, so that it is read once. */
+void job_keep(const Job *job, const char *key, void *value, GDestroyNotify release);
+/* What was kept under the key, or NULL. */
+void *job_find_kept(const Job *job, const char *key);

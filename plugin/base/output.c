@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,9 @@
 #include <unistd.h>
 
 enum {
-    PIECE_BYTES = 1 << 20
+    PIECE_BYTES = 1 << 20,
+    /* A temporary name starts with this much of the file's, and so stays within NAME_MAX. */
+    NAME_BYTES_KEPT = 128,
 };
 
 struct Output {
@@ -21,15 +24,18 @@ struct Output {
     char *path;
     char *target;    /* the path through any links; NULL when written directly */
     char *temporary; /* NULL while the file has no name */
-    int file;
-    bool compressed;
+    int file;        /* -1 once closed, and on a later rank */
+    bool compressed, has_bytes;
     bool in_parts;
-    Parcel part; /* on a later rank, which has no file */
+    Parcel part; /* on a later rank */
 };
 
-static char *temporary_name(const char *target)
+static void choose_temporary_name(Output *output)
 {
-    return g_strdup_printf("%s.%08x.part", target, g_random_int());
+    const char *target = output->target, *slash = strrchr(target, '/');
+    int kept = (slash ? (int)(slash - target) : 0) + NAME_BYTES_KEPT;
+    output->temporary = g_strdup_printf("%.*s.%08x.part", kept, target, g_random_int());
+    job_add_temporary(output->job, output->temporary);
 }
 
 static char *descriptor_path(int file)
@@ -46,7 +52,7 @@ static int open_temporary(Output *output)
                    : -1;
     if (file >= 0)
         return file;
-    output->temporary = temporary_name(output->target);
+    choose_temporary_name(output);
     return open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
@@ -91,26 +97,6 @@ Output *output_open(const Job *job, const char *path, GError **error)
     return g_steal_pointer(&output);
 }
 
-bool output_commit(Output *output, GError **error)
-{
-    if (!ranks_check(output->job, error))
-        return false;
-    if (job_rank(output->job) > 0)
-        return true;
-    if (output->target && !output->temporary) {
-        g_autofree char *unnamed = descriptor_path(output->file);
-        output->temporary = temporary_name(output->target);
-        if (linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) != 0)
-            return fail_errno(error, output->path, "write");
-    }
-    int closed = close(output->file);
-    output->file = -1;
-    if (closed != 0 || (output->target && rename(output->temporary, output->target) != 0))
-        return fail_errno(error, output->path, "write");
-    g_clear_pointer(&output->temporary, g_free);
-    return true;
-}
-
 void output_free(Output *output)
 {
     if (output->file >= 0)
@@ -130,14 +116,61 @@ static bool write_all(Output *output, const char *bytes, size_t length, GError *
         parcel_add(output->job, &output->part, bytes, output->in_parts ? length : 0);
         return true;
     }
+    output->has_bytes |= length > 0;
     while (length > 0) {
         ssize_t written = write(output->file, bytes, length);
-        if (written < 0 && errno != EINTR)
+        /* Whoever shares standard output may have made it non-blocking. */
+        if (written < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){output->file, POLLOUT}, 1, -1);
+        else if (written < 0 && errno != EINTR)
             return fail_errno(error, output->path, "write");
         bytes += MAX(written, 0);
         length -= (size_t)MAX(written, 0);
     }
     return true;
+}
+
+/* A file of no bytes is not gzip. */
+static bool write_empty_member(Output *output, GError **error)
+{
+    g_autoptr(GString) member = g_string_new(NULL);
+    gzip_compress(member);
+    return write_all(output, member->str, member->len, error);
+}
+
+/* Leaves the file under its temporary name. A network file system may report a full disk now. */
+static bool close_file(Output *output, GError **error)
+{
+    if (output->compressed && !output->has_bytes && !write_empty_member(output, error))
+        return false;
+    if (output->target && !output->temporary) {
+        g_autofree char *unnamed = descriptor_path(output->file);
+        choose_temporary_name(output);
+        if (linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) != 0)
+            return fail_errno(error, output->path, "write");
+    }
+    int closed = close(output->file);
+    output->file = -1;
+    return closed == 0 || fail_errno(error, output->path, "write");
+}
+
+bool output_commit_all(Output *const *outputs, size_t count, GError **error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!ranks_check(outputs[i]->job, error) ||
+            (outputs[i]->file >= 0 && !close_file(outputs[i], error)))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        if (outputs[i]->temporary && rename(outputs[i]->temporary, outputs[i]->target) != 0)
+            return fail_errno(error, outputs[i]->path, "write");
+        g_clear_pointer(&outputs[i]->temporary, g_free);
+    }
+    return true;
+}
+
+bool output_commit(Output *output, GError **error)
+{
+    return output_commit_all(&output, 1, error);
 }
 
 void output_pack(const Output *output, GString *text)

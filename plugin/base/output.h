@@ -11,8 +11,10 @@ typedef struct Output Output;
 bool output_is_standard(const char *path);
 
 MUST_CHECK Output *output_open(const Job *job, const char *path, GError **error);
-/* Gives the file its name. With several files, write them all before committing any. */
+/* Gives the file its name. */
 MUST_CHECK bool output_commit(Output *output, GError **error);
+/* For files that belong together: none gets its name before all are closed without a fault. */
+MUST_CHECK bool output_commit_all(Output *const *outputs, size_t count, GError **error);
 /* Discards what was not committed. */
 void output_free(Output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)

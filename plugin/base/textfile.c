@@ -1,5 +1,7 @@
 #include "base/textfile.h"
 
+#include "base/file.h"
+
 #include <string.h>
 
 char *text_skip_bom(char *text)
@@ -7,21 +9,28 @@ char *text_skip_bom(char *text)
     return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }
 
-TextFile *textfile_open(Job *job, const char *path, GError **error)
+TextFile *textfile_open_within(Job *job, const char *path, size_t most_bytes, GError **error)
 {
     g_autoptr(TextFile) file = g_new0(TextFile, 1);
     file->path = g_strdup(path);
-    if (!g_file_get_contents(path, &file->bytes, &file->length, NULL)) {
-        fail_errno(error, path, "read");
+    file->bytes = file_read(job, path, most_bytes, &file->length, error);
+    if (!file->bytes)
         return NULL;
-    }
     if (strlen(file->bytes) != file->length) {
-        fail_at(error, path, 1, "holds NUL bytes, as binary and UTF-16 files do; save it as UTF-8");
+        uint64_t line = 1;
+        for (const char *at = file->bytes; *at; at++)
+            line += *at == '\n';
+        fail_at(error, path, line,
+                "holds NUL bytes, as binary, damaged and UTF-16 files do; save it as UTF-8");
         return NULL;
     }
-    job_add_input(job, path);
     file->next = text_skip_bom(file->bytes);
     return g_steal_pointer(&file);
+}
+
+TextFile *textfile_open(Job *job, const char *path, GError **error)
+{
+    return textfile_open_within(job, path, FILE_ANY_SIZE, error);
 }
 
 void textfile_free(TextFile *file)

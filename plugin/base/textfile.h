@@ -13,6 +13,9 @@ typedef struct {
 
 /* Also makes the file an input of the job. Refuses a file that holds a NUL byte. */
 MUST_CHECK TextFile *textfile_open(Job *job, const char *path, GError **error);
+/* For a kind that does not grow with the trace, so that a trace given in its place is not read. */
+MUST_CHECK TextFile *textfile_open_within(Job *job, const char *path, size_t most_bytes,
+                                          GError **error);
 void textfile_free(TextFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, textfile_free)
 

@@ -1,32 +1,70 @@
 #include "base/xml.h"
 
+#include "base/file.h"
+
 #include <libxml/parser.h>
 #include <string.h>
 
+enum {
+    XML_BYTES_MAX = 16 << 20
+};
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
+
+typedef struct {
+    const char *path;
+    GError *error;
+} Complaint;
+
+/* libxml2 reads on after a fault, and its later messages are mostly echoes of the first. */
+static void complain(xmlParserCtxt *parser, int line, const char *cause)
+{
+    Complaint *first = parser->_private;
+    if (!first->error)
+        fail_at(&first->error, first->path, (uint64_t)MAX(line, 1), "not valid XML: %.*s",
+                (int)strcspn(cause, "\n"), cause);
+}
+
+static void on_error(void *parser, const xmlError *cause)
+{
+    if (cause->level == XML_ERR_FATAL)
+        complain(parser, cause->line, cause->message);
+}
+
+/* An entity can make a small file's text huge, or stand for another file. */
+static void on_entity(void *context, G_GNUC_UNUSED const xmlChar *name, G_GNUC_UNUSED int type,
+                      G_GNUC_UNUSED const xmlChar *public_id,
+                      G_GNUC_UNUSED const xmlChar *system_id, G_GNUC_UNUSED xmlChar *content)
+{
+    xmlParserCtxt *parser = context;
+    complain(parser, parser->input->line, "entities are not expanded; write their text in place");
+    xmlStopParser(parser);
+}
 
 xmlDoc *xml_read(Job *job, const char *path, GError **error)
 {
-    g_autofree char *bytes = NULL;
     size_t length;
-    if (!g_file_get_contents(path, &bytes, &length, NULL)) {
-        fail_errno(error, path, "read");
+    g_autofree char *bytes = file_read(job, path, XML_BYTES_MAX, &length, error);
+    if (!bytes)
         return NULL;
-    }
-    job_add_input(job, path);
+    Complaint first = {path};
     g_autoptr(xmlParserCtxt) parser = xmlNewParserCtxt();
-    xmlDoc *document = xmlCtxtReadMemory(parser, bytes, (int)MIN(length, INT_MAX), NULL, NULL,
-                                         XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    if (!document) {
-        const xmlError *cause = xmlCtxtGetLastError(parser);
-        g_autofree char *message = g_strdup(cause ? cause->message : "the file is empty");
-        fail_at(error, path, cause ? cause->line : 1, "not valid XML: %s", g_strchomp(message));
+    parser->_private = &first;
+    /* The cast is for versions before 2.12, whose argument is not const. */
+    parser->sax->serror = (xmlStructuredErrorFunc)on_error;
+    parser->sax->entityDecl = on_entity;
+    g_autoptr(xmlDoc) document = xmlCtxtReadMemory(parser, bytes, (int)length, NULL, NULL,
+                                                   XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+    if (!document)
+        complain(parser, 1, length ? "it cannot be decoded" : "the file is empty");
+    if (first.error) {
+        g_propagate_error(error, first.error);
         return NULL;
     }
     /* Set here because the parser would escape it as a URL. */
     xmlFree((xmlChar *)document->URL);
     document->URL = xmlCharStrdup(path);
-    return document;
+    return g_steal_pointer(&document);
 }
 
 bool xml_is(const xmlNode *node, const char *name)

@@ -1,4 +1,5 @@
 commands += \
+	plugin/cli/abrupt.c plugin/cli/abrupt.h \
 	plugin/cli/cli.c plugin/cli/cli.h \
 	plugin/cli/commands.h \
 	plugin/cli/console.c plugin/cli/console.h \
@@ -22,6 +23,7 @@ cli_tests += \
 	tests/cli/info.bats \
 	tests/cli/inputs.bats \
 	tests/cli/label.bats \
+	tests/cli/limits.bats \
 	tests/cli/main.bats \
 	tests/cli/mpi.bats \
 	tests/cli/report.bats

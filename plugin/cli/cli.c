@@ -3,10 +3,10 @@
 #include "base/output.h"
 #include "base/quantity.h"
 #include "base/ranks.h"
+#include "cli/abrupt.h"
 #include "cli/console.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -19,6 +19,7 @@ void cli_start_job(Cli *cli, int workers, size_t memory_bytes)
     cli->job = cli->ranks ? job_new_for_rank(cli->ranks, workers, memory_bytes)
                           : job_new(workers, memory_bytes);
     console_attach(cli->job);
+    abrupt_watch(cli->job);
 }
 
 bool cli_parse_memory(const char *text, size_t *bytes, GError **error)
@@ -77,7 +78,8 @@ static bool take_options(Cli *cli, const Usage *usage, GOptionContext *context, 
         return fail_usage(error, "%s", cause->message);
     if (help) {
         print_help(context);
-        exit(0);
+        cli->gave_help = true;
+        return fail_usage(error, "only help was asked for");
     }
     cli->argc = 0;
     bool separator_seen = false;

@@ -17,6 +17,7 @@ typedef struct {
     struct Ranks *ranks; /* NULL outside MPI */
     Job *job;            /* set by cli_parse or cli_start_job; main frees it */
     int exit_status;
+    bool gave_help; /* cli_parse failed only to end the command */
 } Cli;
 
 typedef bool (*Command)(Cli *cli, GError **error);

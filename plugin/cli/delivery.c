@@ -49,10 +49,8 @@ bool delivery_save(Delivery *delivery, const Cli *cli, GError **error)
             !output_write(delivery->outputs[i], text->str, text->len, error))
             return false;
     }
-    for (size_t i = 0; i < delivery->count; i++)
-        if (!output_commit(delivery->outputs[i], error))
-            return false;
-    return !delivery->standard || cli_print(cli, delivery->standard, error);
+    return output_commit_all(delivery->outputs, delivery->count, error) &&
+           (!delivery->standard || cli_print(cli, delivery->standard, error));
 }
 
 void delivery_clear(Delivery *delivery)

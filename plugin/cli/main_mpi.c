@@ -2,6 +2,7 @@
 #include "cli/program.h"
 
 #include <mpi.h>
+#include <omp.h>
 #include <stdio.h>
 
 /* MPI counts in ints. Its default error handler ends the job if a call fails. */
@@ -31,6 +32,8 @@ int main(int argc, char **argv)
 {
     int threading;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
+    if (threading < MPI_THREAD_FUNNELED)
+        omp_set_max_active_levels(0);
     Ranks ranks = {.swap = swap, .least = least};
     MPI_Comm node;
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks.rank);

@@ -1,5 +1,6 @@
 #include "cli/program.h"
 
+#include "cli/abrupt.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -94,11 +95,17 @@ static bool run_command(const Entry *entry, Cli *cli, GError **error)
     if (cli->ranks && !g_strv_contains(divisible, entry->name))
         return fail_usage(error, "only report, label, pop and paramedir run on several ranks");
     bool ok = entry->run(cli, error);
+    if (cli->gave_help) {
+        g_clear_error(error);
+        ok = true;
+    }
     if (cli->job) {
         console_detach(cli->job);
+        abrupt_watch(NULL);
         job_free(cli->job);
     }
-    return ok && (fflush(stdout) == 0 || fail_errno(error, "standard output", "write"));
+    return ok && ((fflush(stdout) == 0 && !ferror(stdout)) ||
+                  fail_errno(error, "standard output", "write"));
 }
 
 static int run(const Entry *entry, const char *name, Cli cli)
@@ -118,6 +125,7 @@ static int run(const Entry *entry, const char *name, Cli cli)
 
 int program_run(int argc, char **argv, Ranks *ranks)
 {
+    abrupt_install();
     g_autofree char *program = g_path_get_basename(argv[0]);
     const Entry *entry = find_entry(aliases, G_N_ELEMENTS(aliases), program);
     if (entry)

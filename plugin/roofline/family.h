@@ -67,7 +67,10 @@ typedef struct {
     GPtrArray *caveats; /* of strings */
 } Family;
 
-/* A new array of Family, by priority. A user's family replaces an installed one of its name. */
+/*
+ * A new reference to an array of Family, by priority, which a job reads once. A user's family
+ * replaces an installed one of its name.
+ */
 MUST_CHECK GPtrArray *families_load(Job *job, GError **error);
 
 /*

@@ -241,6 +241,10 @@ static int compare_families(const void *a, const void *b)
 
 GPtrArray *families_load(Job *job, GError **error)
 {
+    static const char key[] = "counter families";
+    GPtrArray *kept = job_find_kept(job, key);
+    if (kept)
+        return g_ptr_array_ref(kept);
     g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)family_free);
     g_autofree char *installed = paths_data("counters");
     g_autofree char *users = paths_user_data("counters");
@@ -251,5 +255,6 @@ GPtrArray *families_load(Job *job, GError **error)
         return NULL;
     }
     g_ptr_array_sort(families, compare_families);
+    job_keep(job, key, g_ptr_array_ref(families), (GDestroyNotify)g_ptr_array_unref);
     return g_steal_pointer(&families);
 }

@@ -8,6 +8,10 @@
 #define CSV_SUFFIX "_roofline.csv"
 #define JSONL_NAME "benchmarks.jsonl"
 
+enum {
+    ROOFS_BYTES_MAX = 16 << 20
+};
+
 const char *level_name(Level level)
 {
     static const char *const names[LEVEL_COUNT] = {"L1", "L2", "L3", "DRAM"};
@@ -56,15 +60,13 @@ static void drop_partial_rows(GArray *rows)
 
 Machine *machine_read(Job *job, const char *path, GError **error)
 {
-    g_autoptr(TextFile) file = textfile_open(job, path, error);
+    g_autoptr(TextFile) file = textfile_open_within(job, path, ROOFS_BYTES_MAX, error);
     if (!file)
         return NULL;
     g_autoptr(Machine) machine = g_new(Machine, 1);
-    *machine = (Machine){machine_name_of_path(path),
-                         g_strdup(path),
-                         {0},
-                         g_array_new(FALSE, FALSE, sizeof(RoofRow)),
-                         g_string_chunk_new(256)};
+    *machine = (Machine){
+        machine_name_of_path(path), g_strdup(path), {0}, g_array_new(FALSE, FALSE, sizeof(RoofRow)),
+        g_string_chunk_new(256),    .users = 1};
     bool is_json = file->next[strspn(file->next, " \t\r\n")] == '{';
     if (!(is_json ? machine_parse_jsonl : machine_parse_csv)(machine, file, error))
         return NULL;
@@ -78,6 +80,8 @@ Machine *machine_read(Job *job, const char *path, GError **error)
 
 void machine_close(Machine *machine)
 {
+    if (!g_atomic_int_dec_and_test(&machine->users))
+        return;
     g_free(machine->name);
     g_free(machine->path);
     g_array_unref(machine->rows);
@@ -163,6 +167,17 @@ static char *only_file_beside(const char *path)
     return paths->len == 1 ? g_strdup(paths->pdata[0]) : NULL;
 }
 
+static Machine *read_once(Job *job, const char *path, GError **error)
+{
+    g_autofree char *key = g_strconcat("roofs in ", path, NULL);
+    Machine *machine = job_find_kept(job, key);
+    if (!machine && (machine = machine_read(job, path, error)))
+        job_keep(job, key, machine, (GDestroyNotify)machine_close);
+    if (machine)
+        g_atomic_int_inc(&machine->users);
+    return machine;
+}
+
 bool machine_find(const Trace *trace, const char *roofs, Machine **machine, GError **error)
 {
     *machine = NULL;
@@ -179,6 +194,6 @@ bool machine_find(const Trace *trace, const char *roofs, Machine **machine, GErr
         path = only_file_beside(whole);
     }
     if (path)
-        *machine = machine_read(trace->job, path, error);
+        *machine = read_once(trace->job, path, error);
     return *machine || (!named && !path);
 }

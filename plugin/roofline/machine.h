@@ -38,6 +38,7 @@ typedef struct {
     double cache_kib[LEVEL_DRAM]; /* 0 if unknown */
     GArray *rows;                 /* of RoofRow; at least one */
     GStringChunk *texts;
+    int users; /* private */
 } Machine;
 
 MUST_CHECK Machine *machine_read(Job *job, const char *path, GError **error);
@@ -52,7 +53,8 @@ GPtrArray *machines_list(void);
 MUST_CHECK char *machine_resolve(const char *roofs, GError **error);
 /*
  * The roofs for a trace: from `roofs` if not NULL, else PRVROOF_ROOFS, else the only roofs file
- * beside the trace or its original. Succeeds with NULL if there are none.
+ * beside the trace or its original. Succeeds with NULL if there are none. A job reads each file
+ * once, so it may be a pipe.
  */
 MUST_CHECK bool machine_find(const Trace *trace, const char *roofs, Machine **machine,
                              GError **error);

@@ -68,6 +68,9 @@ static bool parse_line(Machine *machine, const TextFile *file, const char *line,
         return true;
     if (*text_of(object, "data_type") && rate.row.precision == PRECISION_COUNT)
         return true;
+    if (rate.row.threads != threads)
+        return fail_at(error, file->path, file->line, "num_threads must be a whole number up to %d",
+                       ROOF_THREADS_MAX);
     const char *fault =
         !*type || !*rate.row.isa || rate.row.precision == PRECISION_COUNT || rate.row.threads == 0
             ? "a line needs type, isa, data_type and num_threads"

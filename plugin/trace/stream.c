@@ -1,5 +1,6 @@
 #include "trace/stream.h"
 
+#include "base/file.h"
 #include "base/gzip.h"
 
 #include <errno.h>
@@ -25,17 +26,10 @@ struct Stream {
 /* Fills `input` as far as the file goes. */
 static void refill(Stream *stream)
 {
-    size_t have = 0;
-    while (have < INPUT_BYTES) {
-        ssize_t got = read(stream->file, stream->input + have, INPUT_BYTES - have);
-        if (got < 0 && errno == EINTR)
-            continue;
-        if (got < 0)
-            stream->fault = g_strerror(errno);
-        if (got <= 0)
-            break;
-        have += (size_t)got;
-    }
+    ssize_t got = file_read_fully(stream->file, stream->input, INPUT_BYTES);
+    if (got < 0)
+        stream->fault = g_strerror(errno);
+    size_t have = (size_t)MAX(got, 0);
     stream->buffers.in = stream->input;
     stream->buffers.in_bytes = have;
     stream->read_bytes += have;
@@ -81,8 +75,8 @@ static bool stream_step(Stream *stream)
         return !input_ended;
     }
     size_t room = buffers->out_bytes;
-    if (!inflater_step(stream->inflater, buffers))
-        stream->fault = "the gzip data is damaged or fails its checksum; copy the file again";
+    if (!stream->fault)
+        stream->fault = inflater_step(stream->inflater, buffers);
     if (!input_ended || buffers->out_bytes < room)
         return true;
     if (!stream->fault && !inflater_is_between_members(stream->inflater))

@@ -65,7 +65,7 @@ static bool parse_file(Parser *parser)
 Cfg *cfg_read(Job *job, const char *path, const Trace *trace, const Preferences *preferences,
               GError **error)
 {
-    g_autoptr(TextFile) file = textfile_open(job, path, error);
+    g_autoptr(TextFile) file = textfile_open_within(job, path, CFG_BYTES_MAX, error);
     if (!file)
         return NULL;
     g_autoptr(Cfg) cfg = g_new(Cfg, 1);

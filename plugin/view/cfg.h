@@ -7,6 +7,7 @@
 #include "view/statistic.h"
 
 enum {
+    CFG_BYTES_MAX = 64 << 20,
     CFG_WINDOWS_MAX = 10000,
     CFG_DEPTH_MAX = 200,       /* of derived windows within each other */
     CFG_EXPANDED_MAX = 100000, /* windows below one, where a shared one counts at each use */

@@ -25,6 +25,9 @@ total_flops() {
     { gzip <"$PAPER" | head -c -8 && printf 12345678; } >t.prv.gz
     run -1 prvroof report t.prv.gz
     [[ $output == *"checksum"* ]]
+    { gzip <"$PAPER" && echo '</html>'; } >t.prv.gz
+    run -1 prvroof report t.prv.gz
+    [[ $output == *"other bytes follow the gzip data"* ]]
 }
 
 @test "--skip-bad-records salvages a trace and counts what it left out" {
@@ -35,12 +38,6 @@ total_flops() {
     [ "$(ls)" = $'t.pcf\nt.prv' ]
     [ "$(total_flops t.prv --skip-bad-records 2>notes)" = 34000000000 ]
     grep -q "left out 2 bad records; the first is line 5" notes
-}
-
-@test "a line past the limit is refused" {
-    { head -1 "$PAPER" && echo 1:1:1:1:1:0:1:1 && head -c 70M /dev/zero; } >t.prv
-    run -1 prvroof info t.prv
-    [[ $output == *"t.prv:3: the line is longer than the limit"* ]]
 }
 
 @test "the shared cases give 200e9 FLOPs, or are refused with file and line" {
@@ -72,4 +69,22 @@ total_flops() {
         "$SOURCE_DIR"/{tests/tools/index-paths,plugin/trace/index,plugin/base/vector}.c
     "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 50
     [ "$(cat t.prv t.pcf index-paths | qemu-aarch64 ./index-paths)" = "neon agrees" ]
+}
+
+@test "roofs may come from a pipe, for two traces too" {
+    run -0 prvroof report "$PAPER" --baseline "$PAPER" --roofs <(cat "$DATA/roofline/toy_roofline.csv")
+    [[ $output == *"line 5: avx2"* ]]
+}
+
+@test "a .pcf that a crash filled with zeros is refused with the line" {
+    cp "$PAPER" t.prv
+    { head -n 6 "${PAPER%.prv}.pcf" && head -c 99 /dev/zero; } >t.pcf
+    run -1 prvroof info t.prv
+    [[ $output == *"t.pcf:7: holds NUL bytes"* ]]
+}
+
+@test "of several faults in XML the first is named, however late its line" {
+    { echo '<config>' && yes '<a/>' | head -n 70000 && printf '<b>\n</c>\n\n\n<d>\n'; } >o.xml
+    run -1 prvroof paramedir -c "$PAPER" o.xml -o out.prv
+    [[ $output == *"o.xml:70003: not valid XML: Opening and ending tag mismatch"* ]]
 }

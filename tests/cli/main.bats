@@ -22,3 +22,19 @@ load common
 @test "a result that cannot be written is a failure" {
     run -1 bash -c "prvroof report '$DATA/roofline/paper.prv' >/dev/full"
 }
+
+@test "help that cannot be written is a failure" {
+    run -1 bash -c 'prvroof report --help >/dev/full'
+    [[ $output == *"standard output: cannot write"* ]]
+}
+
+# without_unnamed_files FAULT ARGUMENT...: prvroof, as on a file system without O_TMPFILE.
+without_unnamed_files() {
+    strace -f -o /dev/null -e 'inject=?access,?faccessat:error=ENOENT' -e "inject=$1" prvroof "${@:2}"
+}
+
+@test "a signal leaves no temporary file where files cannot be without a name" {
+    strace -o /dev/null true || skip "strace is absent or not allowed"
+    run -143 without_unnamed_files write:signal=TERM report "$DATA/roofline/paper.prv" --bursts b.csv
+    [ -z "$(ls)" ]
+}

@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "fixture.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 static char *contents(const char *path)
@@ -35,6 +36,55 @@ Test(output, reports_a_full_disk)
 {
     g_autoptr(GString) text = g_string_new("text");
     assert_fails(output_save(fixture_job(), "/dev/full", text, &error), "No space left");
+}
+
+Test(output, takes_the_longest_name)
+{
+    g_autofree char *name = g_strnfill(NAME_MAX, 'n');
+    g_autoptr(GString) text = g_string_new("text");
+    assert_ok(output_save(fixture_job(), fixture_path(name), text, &error));
+    g_autofree char *saved = contents(fixture_path(name));
+    cr_assert_str_eq(saved, "text");
+}
+
+Test(output, without_text_is_still_gzip)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    assert_ok(output_save(fixture_job(), fixture_path("out.gz"), text, &error));
+    g_autofree char *saved = contents(fixture_path("out.gz"));
+    cr_assert(g_str_has_prefix(saved, "\x1f\x8b"));
+}
+
+Test(output, names_no_file_if_a_later_one_cannot_be_closed)
+{
+    cr_assert_eq(symlink("/dev/full", fixture_path("full.gz")), 0);
+    g_autoptr(Output) first = output_open(fixture_job(), fixture_path("first"), NULL);
+    g_autoptr(Output) second = output_open(fixture_job(), fixture_path("full.gz"), NULL);
+    Output *both[] = {first, second};
+    assert_fails(output_commit_all(both, 2, &error), "No space left");
+    cr_assert_not(g_file_test(fixture_path("first"), G_FILE_TEST_EXISTS));
+}
+
+static void *count_bytes(void *file)
+{
+    size_t count = 0;
+    char piece[512];
+    for (ssize_t got; (got = read(*(int *)file, piece, sizeof piece)) > 0;)
+        count += (size_t)got;
+    return GSIZE_TO_POINTER(count);
+}
+
+Test(output, waits_for_a_pipe_that_does_not_block)
+{
+    int ends[2];
+    cr_assert(pipe(ends) == 0 && fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0 &&
+              dup2(ends[1], STDOUT_FILENO) >= 0 && close(ends[1]) == 0);
+    GThread *reader = g_thread_new("reader", count_bytes, &ends[0]);
+    g_autofree char *bytes = g_strnfill(1 << 20, 'x');
+    g_autoptr(GString) text = g_string_new(bytes);
+    assert_ok(output_save(fixture_job(), "-", text, &error));
+    close(STDOUT_FILENO);
+    cr_assert_eq(GPOINTER_TO_SIZE(g_thread_join(reader)), 1 << 20);
 }
 
 static void format_number(GString *text, size_t number, G_GNUC_UNUSED void *data)

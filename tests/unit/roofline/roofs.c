@@ -119,6 +119,14 @@ Test(roofs, are_put_together_from_json_lines)
     cr_assert_arr_eq(&row->totals, (&(Roof){{300, 0, 0, 20.5}, 64, 32}), sizeof(Roof));
 }
 
+Test(roofs, refuses_a_thread_count_that_it_would_have_to_change)
+{
+    const char *path = fixture_file(
+        "benchmarks.jsonl",
+        "{\"type\":\"memory\",\"isa\":\"avx2\",\"data_type\":\"f64\",\"num_threads\":4e9}\n");
+    assert_fails(machine_read(fixture_job(), path, &error), ":1: num_threads must be a whole");
+}
+
 static Verdict verdict_of(double intensity, double gflops)
 {
     /* L3 is faster than L2, as in real files. */

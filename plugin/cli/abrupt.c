@@ -1,0 +1,89 @@
+#include "cli/abrupt.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <libxml/xmlmemory.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A signal handler takes no argument. */
+static const Job *_Atomic watched;
+
+void abrupt_watch(const Job *job)
+{
+    watched = job;
+}
+
+static void remove_temporaries(void)
+{
+    const Job *job = watched;
+    if (job)
+        job_remove_temporaries(job);
+}
+
+/* Allocates nothing. */
+static G_GNUC_NORETURN void end_without_memory(const char *detail)
+{
+    /* Never unlocked, so that only one worker speaks. */
+    flockfile(stderr);
+    remove_temporaries();
+    fprintf(stderr, "prvroof: out of memory (%s); raise 'ulimit -v' or the job's memory\n", detail);
+    _exit(1);
+}
+
+static void on_signal(int number)
+{
+    remove_temporaries();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* GLib aborts when it lacks even the memory to report that. */
+static void on_abort(int number)
+{
+    if (errno == ENOMEM)
+        end_without_memory("none is left");
+    on_signal(number);
+}
+
+/* GLib and the library call g_error only for memory or a thread that they cannot get. */
+static void on_fatal_log(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                         const char *message, G_GNUC_UNUSED void *unused)
+{
+    const char *place_end = strstr(message, ": ");
+    end_without_memory(place_end ? place_end + strlen(": ") : message);
+}
+
+static void *resize(void *memory, size_t bytes)
+{
+    memory = realloc(memory, MAX(bytes, 1));
+    if (!memory)
+        end_without_memory("none is left");
+    return memory;
+}
+
+static void *allocate(size_t bytes)
+{
+    return resize(NULL, bytes);
+}
+
+void abrupt_install(void)
+{
+    static const int ending[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE, SIGXCPU, SIGXFSZ};
+    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
+        if (signal(ending[i], on_signal) == SIG_IGN)
+            signal(ending[i], SIG_IGN);
+    signal(SIGABRT, on_abort);
+    /* libgomp exits when it cannot start a thread. */
+    atexit(remove_temporaries);
+    GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
+    g_log_set_handler(NULL, fatal, on_fatal_log, NULL);
+    g_log_set_handler("GLib", fatal, on_fatal_log, NULL);
+    /* Without memory, these two would leave out rows and attributes and go on. */
+    json_set_alloc_funcs(allocate, free);
+    xmlMemSetup(free, allocate, resize, g_strdup);
+}
