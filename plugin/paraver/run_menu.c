@@ -3,6 +3,7 @@
 #include "base/csv.h"
 #include "base/escape.h"
 #include "base/textfile.h"
+#include "trace/time_unit.h"
 #include "trace/window_csv.h"
 
 #include <inttypes.h>
@@ -48,7 +49,8 @@ bool run_menu_read_sync(Job *job, const char *sync_path, int64_t *begin_ns, int6
     g_autoptr(TextFile) file = textfile_open(job, sync_path, error);
     if (!file)
         return false;
-    double unit_ns = (double)window_csv_unit_ns(next_value(file)), begin, end;
+    const TimeUnit *unit = time_unit_find(next_value(file));
+    double unit_ns = unit ? unit->length_ns : 0, begin, end;
     if (unit_ns == 0 || !csv_number(next_value(file), &begin) ||
         !csv_number(next_value(file), &end) || end * unit_ns > 0x1p62 || end <= MAX(begin, 0))
         return fail_at(error, sync_path, MAX(file->line, 1),

@@ -134,10 +134,7 @@ bool grouping_choose(Grouping *grouping, const Trace *trace, const char *by, con
 
 int64_t region_of_value(double value)
 {
-    int64_t region;
-    value += 0.0; /* -0 is 0 */
-    memcpy(&region, &value, sizeof region);
-    return region;
+    return window_value_key(value);
 }
 
 static double value_of_region(int64_t region)

@@ -14,6 +14,7 @@ libengine_la_SOURCES += \
 	plugin/trace/source.c plugin/trace/source.h \
 	plugin/trace/stream.c plugin/trace/stream.h \
 	plugin/trace/threads.c \
+	plugin/trace/time_unit.c plugin/trace/time_unit.h \
 	plugin/trace/trace.c plugin/trace/trace.h \
 	plugin/trace/window.c plugin/trace/window.h \
 	plugin/trace/window_csv.c plugin/trace/window_csv.h

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/column.h"
+#include "base/intmap.h"
 
 typedef struct {
     int64_t begin_ns, end_ns;
@@ -20,20 +21,29 @@ typedef struct {
 typedef struct {
     char *name;
     uint32_t thread_count;
-    Segments *threads;
+    Segments *threads;   /* those with a count but no capacity are borrowed */
     int64_t rounding_ns; /* how far its times may be off; 0 if they are exact */
     /* A gradient is coloured from `minimum` to `maximum`; otherwise values are codes. */
     bool is_gradient;
     double minimum, maximum;
     GArray *legend; /* of LegendEntry */
+
+    IntMap single_entries; /* private: from the bits of a value to its first entry... */
+    GArray *range_entries; /* ...and the indices of those that name several */
 } Window;
 
 Window *window_new(const char *name, uint32_t thread_count);
 void window_free(Window *window);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
 
+/* Gives an empty thread the segments of `owner`, which must not change afterwards. */
+void window_share(Window *window, uint32_t thread, uint32_t owner);
+
+/* The bits of a value, by which equal values are one key. */
+int64_t window_value_key(double value);
+
 /* The label is copied. */
 void window_add_legend(Window *window, double first, double last, const char *label,
                        int32_t colour);
-/* The entry that names a value, or NULL. */
+/* The first entry that names a value, or NULL. */
 const LegendEntry *window_find_legend(const Window *window, double value);

@@ -4,6 +4,7 @@
 #include "base/print.h"
 #include "base/sort.h"
 #include "base/textfile.h"
+#include "trace/time_unit.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 enum {
     ROW_CELLS = 4,
     VALUE_DECIMALS = 6,
+    SPAN_OF_FOLLOWER = HEADER_THREADS_MAX + 1,
     /* Paraver rounds a row's begin and its duration each to a hundredth of the unit. */
     ROUNDING_PARTS = 100,
 };
@@ -20,22 +22,9 @@ typedef struct {
     const Header *header;
     TextFile *file;
     Window *window;
-    int64_t unit_ns;
+    double unit_ns;
+    uint32_t *spans; /* at the first thread of each object that has rows: its number of threads */
 } Reader;
-
-int64_t window_csv_unit_ns(const char *name)
-{
-    static const struct {
-        const char *name;
-        int64_t ns;
-    } units[] = {{"Nanoseconds", 1},      {"Microseconds", 1000},   {"Milliseconds", 1000000},
-                 {"Seconds", 1000000000}, {"Minutes", 60000000000}, {"Hours", 3600000000000},
-                 {"Days", 86400000000000}};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (g_ascii_strcasecmp(name, units[i].name) == 0)
-            return units[i].ns;
-    return 0;
-}
 
 char *window_csv_sibling_path(const char *path, const char *suffix)
 {
@@ -50,14 +39,15 @@ static bool read_header(Reader *reader, GError **error)
     g_auto(GStrv) fields = g_strsplit(line ? g_strstrip(line) : "", ":", -1);
     size_t count = g_strv_length(fields);
     Window *window = reader->window;
-    reader->unit_ns = count >= 8 && *line == '#' ? window_csv_unit_ns(fields[count - 4]) : 0;
-    if (!reader->unit_ns || !csv_number(fields[count - 2], &window->minimum) ||
+    const TimeUnit *unit = count >= 8 && *line == '#' ? time_unit_find(fields[count - 4]) : NULL;
+    if (!unit || !csv_number(fields[count - 2], &window->minimum) ||
         !csv_number(fields[count - 1], &window->maximum))
         return fail_at(error, reader->file->path, 1,
                        "not a window from Paraver: it must start with "
                        "#DATE:CSV:RUNAPP:TRACE:UNIT:MODE:MIN:MAX");
     window->is_gradient = strstr(fields[count - 3], "gradient") != NULL;
-    window->rounding_ns = reader->unit_ns / ROUNDING_PARTS;
+    window->rounding_ns = (int64_t)unit->length_ns / ROUNDING_PARTS;
+    reader->unit_ns = unit->length_ns;
     return true;
 }
 
@@ -82,6 +72,19 @@ static uint32_t find_threads(const Header *header, const char *name, uint32_t *f
     return levels == 3 ? 1 : last->first_thread + last->thread_count - *first;
 }
 
+/* An object's rows are stored once, with its first thread. False if another has its threads. */
+static bool claim_threads(Reader *reader, uint32_t first, uint32_t count)
+{
+    if (reader->spans[first] == count)
+        return true;
+    for (uint32_t thread = first; thread < first + count; thread++) {
+        if (reader->spans[thread])
+            return false;
+        reader->spans[thread] = thread == first ? count : SPAN_OF_FOLLOWER;
+    }
+    return true;
+}
+
 static bool read_row(Reader *reader, char *line, GError **error)
 {
     const TextFile *file = reader->file;
@@ -94,7 +97,7 @@ static bool read_row(Reader *reader, char *line, GError **error)
         !csv_number(cells[3], &value))
         return fail_at(error, file->path, file->line,
                        "expected a thread and three numbers (begin, duration, value) between tabs");
-    double unit_ns = (double)reader->unit_ns;
+    double unit_ns = reader->unit_ns;
     if ((fabs(begin) + fabs(duration)) * unit_ns > 0x1p62)
         return fail_at(error, file->path, file->line, "a time is beyond 2^62 ns");
     uint32_t first, threads = find_threads(reader->header, cells[0], &first);
@@ -103,8 +106,11 @@ static bool read_row(Reader *reader, char *line, GError **error)
                        "the trace has no thread '%s'; is this a window of another trace?",
                        cells[0]);
     Segment segment = {llround(begin * unit_ns), llround((begin + duration) * unit_ns), value};
-    for (uint32_t i = 0; i < threads && value != 0 && duration > 0; i++)
-        column_push(reader->job->pool, &reader->window->threads[first + i], segment);
+    if (!claim_threads(reader, first, threads))
+        return fail_at(error, file->path, file->line,
+                       "'%s' has threads in common with a row of another level", cells[0]);
+    if (value != 0 && duration > 0)
+        column_push(reader->job->pool, &reader->window->threads[first], segment);
     return true;
 }
 
@@ -158,14 +164,18 @@ Window *window_csv_read(Job *job, const char *path, const Header *header, GError
     g_autofree char *base = g_path_get_basename(path);
     g_autofree char *name = window_csv_sibling_path(base, "");
     g_autoptr(Window) window = window_new(name, header->thread_count);
-    Reader reader = {job, header, file, window};
+    g_autofree uint32_t *spans = g_new0(uint32_t, header->thread_count);
+    Reader reader = {job, header, file, window, .spans = spans};
     if (!file || !read_header(&reader, error))
         return NULL;
     for (char *line; (line = textfile_next_line(file));)
         if (!read_row(&reader, line, error))
             return NULL;
     for (uint32_t thread = 0; thread < header->thread_count; thread++)
-        remove_overlaps(job->pool, &window->threads[thread]);
+        if (spans[thread] == SPAN_OF_FOLLOWER)
+            window_share(window, thread, thread - 1);
+        else
+            remove_overlaps(job->pool, &window->threads[thread]);
     return read_legend(job, path, window, error) ? g_steal_pointer(&window) : NULL;
 }
 

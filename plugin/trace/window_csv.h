@@ -5,13 +5,10 @@
 #include "trace/header.h"
 #include "trace/window.h"
 
-/* Also reads WINDOW.legend.csv, if it is there. A task's or application's row serves its threads.
- */
+/* Also reads any WINDOW.legend.csv. A task's or application's row serves its threads. */
 MUST_CHECK Window *window_csv_read(Job *job, const char *path, const Header *header,
                                    GError **error);
 
-/* The length of a unit from "Nanoseconds" to "Days", in any case; 0 if there is no such unit. */
-int64_t window_csv_unit_ns(const char *name);
 /* "w.csv" and ".legend.csv" give "w.legend.csv", as a new string. */
 char *window_csv_sibling_path(const char *path, const char *suffix);
 

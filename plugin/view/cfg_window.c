@@ -142,8 +142,10 @@ static bool parse_level(Parser *parser)
 
 static bool parse_units(Parser *parser)
 {
-    const TimeUnit *unit = time_unit_find(take_text(parser, " \t"));
-    if (unit)
+    const char *name = take_text(parser, " \t");
+    const TimeUnit *unit = time_unit_find(name);
+    /* Paraver passes over any other spelling. */
+    if (unit && strcmp(unit->name, name) == 0)
         parser->window->unit = unit;
     return true;
 }

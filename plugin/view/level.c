@@ -1,7 +1,5 @@
 #include "view/level.h"
 
-#include <string.h>
-
 uint32_t level_object_count(const Header *header, ObjectLevel level)
 {
     const uint32_t counts[OBJECT_LEVEL_COUNT] = {
@@ -45,20 +43,6 @@ uint32_t level_ancestor(const Header *header, ObjectLevel level, uint32_t object
                  : level == LEVEL_CPU  ? node_of(header, object)
                                        : 0;
     return object;
-}
-
-const TimeUnit *time_unit_find(const char *name)
-{
-    static const TimeUnit units[] = {
-        {"Nanoseconds", "ns", "GB/sec", 1},    {"Microseconds", "us", "MB/sec", 1e3},
-        {"Milliseconds", "ms", "KB/sec", 1e6}, {"Seconds", "s", "bytes/sec", 1e9},
-        {"Minutes", "m", "bytes/min", 60e9},   {"Hours", "h", "bytes/hour", 3600e9},
-        {"Days", "d", "bytes/day", 86400e9},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (strcmp(units[i].name, name) == 0)
-            return &units[i];
-    return NULL;
 }
 
 Conversion conversion_to(const Header *header, const TimeUnit *unit)

@@ -1,7 +1,8 @@
-/* Paraver's two hierarchies of objects, and its units of time. Objects count from 0. */
+/* Paraver's two hierarchies of objects, and times in a window's unit. Objects count from 0. */
 #pragma once
 
 #include "trace/header.h"
+#include "trace/time_unit.h"
 
 /* Within a hierarchy, an object's children are of the next level. */
 typedef enum {
@@ -34,14 +35,6 @@ ObjectRange level_children(const Header *header, ObjectLevel level, uint32_t obj
 /* The object of level `coarser` that holds `object`; `coarser` may be `level` itself. */
 uint32_t level_ancestor(const Header *header, ObjectLevel level, uint32_t object,
                         ObjectLevel coarser);
-
-typedef struct {
-    const char *name, *symbol, *bandwidth_symbol;
-    double length_ns;
-} TimeUnit;
-
-/* NULL unless `name` is one of Nanoseconds to Days. */
-const TimeUnit *time_unit_find(const char *name);
 
 /* From ticks, the trace file's unit, to a window's. One of the two is 1, so as to round once. */
 typedef struct {
