@@ -14,7 +14,7 @@ typedef union {
 
 struct Table {
     TableColumn *columns;
-    size_t column_count;
+    size_t column_count, unshown_rows;
     GArray *cells;
     GStringChunk *texts;
 };
@@ -30,7 +30,7 @@ bool format_parse(const char *name, Format *format, GError **error)
 
 Table *table_new(const TableColumn *columns, size_t count)
 {
-    Table *table = g_new(Table, 1);
+    Table *table = g_new0(Table, 1);
     table->columns = memcpy(g_new(TableColumn, count), columns, count * sizeof *columns);
     table->column_count = count;
     table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
@@ -61,6 +61,11 @@ void table_add_text(Table *table, const char *text)
 void table_add_number(Table *table, double number)
 {
     table_add(table, (Cell){.number = number}, false);
+}
+
+void table_count_unshown(Table *table, size_t rows)
+{
+    table->unshown_rows = rows;
 }
 
 size_t table_row_count(const Table *table)
@@ -123,9 +128,9 @@ void table_write_text(const Table *table, size_t rows_max, GString *out)
         }
         g_string_append_c(out, '\n');
     }
-    if (rows < table_row_count(table))
-        g_string_append_printf(out, "... and %zu more; --format csv lists all\n",
-                               table_row_count(table) - rows);
+    size_t more = table_row_count(table) - rows + table->unshown_rows;
+    if (more > 0)
+        g_string_append_printf(out, "... and %zu more; --format csv lists all\n", more);
 }
 
 void table_write_html(const Table *table, size_t rows_max, GString *out)
@@ -148,9 +153,10 @@ void table_write_html(const Table *table, size_t rows_max, GString *out)
         g_string_append(out, "</tr>\n");
     }
     g_string_append(out, "</table>\n");
-    if (rows < table_row_count(table))
+    size_t more = table_row_count(table) - rows + table->unshown_rows;
+    if (more > 0)
         g_string_append_printf(out, "<p>%zu more rows are not shown; --format csv lists all.</p>\n",
-                               table_row_count(table) - rows);
+                               more);
 }
 
 static void write_csv_cell(CellKind kind, Cell cell, GString *out)

@@ -41,6 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 /* Cells are added row by row, from the left. NULL and NaN mean no value. The text is copied. */
 void table_add_text(Table *table, const char *text);
 void table_add_number(Table *table, double number);
+/* Further rows that are not worth adding, as text and HTML would only count them. */
+void table_count_unshown(Table *table, size_t rows);
 size_t table_row_count(const Table *table);
 
 /* Text and HTML show at most `rows_max` rows, and then say how many more there are. */

@@ -33,7 +33,7 @@ static void write_text(const Roofline *roofline, const Roofline *baseline, size_
                        GString *out)
 {
     g_autoptr(Facts) facts = report_facts(roofline);
-    g_autoptr(Table) regions = report_regions(roofline, NULL);
+    g_autoptr(Table) regions = report_top_regions(roofline, rows);
     g_autoptr(Facts) notes = report_notes(roofline, rows);
     facts_write_text(facts, out);
     table_write_text(regions, rows, g_string_append_c(out, '\n'));
@@ -49,7 +49,7 @@ static bool write_html(const Roofline *roofline, const Roofline *baseline, const
                        GString *page, GError **error)
 {
     g_autoptr(Facts) facts = report_facts(roofline);
-    g_autoptr(Table) regions = report_regions(roofline, NULL);
+    g_autoptr(Table) regions = report_top_regions(roofline, HTML_ROWS);
     g_autoptr(Facts) notes = report_notes(roofline, HTML_ROWS);
 
     g_autofree char *title = g_path_get_basename(roofline->trace->path);

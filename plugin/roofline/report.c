@@ -178,6 +178,16 @@ Table *report_regions(const Roofline *roofline, const Roofline *baseline)
     return table;
 }
 
+Table *report_top_regions(const Roofline *roofline, size_t rows_max)
+{
+    Table *table = regions_table_new(roofline, false);
+    size_t rows = roofline->regions.count + 1;
+    for (size_t row = 0; row < MIN(rows, rows_max); row++)
+        add_region(table, roofline, region_of_row(roofline, row));
+    table_count_unshown(table, rows - MIN(rows, rows_max));
+    return table;
+}
+
 /* Either region may be NULL. */
 static void add_change(Table *table, const Region *before, const Region *now)
 {

@@ -10,6 +10,8 @@ Facts *report_facts(const Roofline *roofline);
 
 /* The total, then the regions. With a baseline, CSV and JSON gain its columns. */
 Table *report_regions(const Roofline *roofline, const Roofline *baseline);
+/* For people: only the first `rows_max` rows of that, and the count of the rest. */
+Table *report_top_regions(const Roofline *roofline, size_t rows_max);
 /* For people: how the total and each region moved. */
 Table *report_changes(const Roofline *roofline, const Roofline *baseline);
 /* What the columns and the marks on the first `rows_max` rows mean. */

@@ -1,20 +1,15 @@
 #include "roofline/roofline.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
+#include "base/sort.h"
 
 /* The widest ISA with this share of the FLOPs gives the roofs. */
 #define ISA_SHARE_MIN 0.1
 
 bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
-    /* A pipe can be read only once. */
-    struct stat status;
-    bool is_pipe = options->roofs && stat(options->roofs, &status) == 0 && S_ISFIFO(status.st_mode);
     g_autoptr(Machine) machine = NULL;
     return selection_want(trace, options, error) && roofs_check_options(options, error) &&
-           counters_want(trace, error) &&
-           (is_pipe || machine_find(trace, options->roofs, &machine, error));
+           counters_want(trace, error) && machine_find(trace, options->roofs, &machine, error);
 }
 
 Roofline *roofline_prepare(const Trace *trace, const RooflineOptions *options, const Window *window,
@@ -53,20 +48,6 @@ static Workload workload_of(const Roofline *roofline, uint32_t most_library_thre
     return workload;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    const Region *left = a, *right = b;
-    return (left->key > right->key) - (left->key < right->key);
-}
-
-static int compare_regions(const void *a, const void *b)
-{
-    const Region *left = a, *right = b;
-    if (left->time_ns != right->time_ns)
-        return left->time_ns > right->time_ns ? -1 : 1;
-    return compare_keys(a, b);
-}
-
 static void sum_total(Roofline *roofline, const Tally *tally)
 {
     g_autofree Exact *sums = g_new0(Exact, tally->row_length);
@@ -78,19 +59,61 @@ static void sum_total(Roofline *roofline, const Tally *tally)
     roofline->total.is_blended = false;
 }
 
+/* Stands for a row of the tally in sorts, as a Region is large. */
+typedef struct {
+    int64_t order;
+    size_t row;
+    char *name;
+} Ranking;
+
 /* Static functions may share a name; a baseline is matched by name. */
-static void number_namesakes(Roofline *roofline)
+static void number_namesakes(Ranking *rankings, size_t count)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    qsort(roofline->regions.at, roofline->regions.count, sizeof(Region), compare_keys);
-    for (size_t i = 0; i < roofline->regions.count; i++) {
-        char **name = &roofline->regions.at[i].name;
-        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, *name)) + 1;
-        g_hash_table_insert(counts, *name, GUINT_TO_POINTER(count));
-        if (count > 1) {
+    for (size_t i = 0; i < count; i++) {
+        char **name = &rankings[i].name;
+        unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(counts, *name)) + 1;
+        g_hash_table_insert(counts, *name, GUINT_TO_POINTER(number));
+        if (number > 1) {
             g_autofree char *shared = *name;
-            *name = g_strdup_printf("%s (%u)", shared, count);
+            *name = g_strdup_printf("%s (%u)", shared, number);
         }
+    }
+}
+
+/* Names the rows in the order of their keys, and then puts the longest first. */
+static Ranking *rank_rows(const Grouping *grouping, const Tally *tally)
+{
+    size_t count = tally->regions.count;
+    Ranking *rankings = pool_array(tally->pool, Ranking, count);
+    for (size_t row = 0; row < count; row++)
+        rankings[row] = (Ranking){tally->regions.at[row], row};
+    sort_by_time(tally->pool, rankings, count, sizeof *rankings);
+#pragma omp parallel for num_threads(job_workers_for(grouping->trace->job, count))
+    for (size_t i = 0; i < count; i++) {
+        rankings[i].name = grouping_region_name(grouping, rankings[i].order);
+        /* A sum may pass 2^63 ns; doubles from 0 up are in the order of their bits. */
+        double time_ns = exact_value(tally_row(tally, rankings[i].row)[SUM_NS]);
+        rankings[i].order = -region_of_value(time_ns);
+    }
+    number_namesakes(rankings, count);
+    sort_by_time(tally->pool, rankings, count, sizeof *rankings);
+    return rankings;
+}
+
+static void make_regions(Roofline *roofline, const Tally *tally)
+{
+    size_t count = tally->regions.count;
+    pool_auto Ranking *rankings = rank_rows(&roofline->selection->grouping, tally);
+    column_resize(tally->pool, &roofline->regions, count);
+    roofline->regions.count = count;
+#pragma omp parallel for num_threads(job_workers_for(roofline->trace->job, count))
+    for (size_t i = 0; i < count; i++) {
+        Region *region = &roofline->regions.at[i];
+        region->key = tally->regions.at[rankings[i].row];
+        region->name = rankings[i].name;
+        region_from_sums(region, roofline->selection, tally_row(tally, rankings[i].row));
+        region_judge(region, roofline->counters, roofline->roofs);
     }
 }
 
@@ -110,16 +133,7 @@ bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const T
             return false;
     }
     region_judge(&roofline->total, roofline->counters, roofline->roofs);
-    column_resize(tally->pool, &roofline->regions, tally->regions.count);
-    for (size_t row = 0; row < tally->regions.count; row++) {
-        Region *region = &roofline->regions.at[roofline->regions.count++];
-        region->key = tally->regions.at[row];
-        region->name = grouping_region_name(&roofline->selection->grouping, region->key);
-        region_from_sums(region, roofline->selection, tally_row(tally, row));
-        region_judge(region, roofline->counters, roofline->roofs);
-    }
-    number_namesakes(roofline);
-    qsort(roofline->regions.at, roofline->regions.count, sizeof(Region), compare_regions);
+    make_regions(roofline, tally);
     return pool_check(tally->pool, error);
 }
 

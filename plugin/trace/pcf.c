@@ -1,7 +1,5 @@
 #include "trace/pcf.h"
 
-#include "base/textfile.h"
-
 #include <string.h>
 
 /* Numbers are kept in the keys of hash tables. */
@@ -23,15 +21,21 @@ typedef struct {
     GHashTable *values; /* ...these labels */
 } Parser;
 
+/* GLib's own hash would drop the upper half, where a tracer may have put all that differs. */
+static guint hash_number(const void *key)
+{
+    uint64_t number = (uintptr_t)key;
+    return (guint)(number + (number >> 32) * 0x9e3779b1U);
+}
+
 static GHashTable *labels_new(void)
 {
-    return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return g_hash_table_new(hash_number, NULL);
 }
 
 static void type_free(void *data)
 {
     PcfType *type = data;
-    g_free(type->label);
     g_ptr_array_unref(type->values);
     g_free(type);
 }
@@ -61,8 +65,7 @@ static void parse_type(Parser *parser, char *text)
         g_ptr_array_add(parser->pcf->types, type);
         g_hash_table_insert(parser->pcf->types_by_number, KEY(number), type);
     }
-    g_free(type->label);
-    type->label = g_strdup(text);
+    type->label = text;
     g_ptr_array_add(type->values, g_hash_table_ref(parser->values));
     g_ptr_array_add(parser->group, type);
 }
@@ -109,9 +112,9 @@ static void parse_line(Parser *parser, char *line)
     else if (parser->section == SECTION_TYPES)
         parse_type(parser, line);
     else if (parser->section == SECTION_VALUES && *line)
-        g_hash_table_insert(parser->values, KEY(number), g_strdup(line));
+        g_hash_table_insert(parser->values, KEY(number), line);
     else if (parser->section == SECTION_STATES && *line)
-        g_hash_table_insert(parser->pcf->states, KEY(number), g_strdup(line));
+        g_hash_table_insert(parser->pcf->states, KEY(number), line);
     else if (parser->section == SECTION_COLOURS)
         parse_colour(parser, number, line);
 }
@@ -127,11 +130,11 @@ Pcf *pcf_read(Job *job, const char *path, GError **error)
                  g_hash_table_new(NULL, NULL)};
     if (!pcf->exists)
         return g_steal_pointer(&pcf);
-    g_autoptr(TextFile) file = textfile_open(job, path, error);
-    if (!file)
+    pcf->file = textfile_open(job, path, error);
+    if (!pcf->file)
         return NULL;
     Parser parser = {pcf, SECTION_OTHER, g_ptr_array_new(), labels_new()};
-    for (char *line; (line = textfile_next_line(file));)
+    for (char *line; (line = textfile_next_line(pcf->file));)
         parse_line(&parser, g_strdelimit(g_strstrip(line), "\t", ' '));
     g_ptr_array_unref(parser.group);
     g_hash_table_unref(parser.values);
@@ -145,6 +148,7 @@ void pcf_free(Pcf *pcf)
     g_hash_table_unref(pcf->types_by_number);
     g_hash_table_unref(pcf->states);
     g_hash_table_unref(pcf->colours);
+    g_clear_pointer(&pcf->file, textfile_free);
     g_free(pcf);
 }
 

@@ -1,8 +1,7 @@
-/* The names and colours in a .pcf. Labels are the file's bytes: escape them where they are shown.
- */
+/* The names and colours in a .pcf. Labels are the file's bytes: escape them to show them. */
 #pragma once
 
-#include "base/job.h"
+#include "base/textfile.h"
 
 typedef struct {
     int64_t type;
@@ -17,6 +16,7 @@ typedef struct {
     GPtrArray *types; /* of PcfType, in the order of the file */
 
     GHashTable *types_by_number, *states, *colours; /* private */
+    TextFile *file;                                 /* private; the labels lie in it */
 } Pcf;
 
 /* A file that does not exist gives an empty Pcf. Lines that mean nothing are passed over. */
