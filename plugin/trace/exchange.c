@@ -3,6 +3,12 @@
 #include "base/ranks.h"
 #include "base/sort.h"
 
+/* What a rank took the trace to be. */
+typedef struct {
+    SourceExtent extent;
+    uint64_t thread_count;
+} Reading;
+
 typedef struct {
     RecordCounts counts;
     uint64_t misplaced_count;
@@ -15,6 +21,24 @@ typedef struct {
     size_t states, lines, events, wide_values;
     bool has_states;
 } Contents;
+
+/* A path may lead to another file on another node, and a file may still be growing. */
+static bool check_readings(const Trace *trace, GError **error)
+{
+    Reading own = {source_extent(trace->source), trace->header->thread_count}, before, next;
+    g_autoptr(Parcels) all = ranks_share(trace->job, &own, sizeof own);
+    if (!ranks_check(trace->job, error))
+        return false;
+    parcel_take(&all->at[0], &before, sizeof before);
+    for (int rank = 1; rank < all->count; rank++, before = next) {
+        parcel_take(&all->at[rank], &next, sizeof next);
+        if (next.extent.file_bytes != before.extent.file_bytes ||
+            next.extent.begin != before.extent.end || next.thread_count != before.thread_count)
+            return fail(error, "%s: ranks %d and %d do not see the same file", trace->path,
+                        rank - 1, rank);
+    }
+    return true;
+}
 
 static void add_digest(Trace *trace, Parcel *parcel, GArray *slots)
 {
@@ -151,6 +175,8 @@ static void exchange_messages(Trace *trace)
 bool trace_exchange(Trace *trace, GError **error)
 {
     const Job *job = trace->job;
+    if (!check_readings(trace, error))
+        return false;
     g_autoptr(GPtrArray) slots = share_digests(trace);
     if (trace->slot_types->len > TRACE_SLOTS_MAX)
         return fail(error, "%s: too many event types; the limit is %d in use", trace->path,

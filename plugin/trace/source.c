@@ -3,6 +3,7 @@
 #include "base/textfile.h"
 #include "trace/stream.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -22,15 +23,18 @@ struct Source {
     size_t block_bytes;
     atomic_size_t next_number;
 
-    /* A plain file is read at offsets, by all workers at once. */
-    size_t body_offset, end_offset; /* the lines that start in between */
+    size_t body_offset, end_offset; /* the share is the lines that start in between */
     int share_count;
 
-    /* Anything else is read in turns. `ahead` is what was read but not handed out. */
+    /*
+     * A plain file is read at offsets, by all workers at once. Anything else is read in turns, and
+     * its offsets grow as it is read. `ahead` is what was read but not handed out.
+     */
     pthread_mutex_t lock;
     GString *ahead;
     size_t ahead_from;
     bool ended;
+    double from_fraction, to_fraction; /* of the file, between which the share's chunks start */
 };
 
 /* Where the chunk's text may go, with room for `bytes` and a newline. Keeps what is there. */
@@ -106,8 +110,10 @@ Source *source_open(Job *job, const char *path, GError **error)
     if (!source->stream || !read_header(source, error))
         return NULL;
     g_string_erase(source->ahead, 0, (gssize)source->ahead_from);
-    source->end_offset = stream_file_bytes(source->stream);
+    source->end_offset = stream_is_seekable(source->stream) ? stream_file_bytes(source->stream)
+                                                            : source->body_offset;
     source->share_count = 1;
+    source->to_fraction = INFINITY;
     job_add_input(job, path);
     return g_steal_pointer(&source);
 }
@@ -148,12 +154,14 @@ size_t source_size_estimate(const Source *source)
 void source_keep_share(Source *source, int share, int count)
 {
     source->share_count = count;
-    source->ended = share > 0;
+    source->from_fraction = (double)share / count;
+    source->to_fraction = share + 1 < count ? (double)(share + 1) / count : INFINITY;
     if (!stream_is_seekable(source->stream))
         return;
     size_t start = source->body_offset, block = source->block_bytes;
     size_t blocks = (source->end_offset - start + block - 1) / block;
-    source->body_offset = start + blocks * (size_t)share / (size_t)count * block;
+    source->body_offset =
+        MIN(source->end_offset, start + blocks * (size_t)share / (size_t)count * block);
     source->end_offset =
         MIN(source->end_offset, start + blocks * (size_t)(share + 1) / (size_t)count * block);
 }
@@ -161,6 +169,12 @@ void source_keep_share(Source *source, int share, int count)
 int source_share_count(const Source *source)
 {
     return source->share_count;
+}
+
+SourceExtent source_extent(const Source *source)
+{
+    return (SourceExtent){stream_file_bytes(source->stream), source->body_offset,
+                          source->end_offset};
 }
 
 /* A chunk holds the lines that start in its block of the file. */
@@ -199,16 +213,13 @@ static bool next_at_offset(Source *source, Chunk *chunk)
     }
 }
 
-static bool next_in_turn(Source *source, Chunk *chunk)
+static void read_lines(Source *source, Chunk *chunk)
 {
-    if (source->ended)
-        return false;
-    chunk->number = source->next_number++;
     size_t have = source->ahead->len;
     char *text = memcpy(chunk_reserve(chunk, have), source->ahead->str, have);
     const char *last = NULL;
     while (!last && !source->ended) {
-        size_t want = MAX(source->block_bytes, have);
+        size_t want = MAX(source->block_bytes, MIN(have, SOURCE_LINE_BYTES_MAX - have));
         text = chunk_reserve(chunk, have + want);
         size_t got = stream_read(source->stream, text + have, want, &chunk->fault);
         have += got;
@@ -223,9 +234,29 @@ static bool next_in_turn(Source *source, Chunk *chunk)
     }
     chunk->text = text;
     chunk->length = last ? (size_t)(last - text) + 1 : 0;
-    chunk->fraction = source->ended ? 1 : MIN(stream_fraction(source->stream), 0.999);
+    source->end_offset += chunk->length;
     g_string_append_len(g_string_truncate(source->ahead, 0), text + chunk->length,
                         (gssize)(have - chunk->length));
+}
+
+static bool share_has_ended(const Source *source)
+{
+    return source->ended || stream_fraction(source->stream) >= source->to_fraction;
+}
+
+/* Every share cuts the same chunks, so a fault that it passes over is an earlier share's. */
+static bool next_in_turn(Source *source, Chunk *chunk)
+{
+    while (!source->ended && stream_fraction(source->stream) < source->from_fraction) {
+        read_lines(source, chunk);
+        source->body_offset = source->end_offset;
+    }
+    if (share_has_ended(source))
+        return false;
+    chunk->number = source->next_number++;
+    read_lines(source, chunk);
+    double done = (stream_fraction(source->stream) - source->from_fraction) * source->share_count;
+    chunk->fraction = share_has_ended(source) ? 1 : MIN(done, 0.999);
     return true;
 }
 

@@ -38,12 +38,20 @@ size_t source_size_estimate(const Source *source);
 bool source_is_same(const Source *source, const Source *other);
 
 /*
- * Before the first chunk: keeps only one of `count` runs of blocks. A compressed file or a pipe
- * cannot be divided, and goes to the first share whole.
+ * Before the first chunk: keeps only one of `count` runs of chunks. To reach its run, a share of a
+ * compressed file inflates all that comes before. A pipe goes to the first share whole.
  */
 void source_keep_share(Source *source, int share, int count);
 /* 1 unless source_keep_share divided it. */
 int source_share_count(const Source *source);
+
+typedef struct {
+    uint64_t file_bytes;
+    uint64_t begin, end; /* in the text; each share should begin where the one before it ends */
+} SourceExtent;
+
+/* After the last chunk: what this share was. */
+SourceExtent source_extent(const Source *source);
 
 /* Fills a zeroed or used chunk; false at the end. Thread-safe. Numbers run from 0 without gaps. */
 MUST_CHECK bool source_next(Source *source, Chunk *chunk);

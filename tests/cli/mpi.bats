@@ -42,7 +42,7 @@ same_on_ranks() {
     same_on_ranks '2 4' label "$TRACE" --roofs "$ROOFS" -o out.prv --csv
 }
 
-@test "a compressed trace is read by the first rank, with the same result" {
+@test "a compressed trace is divided among the ranks, with the same result" {
     same_on_ranks 3 label "$TRACE.gz" --roofs "$ROOFS" -o out.prv.gz --all-states
 }
 
@@ -78,4 +78,34 @@ same_on_ranks() {
     same_on_ranks 2 paramedir -m "$TRACE" "$PWD/all.cfg" "$PWD/task.cfg"
     echo 100 >shift.txt
     same_on_ranks 2 paramedir -tw "$PWD/shift.txt" "$TRACE" -o out.prv "$PWD/task.cfg"
+}
+
+@test "--help ends all ranks in order" {
+    need_feature MPI
+    run -0 on_ranks 2 report --help
+    [ "$(grep -c '^Usage:' <<<"$output")" = 1 ]
+}
+
+@test "a fault in a compressed trace is reported once, with the file's line" {
+    need_feature MPI
+    cp "${TRACE%.prv}.pcf" t.pcf
+    sed '15000s/:/:x/' "$TRACE" | gzip >t.prv.gz
+    run -1 on_ranks 3 report t.prv.gz
+    [[ $output == *"t.prv.gz:15000: field 2"* ]]
+    head -c "$(($(wc -c <"$TRACE.gz") / 2))" "$TRACE.gz" >t.prv.gz
+    [ "$(on_ranks 4 report t.prv.gz 2>&1)" = "$(prvroof report t.prv.gz 2>&1)" ]
+    same_on_ranks 4 report "$PWD/t.prv.gz" --skip-bad-records
+}
+
+@test "ranks that find different files under one name refuse them" {
+    need_feature MPI
+    for folder in a b; do
+        mkdir $folder
+        cp "${TRACE%.prv}.pcf" $folder
+    done
+    cp "$TRACE" a
+    head -n 9000 "$TRACE" >b/t.prv
+    cd a
+    run -1 on_ranks 1 report t.prv : -n 1 -wdir ../b prvroof-mpi report t.prv
+    [[ $output == *"t.prv: ranks 0 and 1 do not see the same file"* ]]
 }
