@@ -96,7 +96,9 @@ bool gui_serve(Cli *cli, GuiRequest *request, GError **error)
     /* A reader that took the address and left must not end the server. */
     signal(SIGPIPE, SIG_IGN);
     note_gaps(cli->job, session_first_roofline(session));
-    return serve(server, &site, invite(cli->job, request, server_port(server), &site), error);
+    char *redirection = invite(cli->job, request, server_port(server), &site);
+    session_warm_up(session);
+    return serve(server, &site, redirection, error);
 }
 
 #else

@@ -89,8 +89,8 @@ static Box fitted_view(const Session *session, const Scene *scene, const Rooflin
                        const Roofs *second, uint32_t threads)
 {
     Axes axes = {.x = session->first_extent.x, .y = session->first_extent.y};
-    range_unite(&axes.x, scene->extent.x);
-    range_unite(&axes.y, scene->extent.y);
+    range_unite(&axes.x, scene->dots.extent.x);
+    range_unite(&axes.y, scene->dots.extent.y);
     fit_regions(&axes, scene->roofline);
     fit_regions(&axes, baseline);
     axes_settle(&axes);

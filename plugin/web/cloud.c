@@ -8,6 +8,10 @@
 #define OPACITY_DECADES 5.0
 #define OPACITY_LEAST 0.28
 
+enum {
+    DOTS_PER_CELL = 4
+};
+
 typedef enum {
     FATE_SHOWN,
     FATE_OUTSIDE,
@@ -31,10 +35,10 @@ typedef struct {
     uint32_t thread;
 } Mark;
 
+/* Its sums are of whole numbers, so the way in which workers share the dots changes no digit. */
 typedef struct {
     const CloudView *view;
     Amount fates[FATE_COUNT], picked;
-    uint32_t picked_threads;
     int64_t picked_begin_ns, picked_end_ns;
     float least_x, most_x, least_y, most_y;
     Cell *cells;
@@ -75,14 +79,30 @@ static inline void note_bounds(Cloud *cloud, const Dot *dot)
     }
 }
 
-static void add_thread(Cloud *cloud, const ThreadDots *dots, uint32_t thread)
+static Cloud *cloud_new(const CloudView *view, Pool *pool)
+{
+    Cloud *cloud = g_new0(Cloud, 1);
+    cloud->view = view;
+    cloud->cells = pool_array0(pool, Cell, (size_t)view->columns * view->rows);
+    cloud->picked_begin_ns = INT64_MAX;
+    cloud->least_x = cloud->least_y = INFINITY;
+    cloud->most_x = cloud->most_y = -INFINITY;
+    return cloud;
+}
+
+static void cloud_free(Cloud *cloud)
+{
+    pool_release(cloud->cells);
+    g_free(cloud);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cloud, cloud_free)
+
+static void add_run(Cloud *cloud, DotRun run)
 {
     const CloudView view = *cloud->view;
     double columns_per_x = view.columns / (view.box.x.high - view.box.x.low);
     double rows_per_y = view.rows / (view.box.y.high - view.box.y.low);
-    size_t picked_before = cloud->picked.dots;
-    for (size_t i = 0; i < dots->count; i++) {
-        const Dot *dot = &dots->at[i];
+    for (const Dot *dot = run.at; dot < run.at + run.count; dot++) {
         bool is_picked = pick_takes(&view.pick, dot);
         if (is_picked && pick_is_set(&view.pick)) {
             amount_add(&cloud->picked, dot);
@@ -100,13 +120,64 @@ static void add_thread(Cloud *cloud, const ThreadDots *dots, uint32_t thread)
             continue;
         }
         if (cloud->fates[FATE_SHOWN].dots < CLOUD_POINTS_MAX)
-            cloud->marks[cloud->fates[FATE_SHOWN].dots] = (Mark){dot, thread};
+            cloud->marks[cloud->fates[FATE_SHOWN].dots] = (Mark){dot, run.thread};
         amount_add(&cloud->fates[FATE_SHOWN], dot);
         uint32_t column = MIN((uint32_t)((x - view.box.x.low) * columns_per_x), view.columns - 1);
         uint32_t row = MIN((uint32_t)((view.box.y.high - dot->y) * rows_per_y), view.rows - 1);
         cell_add(&cloud->cells[(size_t)row * view.columns + column], dot, is_picked);
     }
-    cloud->picked_threads += cloud->picked.dots > picked_before;
+}
+
+static void amount_merge(Amount *amount, Amount other)
+{
+    amount->dots += other.dots;
+    amount->time_ns += other.time_ns;
+}
+
+static void cloud_merge(Cloud *cloud, const Cloud *other)
+{
+    size_t marked = cloud->fates[FATE_SHOWN].dots, more = other->fates[FATE_SHOWN].dots;
+    if (marked + more <= CLOUD_POINTS_MAX)
+        memcpy(cloud->marks + marked, other->marks, more * sizeof(Mark));
+    for (Fate fate = 0; fate < FATE_COUNT; fate++)
+        amount_merge(&cloud->fates[fate], other->fates[fate]);
+    amount_merge(&cloud->picked, other->picked);
+    cloud->picked_begin_ns = MIN(cloud->picked_begin_ns, other->picked_begin_ns);
+    cloud->picked_end_ns = MAX(cloud->picked_end_ns, other->picked_end_ns);
+    cloud->least_x = MIN(cloud->least_x, other->least_x);
+    cloud->least_y = MIN(cloud->least_y, other->least_y);
+    cloud->most_x = MAX(cloud->most_x, other->most_x);
+    cloud->most_y = MAX(cloud->most_y, other->most_y);
+    for (size_t i = 0; i < (size_t)cloud->view->columns * cloud->view->rows; i++) {
+        Cell *cell = &cloud->cells[i], from = other->cells[i];
+        *cell = (Cell){cell->red + from.red, cell->green + from.green, cell->blue + from.blue,
+                       cell->picked_ns + from.picked_ns, cell->other_ns + from.other_ns};
+    }
+}
+
+/* Each worker has cells of its own, so it is worth starting for several dots a cell. */
+static int workers_for(const Dots *dots, const CloudView *view, const Job *job)
+{
+    size_t most = dots->count / ((size_t)view->columns * view->rows * DOTS_PER_CELL) + 1;
+    return (int)MIN(most, (size_t)job_workers_for(job, dots->count));
+}
+
+static Cloud *cloud_of_dots(const Dots *dots, const CloudView *view, const Job *job)
+{
+    Cloud *cloud = NULL;
+#pragma omp parallel num_threads(workers_for(dots, view, job))
+    {
+        g_autoptr(Cloud) own = cloud_new(view, job->pool);
+#pragma omp for schedule(dynamic, dots_chunk(dots, job)) nowait
+        for (size_t i = 0; i < dots->runs.count; i++)
+            add_run(own, dots->runs.at[i]);
+#pragma omp critical(cloud_merge)
+        if (cloud)
+            cloud_merge(cloud, own);
+        else
+            cloud = g_steal_pointer(&own);
+    }
+    return cloud;
 }
 
 static uint32_t cell_colour(const Cell *cell)
@@ -173,12 +244,23 @@ static json_t *amount_json(Amount amount)
                      escape_json_number(amount.time_ns));
 }
 
-static json_t *picked_json(const Cloud *cloud)
+static bool thread_has_picked(const ThreadDots *dots, const Pick *pick)
+{
+    for (size_t i = 0; i < dots->count; i++)
+        if (pick_takes(pick, &dots->at[i]))
+            return true;
+    return false;
+}
+
+static json_t *picked_json(const Cloud *cloud, const Dots *dots)
 {
     if (!pick_is_set(&cloud->view->pick))
         return json_null();
+    uint32_t threads = 0;
+    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
+        threads += thread_has_picked(&dots->threads[thread], &cloud->view->pick);
     json_t *picked = amount_json(cloud->picked);
-    json_object_set_new(picked, "threads", json_integer(cloud->picked_threads));
+    json_object_set_new(picked, "threads", json_integer(threads));
     json_object_set_new(picked, "begin_ns", json_integer(cloud->picked_begin_ns));
     json_object_set_new(picked, "end_ns", json_integer(cloud->picked_end_ns));
     return picked;
@@ -186,21 +268,13 @@ static json_t *picked_json(const Cloud *cloud)
 
 json_t *cloud_json(const Dots *dots, const CloudView *view, const Job *job)
 {
-    pool_auto Cell *cells = pool_array0(job->pool, Cell, (size_t)view->columns * view->rows);
-    g_autofree Cloud *cloud = g_new0(Cloud, 1);
-    cloud->view = view;
-    cloud->cells = cells;
-    cloud->picked_begin_ns = INT64_MAX;
-    cloud->least_x = cloud->least_y = INFINITY;
-    cloud->most_x = cloud->most_y = -INFINITY;
-    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-        add_thread(cloud, &dots->threads[thread], thread);
+    g_autoptr(Cloud) cloud = cloud_of_dots(dots, view, job);
     bool is_dense = cloud->fates[FATE_SHOWN].dots > CLOUD_POINTS_MAX;
     return json_pack(
         "{s:o, s:o, s:o, s:o, s:o, s:[o, o, o, o], s:o}", "shown",
         amount_json(cloud->fates[FATE_SHOWN]), "outside", amount_json(cloud->fates[FATE_OUTSIDE]),
         "no_flops", amount_json(cloud->fates[FATE_NO_FLOPS]), "unmeasured",
-        amount_json(cloud->fates[FATE_UNMEASURED]), "picked", picked_json(cloud), "bounds",
+        amount_json(cloud->fates[FATE_UNMEASURED]), "picked", picked_json(cloud, dots), "bounds",
         escape_json_number(cloud->least_x), escape_json_number(cloud->most_x),
         escape_json_number(cloud->least_y), escape_json_number(cloud->most_y),
         is_dense ? "density" : "points", is_dense ? density_json(cloud) : points_json(cloud));

@@ -1,10 +1,13 @@
 #include "web/dots.h"
 
+#include "base/sort.h"
+
 #define LOG10_OF_2 0.30102999566F
 /* The share of the time that may lie beyond each side of the extent. */
 #define EXTENT_SLIVER 0.0005
 
 enum {
+    RUN_DOTS_MAX = 4096,
     EXTENT_BINS_PER_DECADE = 10,
     EXTENT_DECADES = 20, /* on each side of 1 */
     EXTENT_BINS = 2 * EXTENT_DECADES * EXTENT_BINS_PER_DECADE,
@@ -48,10 +51,14 @@ static void bunch_take(Bunch *bunch, const Selection *selection, Region *region)
     bunch->bursts = 0;
 }
 
-static inline void dot_place(Dot *dot, double flops, double bytes, double duration_ns)
+static inline void dot_set_rates(Dot *dot, double flops, double bytes, double duration_ns)
 {
     dot->gflops = (float)(flops / duration_ns);
     dot->gbs = (float)(bytes / duration_ns);
+}
+
+static inline void dot_place(Dot *dot)
+{
     bool has_place = dot->gflops > 0 && !isnan(dot->gbs);
     dot->y = has_place ? log2f(dot->gflops) * LOG10_OF_2 : NAN;
     dot->x = !has_place     ? NAN
@@ -105,11 +112,11 @@ static void fill_with_bursts(ThreadDots *dots, Picker *picker, Trait trait, Tall
         const Part *part = picker_main_part(picker);
         column_reserve(tally->pool, dots, 1);
         Dot *dot = &dots->at[dots->count++];
-        *dot = (Dot){picker->parts.at[0].begin_ns, picker_end_ns(picker), part->region,
+        *dot = (Dot){picker_end_ns(picker), picker->parts.at[0].begin_ns, part->region,
                      burst_trait(picker, part, trait), (float)picker->selected_ns};
         dot->threads = (uint16_t)burst_threads(picker->selection->counters, burst);
-        dot_place(dot, picker->work.flops, picker->work.bytes,
-                  (double)(burst->end_ns - burst->begin_ns));
+        dot_set_rates(dot, picker->work.flops, picker->work.bytes,
+                      (double)(burst->end_ns - burst->begin_ns));
     }
 }
 
@@ -117,10 +124,10 @@ static void push_bunch(ThreadDots *dots, Bunch *bunch, const Selection *selectio
 {
     Region region;
     bunch_take(bunch, selection, &region);
-    Dot dot = {bunch->begin_ns, bunch->end_ns, bunch->longest.region,
+    Dot dot = {bunch->end_ns, bunch->begin_ns, bunch->longest.region,
                region_trait(&region, &bunch->longest, trait), (float)region.time_ns};
     dot.threads = (uint16_t)region.point.threads;
-    dot_place(&dot, region.point.flops, region.point.bytes, region.point.duration_ns);
+    dot_set_rates(&dot, region.point.flops, region.point.bytes, region.point.duration_ns);
     column_push(bunch->tally.pool, dots, dot);
 }
 
@@ -170,48 +177,34 @@ static void fill_with_bunches(ThreadDots *dots, Picker *picker, uint32_t thread,
     tally_clear(&bunch.tally);
 }
 
-static void fill_thread(ThreadDots *dots, const Selection *selection, uint32_t thread,
-                        uint32_t bunch, Trait trait, Tally *tally)
+static void fill_thread(ThreadDots *dots, Picker *picker, const Selection *selection,
+                        uint32_t thread, uint32_t bunch, Trait trait, Tally *tally)
 {
     /* A copy, as neighbours in the array share a cache line. */
     ThreadDots own = {dots->at, 0, dots->capacity};
-    g_auto(Picker) picker;
-    picker_start(&picker, selection, thread);
+    picker_restart(picker, selection, thread);
     if (bunch == 1) {
         /* In an MPI trace every other burst is Running. */
-        column_reserve(tally->pool, &own, selection->trace->threads[thread].lines.count / 2);
-        fill_with_bursts(&own, &picker, trait, tally);
+        if (own.capacity == 0)
+            column_reserve(tally->pool, &own, selection->trace->threads[thread].lines.count / 2);
+        fill_with_bursts(&own, picker, trait, tally);
     } else {
-        fill_with_bunches(&own, &picker, thread, bunch, trait, tally);
+        fill_with_bunches(&own, picker, thread, bunch, trait, tally);
     }
     *dots = own;
 }
 
-void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait, Tally *tally)
+static void cut_into_runs(Dots *dots, Pool *pool)
 {
-    dots->thread_count = selection->trace->header->thread_count;
-    if (!dots->threads)
-        dots->threads = g_new0(ThreadDots, dots->thread_count);
-#pragma omp parallel num_threads(selection_workers(selection))
-    {
-        g_auto(Tally) own;
-        tally_init(&own, selection);
-#pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
-        for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-            fill_thread(&dots->threads[thread], selection, thread, bunch, trait, &own);
-        tally_merge(tally, &own);
+    dots->count = dots->runs.count = 0;
+    for (uint32_t thread = 0; thread < dots->thread_count; thread++) {
+        const ThreadDots *own = &dots->threads[thread];
+        for (size_t first = 0; first < own->count; first += RUN_DOTS_MAX) {
+            uint32_t count = (uint32_t)MIN(own->count - first, RUN_DOTS_MAX);
+            column_push(pool, &dots->runs, (DotRun){own->at + first, count, thread});
+        }
+        dots->count += own->count;
     }
-    dots->count = 0;
-    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-        dots->count += dots->threads[thread].count;
-}
-
-void dots_clear(Dots *dots)
-{
-    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-        column_clear(&dots->threads[thread]);
-    g_free(dots->threads);
-    *dots = (Dots){0};
 }
 
 static inline int extent_bin(float power)
@@ -236,21 +229,66 @@ static LogRange trimmed_range(const uint64_t *times_ns)
     return range;
 }
 
-Box dots_extent(const Dots *dots, const Job *job)
+/* Not a part of the walk, in which a thread has only one worker. */
+static void place_dots(Dots *dots, const Job *job)
 {
     uint64_t x_ns[EXTENT_BINS] = {0}, y_ns[EXTENT_BINS] = {0};
-#pragma omp parallel for schedule(dynamic) reduction(+ : x_ns, y_ns) num_threads(job_workers_for(job, dots->count))
-
-    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-        for (size_t i = 0; i < dots->threads[thread].count; i++) {
-            const Dot *dot = &dots->threads[thread].at[i];
+#pragma omp parallel num_threads(job_workers_for(job, dots->count))
+#pragma omp for schedule(dynamic, dots_chunk(dots, job)) reduction(+ : x_ns, y_ns)
+    for (size_t i = 0; i < dots->runs.count; i++) {
+        DotRun run = dots->runs.at[i];
+        for (Dot *dot = run.at; dot < run.at + run.count; dot++) {
+            dot_place(dot);
             if (isnan(dot->y))
                 continue;
             y_ns[extent_bin(dot->y)] += (uint64_t)dot->time_ns;
             if (dot->x < DOT_X_INFINITE)
                 x_ns[extent_bin(dot->x)] += (uint64_t)dot->time_ns;
         }
-    return (Box){trimmed_range(x_ns), trimmed_range(y_ns)};
+    }
+    dots->extent = (Box){trimmed_range(x_ns), trimmed_range(y_ns)};
+}
+
+static void dots_start(Dots *dots, uint32_t thread_count)
+{
+    dots->thread_count = thread_count;
+    if (!dots->threads)
+        dots->threads = g_new0(ThreadDots, thread_count);
+}
+
+void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait, Tally *tally)
+{
+    dots_start(dots, selection->trace->header->thread_count);
+#pragma omp parallel num_threads(selection_workers(selection))
+    {
+        g_auto(Picker) picker = {0};
+        g_auto(Tally) own;
+        tally_init(&own, selection);
+#pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
+        for (uint32_t thread = 0; thread < dots->thread_count; thread++)
+            fill_thread(&dots->threads[thread], &picker, selection, thread, bunch, trait, &own);
+        tally_merge(tally, &own);
+    }
+    cut_into_runs(dots, tally->pool);
+    place_dots(dots, selection->trace->job);
+}
+
+void dots_reserve(Dots *dots, const Dots *model, const Job *job)
+{
+    dots_start(dots, model->thread_count);
+    for (uint32_t thread = 0; thread < model->thread_count; thread++) {
+        column_copy(job->pool, &dots->threads[thread], &model->threads[thread]);
+        dots->threads[thread].count = 0;
+    }
+}
+
+void dots_clear(Dots *dots)
+{
+    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
+        column_clear(&dots->threads[thread]);
+    column_clear(&dots->runs);
+    g_free(dots->threads);
+    *dots = (Dots){0};
 }
 
 void dots_span(const Dots *dots, int64_t *begin_ns, int64_t *end_ns)
@@ -275,15 +313,8 @@ void dots_span(const Dots *dots, int64_t *begin_ns, int64_t *end_ns)
 const Dot *dots_at_time(const Dots *dots, uint32_t thread, int64_t time_ns)
 {
     const ThreadDots *own = &dots->threads[thread];
-    size_t low = 0, high = own->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (own->at[middle].end_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < own->count ? &own->at[low] : NULL;
+    size_t found = search_first(own->at, own->count, sizeof(Dot), time_ns + 1);
+    return found < own->count ? &own->at[found] : NULL;
 }
 
 void dot_describe(const Dot *dot, const Roofline *roofline, uint32_t thread, Region *region,

@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct {
-    int64_t begin_ns, end_ns; /* from its first selected time to its last */
+    int64_t end_ns, begin_ns; /* of its selected time; the end is first, for search_first */
     int64_t region;           /* of its longest part */
     double trait;
     float time_ns; /* selected */
@@ -34,10 +34,20 @@ typedef struct {
 
 typedef COLUMN(Dot) ThreadDots;
 
+/* Some consecutive dots of one thread. */
+typedef struct {
+    Dot *at;
+    uint32_t count, thread;
+} DotRun;
+
 typedef struct {
     uint32_t thread_count;
     ThreadDots *threads; /* each in time order */
+    /* The same dots in short runs, so that workers can share even a single thread's. */
+    COLUMN(DotRun) runs;
     size_t count;
+    /* The smallest box, to a tenth of a decade, that holds all but a sliver of their time. */
+    Box extent;
 } Dots;
 
 /*
@@ -45,10 +55,16 @@ typedef struct {
  * make a dot. Dots that were filled before are replaced, and their memory is used again.
  */
 void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait, Tally *tally);
+/* Gives zeroed dots the memory for as many as `model` has, with its pages already in place. */
+void dots_reserve(Dots *dots, const Dots *model, const Job *job);
 void dots_clear(Dots *dots);
 
-/* The smallest box, to a tenth of a decade, that holds all but a sliver of the dots' time. */
-Box dots_extent(const Dots *dots, const Job *job);
+/* How many runs a worker should take at a time. */
+static inline int dots_chunk(const Dots *dots, const Job *job)
+{
+    return job_chunk_for(job, (uint32_t)dots->runs.count);
+}
+
 /* From the first dot whose FLOPs were counted to the last; both are 0 if there is none. */
 void dots_span(const Dots *dots, int64_t *begin_ns, int64_t *end_ns);
 /* The dot of a thread that is at a time or the next after it; NULL if there is none. */

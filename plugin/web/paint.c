@@ -94,8 +94,9 @@ static void use_ramp(Painter *painter, const uint32_t *stops, double low, double
 static void choose_ramp(Painter *painter, const Dots *dots)
 {
     uint32_t threads = dots->thread_count;
-    int64_t begin_ns, end_ns;
-    dots_span(dots, &begin_ns, &end_ns);
+    int64_t begin_ns = 0, end_ns = 0;
+    if (painter->by == COLOUR_BY_TIME)
+        dots_span(dots, &begin_ns, &end_ns);
     if (painter->by == COLOUR_BY_DISTANCE)
         use_ramp(painter, distance_stops, 0, DISTANCE_OCTAVES);
     else if (painter->by == COLOUR_BY_WINDOW && painter->window->is_gradient)
@@ -222,16 +223,15 @@ static inline Category *categories_find(const Categories *categories, int64_t ke
     return row == INTMAP_ABSENT ? NULL : &categories->list.at[row];
 }
 
-static void paint_thread(const Painter *painter, ThreadDots *dots, uint32_t thread, Categories *met)
+static void paint_run(const Painter *painter, DotRun run, Categories *met)
 {
     const Roofs *roofs = painter->roofline->roofs;
-    for (size_t i = 0; i < dots->count; i++) {
-        Dot *dot = &dots->at[i];
+    for (Dot *dot = run.at; dot < run.at + run.count; dot++) {
         Verdict verdict;
         metrics_compute(&(Point){1, dot->gflops, dot->gbs, .threads = dot->threads}, roofs,
                         &verdict);
         dot->roof = roofs ? (uint8_t)verdict.at[METRIC_ROOF] : ROOF_UNMEASURED;
-        double value = dot_value(painter, dot, thread, &verdict);
+        double value = dot_value(painter, dot, run.thread, &verdict);
         if (painter->has_ramp) {
             dot->colour = ramp_colour(painter, value);
             continue;
@@ -325,9 +325,9 @@ json_t *paint_dots(Dots *dots, const Roofline *roofline, ColourBy by, const Pale
 #pragma omp parallel num_threads(job_workers_for(job, dots->count))
     {
         g_auto(Categories) own = {0};
-#pragma omp for schedule(dynamic) nowait
-        for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-            paint_thread(&painter, &dots->threads[thread], thread, &own);
+#pragma omp for schedule(dynamic, dots_chunk(dots, job)) nowait
+        for (size_t i = 0; i < dots->runs.count; i++)
+            paint_run(&painter, dots->runs.at[i], &own);
 #pragma omp critical(paint_merge)
         categories_merge(&met, &own, job->pool);
     }

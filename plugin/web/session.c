@@ -5,7 +5,9 @@
 #include <inttypes.h>
 
 enum {
-    BUNCH_MAX = 1000000000
+    BUNCH_MAX = 1000000000,
+    /* With more, a range is slow in any case, and the memory is worth saving. */
+    WARMED_DOTS_MAX = 2000000,
 };
 
 /* What decides a scene, besides the options. */
@@ -88,7 +90,6 @@ static bool scene_build(Scene *scene, Session *session, const Manner *manner, GE
     if (!roofline_finish(roofline, &scene->options, &tally, error))
         return false;
     meet_regions(session, scene);
-    scene->extent = dots_extent(&scene->dots, session->job);
     return true;
 }
 
@@ -207,7 +208,7 @@ static bool make_first_scene(Session *session, GError **error)
     Scene *scene = session_scene(session, query, error);
     if (!scene || (session->baseline && !session_baseline(session, scene, error)))
         return false;
-    session->first_extent = scene->extent;
+    session->first_extent = scene->dots.extent;
     zoom_to_cut(session);
     machine_list_init(&session->machines, scene->roofline->machine);
     return true;
@@ -226,6 +227,12 @@ Session *session_open(Job *job, const char *path, const SessionSettings *setting
 const Roofline *session_first_roofline(const Session *session)
 {
     return session->whole.roofline ? session->whole.roofline : session->ranged.roofline;
+}
+
+void session_warm_up(Session *session)
+{
+    if (!session->ranged.dots.threads && session->whole.dots.count <= WARMED_DOTS_MAX)
+        dots_reserve(&session->ranged.dots, &session->whole.dots, session->job);
 }
 
 void session_free(Session *session)

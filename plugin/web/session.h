@@ -22,7 +22,6 @@ typedef struct {
     Roofline *roofline;
     Dots dots;
     json_t *legend;
-    Box extent;
 
     /* Private. */
     char *key;
@@ -54,6 +53,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
 /* The roofline that session_open made. It lasts until the first request. */
 const Roofline *session_first_roofline(const Session *session);
+/* Work for the time in which a browser starts: it spares the first time range its page faults. */
+void session_warm_up(Session *session);
 /* The scene of a request. It lasts until the next call. */
 MUST_CHECK Scene *session_scene(Session *session, Query *query, GError **error);
 /* The baseline trace under the scene's options. The session must have a baseline. */

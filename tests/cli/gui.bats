@@ -2,13 +2,13 @@
 # The server and its console. tests/browser has the page.
 load common
 
-# start PROGRAM [ARGUMENT...]: serves the example, and sets `server`, `address` and `port`.
+# start PROGRAM [ARGUMENT...]: serves TRACE or the example, and sets `server`, `address` and `port`.
 start() {
     need_feature MICROHTTPD
     cp "$SOURCE_DIR"/share/examples/{kernels.{prv,pcf},*_roofline.csv} .
     # A shell makes what it runs in the background ignore Ctrl-C.
-    env --default-signal=INT -u DISPLAY -u WAYLAND_DISPLAY -u SSH_CONNECTION "$@" kernels.prv \
-        >out 2>err 3>&- &
+    env --default-signal=INT -u DISPLAY -u WAYLAND_DISPLAY -u SSH_CONNECTION "$@" \
+        "${TRACE:-kernels.prv}" >out 2>err 3>&- &
     server=$!
     eventually grep -q '^http.*/$' out
     address=$(grep '^http' out)
@@ -78,6 +78,24 @@ status_of() {
     prvroof report kernels.prv --begin 300ms --threads 1.1.2 --isa avx2 --format json |
         jq '.total, .regions' >expected
     jq '.report | .total, (.regions | map(del(.key, .colour)))' plot1 | diff - expected
+}
+
+@test "workers that share one thread's dots draw what one worker does" {
+    need_feature MICROHTTPD
+    "$BUILD_DIR/tests/tools/make-trace" long.prv --tasks 1 --steps 70000
+    for workers in 1 3; do
+        rm -f out
+        TRACE=long.prv start prvroof gui -j $workers
+        # All as a density, and a corner as points.
+        for view in '' -1.48,-1.46,0.1,0.15; do
+            [ "$(status_of "${address}api/plot?columns=40&rows=40&region=3&view=$view")" = 200 ]
+            cat body >>"plots$workers"
+        done
+        kill "$server"
+    done
+    cmp plots1 plots3
+    [ "$(jq -c '.cloud | [.shown.dots + .outside.dots, .picked.threads, (.points | length) > 100]' \
+        plots3 | xargs)" = "[70000,1,false] [70000,1,true]" ]
 }
 
 @test "gui keeps the token off the browser's command line" {

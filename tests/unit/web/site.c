@@ -111,6 +111,21 @@ Test(site, accounts_for_every_dot)
     cr_assert_eq(number_of(target, "cloud.no_flops.time_ns"), 1000);
 }
 
+Test(site, the_timeline_fills_the_columns_of_long_bursts_and_no_others)
+{
+    /* Column 10 is half in the first burst and half in the second; 21 to 30 are masked. */
+    g_autoptr(json_t) document = NULL;
+    cr_assert_eq(ask("GET", "localhost", "api/timeline?columns=42", &document), 200);
+    const json_t *text = json_object_get(json_object_get(document, "raster"), "pixels");
+    size_t bytes;
+    g_autofree uint8_t *pixels = g_base64_decode(json_string_value(text), &bytes);
+    cr_assert_eq(bytes, 42 * 4);
+    for (int column = 0; column < 42; column++) {
+        int opacity = column == 31 ? 172 : column > 20 && column < 31 ? 0 : 255;
+        cr_assert_leq(abs(pixels[4 * column + 3] - opacity), 1, "column %d", column);
+    }
+}
+
 Test(site, accumulates_over_rounding_but_not_over_zeros)
 {
     cr_assert_eq(number_of("api/dot?bunch=0&at=1500", "dot.bursts"), 2);
