@@ -47,10 +47,11 @@ static Outcome send_reply(struct MHD_Connection *connection, HttpReply reply)
     g_string_free(reply.body, TRUE);
     if (!response)
         return MHD_NO;
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply.type);
-    for (size_t i = 0; i < G_N_ELEMENTS(fixed_headers); i++)
-        MHD_add_response_header(response, fixed_headers[i][0], fixed_headers[i][1]);
-    Outcome outcome = MHD_queue_response(connection, reply.status, response);
+    Outcome outcome = MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply.type);
+    for (size_t i = 0; outcome == MHD_YES && i < G_N_ELEMENTS(fixed_headers); i++)
+        outcome = MHD_add_response_header(response, fixed_headers[i][0], fixed_headers[i][1]);
+    if (outcome == MHD_YES)
+        outcome = MHD_queue_response(connection, reply.status, response);
     MHD_destroy_response(response);
     return outcome;
 }

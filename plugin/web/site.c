@@ -12,6 +12,7 @@ enum {
     STATUS_FORBIDDEN = 403,
     STATUS_NOT_FOUND = 404,
     STATUS_WRONG_METHOD = 405,
+    STATUS_SERVER_FAULT = 500,
     JSON_DIGITS = 12,
 };
 
@@ -69,17 +70,19 @@ static int append_json(const char *text, size_t length, void *body)
     return 0;
 }
 
+/* Jansson gives no document, and so no error, for a value that JSON cannot hold. */
 static HttpReply answer_call(const Site *site, ApiCall call, Query *query)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) document = call(site->session, query, &error);
-    HttpReply reply = {document ? STATUS_OK : STATUS_BAD_REQUEST, "application/json",
-                       g_string_new(NULL)};
-    if (!document)
+    if (error)
         document = json_pack("{s:o}", "error", escape_json_text(error->message));
-    json_dump_callback(document, append_json, reply.body,
-                       JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS));
-    return reply;
+    g_autoptr(GString) body = g_string_new(NULL);
+    if (!document || json_dump_callback(document, append_json, body,
+                                        JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS)) != 0)
+        return refusal(STATUS_SERVER_FAULT, "prvroof could not put its answer into JSON.\n");
+    return (HttpReply){error ? STATUS_BAD_REQUEST : STATUS_OK, "application/json",
+                       g_steal_pointer(&body)};
 }
 
 HttpReply site_answer(const Site *site, const HttpRequest *request)
