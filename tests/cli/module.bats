@@ -162,6 +162,34 @@ END
     says "the CARM functions are 0: --width takes*"
 }
 
+@test "counters in several sets are explained once, whichever function is drawn" {
+    # Half of the FLOPs' counters are in each set, so no burst has a rate.
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 1 --steps 200 --sets 3
+    run -0 --separate-stderr values older load t.prv show 'CARM GFLOP/s' show 'CARM GB/s'
+    [ "$(tr ' ' '\n' <<<"$output" | sort -u)" = 0.00 ]
+    says "*t.prv: its counters are in several sets, and 0.0% of the time *"
+}
+
+# limited 'ULIMIT OPTIONS' STEP...
+limited() {
+    # shellcheck disable=SC2086 # the options are split on purpose
+    (ulimit $1 && PRVROOF_JOBS=4 host older "${@:2}")
+}
+
+@test "where no thread can start, the module works in Paraver's own" {
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 200
+    host older load t.prv show 'CARM GB/s' >expected
+    # A thread's stack would be larger than all that the process may have.
+    limited '-s 4000000 -v 3000000' load t.prv show 'CARM GB/s' | cmp - expected
+}
+
+@test "a limit of memory that leaves no room gives zeros, and Paraver goes on" {
+    copy_paper
+    run -0 --separate-stderr limited '-d 16000' load paper.prv show 'CARM GB/s'
+    [ "$(cut -f4 <<<"$output" | xargs)" = "0.00 0.00" ]
+    says "the CARM functions are 0: Paraver's limit of memory leaves no room *"
+}
+
 @test "--skip-bad-records gives a damaged trace its values" {
     copy_paper
     echo 2:1:1:1:1:oops >>paper.prv

@@ -179,7 +179,7 @@ CxxString functions_label(const void *timeline, double value, bool as_text, unsi
                           bool in_hex)
 {
     int id = kernel.timeline_meaning(timeline) - MEANS_FIRST_METRIC;
-    const Metric *metric = id >= 0 ? metric_get((MetricId)id) : NULL;
+    const Metric *metric = id >= 0 && id < METRIC_COUNT ? metric_get((MetricId)id) : NULL;
     if (metric && as_text && !in_hex && value >= 0 && value < metric->code_count &&
         value == trunc(value))
         return cxx_string_new(metric->codes[(unsigned)value].name);

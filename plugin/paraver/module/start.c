@@ -3,8 +3,6 @@
 #include "paraver/module/hints.h"
 #include "paraver/module/traces.h"
 
-#include <errno.h>
-
 void prvroof_module_start(Calls *calls)
 {
     g_autoptr(GError) error = NULL;

@@ -1,17 +1,26 @@
 #include "paraver/module/traces.h"
 
 #include "base/paths.h"
+#include "paraver/module/room.h"
 #include "view/carm.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 
+/* Generous, and with the slack of growing arrays. */
+enum {
+    BYTES_PER_TEXT_BYTE = 2,
+    TEXT_PER_GZIP_BYTE = 10,
+    SERIES_BYTES_PER_LINE = 4 * sizeof(Step),
+    SERIES_BYTES_PER_THREAD = 256,
+};
+
 typedef struct {
     char *path;         /* absolute, because Paraver's dialogs change the folder */
     struct stat status; /* as Paraver began to load it */
     bool load_was_seen, load_was_stopped;
-    bool was_read, has_warned;
+    bool was_read, has_said_no_roofs, has_said_no_room;
 
     uint32_t number; /* from 1 */
     Job *job;
@@ -106,6 +115,23 @@ static void on_note(G_GNUC_UNUSED void *listener, const char *message)
     kernel_say("%s", message);
 }
 
+static size_t bytes_to_read(const OpenTrace *open)
+{
+    return (size_t)open->status.st_size * BYTES_PER_TEXT_BYTE *
+           (g_str_has_suffix(open->path, ".gz") ? TEXT_PER_GZIP_BYTE : 1);
+}
+
+/* No one burst tells this, so it is said whichever function is drawn first. */
+static void explain_sets(const OpenTrace *open)
+{
+    const Region *total = &open->roofline->total;
+    if (total->is_estimate)
+        kernel_say("%s: its counters are in several sets, and %.1f%% of the time is in bursts that "
+                   "have them all; a CARM function is 0 in a burst that lacks one that it needs, "
+                   "but 'prvroof report' places the regions",
+                   open->path, 100 * total->complete_ns / total->time_ns);
+}
+
 static bool open_trace_read(OpenTrace *open, GError **error)
 {
     g_auto(RooflineOptions) options = {0};
@@ -116,6 +142,8 @@ static bool open_trace_read(OpenTrace *open, GError **error)
     open->job = job_new((int)workers, 0);
     open->job->on_note = on_note;
     open->job->skip_bad_records = g_strcmp0(g_getenv("PRVROOF_SKIP_BAD_RECORDS"), "1") == 0;
+    if (!room_make(open->job, bytes_to_read(open), error))
+        return false;
     open->trace = trace_open(open->job, open->path, error);
     return open->trace && carm_want(open->trace, &options, error) &&
            trace_load(open->trace, error) && check_file(open, error) &&
@@ -131,50 +159,56 @@ static OpenTrace *find_and_read(const KTrace *trace)
         g_hash_table_insert(open_traces, (void *)trace, open = open_trace_new(path));
         free(path);
     }
-    g_autoptr(GError) error = NULL;
-    if (!open->was_read && !open_trace_read(open, &error))
-        kernel_say("the CARM functions are 0: %s", error->message);
+    if (open->was_read)
+        return open;
     open->was_read = true;
-    if (!open->roofline)
+    g_autoptr(GError) error = NULL;
+    if (!open_trace_read(open, &error))
+        kernel_say("the CARM functions are 0: %s", error->message);
+    if (open->roofline)
+        explain_sets(open);
+    else
         open_trace_drop_data(open);
     return open;
 }
 
-static void explain_zeros(OpenTrace *open, MetricId metric)
+static void explain_no_roofs(OpenTrace *open, MetricId metric)
 {
-    bool needs_roofs = metric_get(metric)->needs_roofs;
-    if (open->has_warned)
+    if (open->has_said_no_roofs || !metric_get(metric)->needs_roofs || open->roofline->roofs)
         return;
-    if (needs_roofs && !open->roofline->roofs)
-        kernel_say("%s: no roofs, so CARM Roof, Bound and Distance are 0: %s", open->path,
-                   ROOFLINE_NO_ROOFS_ADVICE);
-    else if ((needs_roofs || metric == METRIC_INTENSITY) && open->roofline->total.is_estimate)
-        kernel_say("%s: a burst whose counter set lacks FLOPs or memory accesses has no intensity "
-                   "or distance; 'prvroof report' estimates them by region",
-                   open->path);
-    else
-        return;
-    open->has_warned = true;
+    kernel_say("%s: no roofs, so CARM Roof, Bound and Distance are 0: %s", open->path,
+               ROOFLINE_NO_ROOFS_ADVICE);
+    open->has_said_no_roofs = true;
 }
 
-static Series *compute_metric(const Roofline *roofline, MetricId metric)
+static bool compute_metric(OpenTrace *open, MetricId metric, GError **error)
 {
-    uint32_t count = roofline->trace->header->thread_count;
-    Series *threads = g_new0(Series, count);
-#pragma omp parallel for schedule(dynamic) num_threads(selection_workers(roofline->selection))
+    const Selection *selection = open->roofline->selection;
+    uint32_t count = open->trace->header->thread_count;
+    size_t bytes = open->trace->counts.event_lines * SERIES_BYTES_PER_LINE +
+                   (size_t)count * SERIES_BYTES_PER_THREAD;
+    if (!room_make(open->job, bytes, error))
+        return false;
+    Series *threads = open->metrics[metric] = g_new0(Series, count);
+#pragma omp parallel num_threads(selection_workers(selection))
+#pragma omp for schedule(dynamic, selection_chunk(selection))
     for (uint32_t thread = 0; thread < count; thread++)
-        carm_run(roofline->trace, roofline, metric, thread, &threads[thread]);
-    return threads;
+        carm_run(open->trace, open->roofline, metric, thread, &threads[thread]);
+    return true;
 }
 
 Values traces_values(const KTrace *trace, MetricId metric)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    g_autoptr(GError) error = NULL;
     OpenTrace *open = find_and_read(trace);
     if (!open->roofline)
         return (Values){0};
-    explain_zeros(open, metric);
-    if (!open->metrics[metric])
-        open->metrics[metric] = compute_metric(open->roofline, metric);
-    return (Values){open->metrics[metric], open->trace->header->thread_count, open->number};
+    explain_no_roofs(open, metric);
+    if (open->metrics[metric] || compute_metric(open, metric, &error))
+        return (Values){open->metrics[metric], open->trace->header->thread_count, open->number};
+    if (!open->has_said_no_room)
+        kernel_say("%s: further CARM functions are 0: %s", open->path, error->message);
+    open->has_said_no_room = true;
+    return (Values){0};
 }
