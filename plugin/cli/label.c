@@ -1,6 +1,7 @@
 #include "edit/label.h"
 #include "analysis/study.h"
 #include "cli/commands.h"
+#include "paraver/run_menu.h"
 
 bool command_label(Cli *cli, GError **error)
 {
@@ -50,10 +51,10 @@ bool command_label(Cli *cli, GError **error)
 
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < written->len; i++) {
-        /* Paraver's console makes links of whole paths only. */
-        g_autofree char *whole = g_canonicalize_filename(written->pdata[i], NULL);
-        g_string_append_printf(text, "%s\n",
-                               g_getenv("PARAVER_LOADED") ? whole : (char *)written->pdata[i]);
+        if (run_menu_is_parent())
+            run_menu_announce(text, written->pdata[i], false);
+        else
+            g_string_append_printf(text, "%s\n", (char *)written->pdata[i]);
     }
     if (study->roofline->roofs) {
         g_autofree char *row = roof_row_describe(study->roofline->roofs->row);

@@ -2,6 +2,7 @@
 
 #include "base/csv.h"
 #include "base/escape.h"
+#include "base/paths.h"
 #include "base/textfile.h"
 #include "trace/time_unit.h"
 #include "trace/window_csv.h"
@@ -9,6 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,9 +62,15 @@ bool run_menu_read_sync(Job *job, const char *sync_path, int64_t *begin_ns, int6
     return true;
 }
 
+char *run_menu_link(const char *path)
+{
+    /* After a symbolic link, ".." does not undo the name before it. */
+    return strstr(path, "..") ? paths_absolute(path) : g_canonicalize_filename(path, NULL);
+}
+
 void run_menu_announce(GString *out, const char *path, bool opens)
 {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *whole = run_menu_link(path);
     escape_plain(out, whole);
     g_string_append_c(out, '\n');
     if (!opens || !run_menu_is_parent())

@@ -16,5 +16,7 @@ char *run_menu_sync_stamp(const char *sync_path);
 MUST_CHECK bool run_menu_read_sync(Job *job, const char *sync_path, int64_t *begin_ns,
                                    int64_t *end_ns, GError **error);
 
+/* The console makes links of whole paths only. A new string. */
+char *run_menu_link(const char *path);
 /* Appends the lines that make a file a link in the console and, if `opens`, a window. */
 void run_menu_announce(GString *out, const char *path, bool opens);

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "edit/label.h"
+#include "paraver/run_menu.h"
 #include "trace/window_csv.h"
 
 #define SELECTION_WINDOW "carm_selection"
@@ -68,7 +69,7 @@ static json_t *announce(const Session *session, const GPtrArray *written, bool o
 {
     json_t *paths = json_array();
     for (unsigned i = 0; i < written->len; i++) {
-        g_autofree char *whole = g_canonicalize_filename(written->pdata[i], NULL);
+        g_autofree char *whole = run_menu_link(written->pdata[i]);
         json_array_append_new(paths, escape_json_text(whole));
         session->settings.on_file(whole, opens);
     }

@@ -133,6 +133,20 @@ status_of() {
     [[ $stderr = *t.prv*counter* ]]
 }
 
+@test "the paths for Paraver's console lead to the files, also through a link and .." {
+    mkdir -p far/inner
+    ln -s far/inner link
+    cp "$SOURCE_DIR"/share/examples/kernels.{prv,pcf} far
+    PARAVER_LOADED=1 prvroof label link/../kernels.prv -o link/../l.prv | tr '\r' '\n' | grep ^/ >paths
+    TRACE=link/../kernels.prv start prvroof gui
+    [ "$(status_of -X POST "${address}api/send?window=carm_ai")" = 200 ]
+    jq -r '.written[]' body >>paths
+    grep ^/ out >>paths
+    [ "$(grep -c carm_ai paths)" = 2 ]
+    grep -q 'l\.prv$' paths
+    xargs -d '\n' ls <paths
+}
+
 @test "Paraver_CARM.py gives its version, and refuses a bad duration" {
     need_feature MICROHTTPD
     run -0 Paraver_CARM.py --version
