@@ -1,6 +1,7 @@
 #include "analysis/study.h"
 
 #include "base/quantity.h"
+#include "edit/label_points.h"
 #include "trace/window_csv.h"
 
 static bool open_window(Study *study, const RooflineOptions *options, GError **error)
@@ -38,17 +39,32 @@ bool study_load(Study *study, GError **error)
     return study->window != NULL;
 }
 
+static bool check_selection(const Study *study, const RooflineOptions *options, GError **error)
+{
+    if (study->roofline->total.bursts > 0)
+        return true;
+    g_autofree char *length = quantity_time_text((double)study->trace->last_ns);
+    return fail(error, "%s: no burst is selected in its %s; widen the filters%s",
+                study->trace->path, length,
+                options->all_states ? "" : ", or pass --all-states for those that are not Running");
+}
+
 bool study_analyse(Study *study, const RooflineOptions *options, GError **error)
 {
     if (!study_load(study, error))
         return false;
     study->roofline = roofline_new(study->trace, options, study->window, error);
-    if (!study->roofline || study->roofline->total.bursts > 0)
-        return study->roofline != NULL;
-    g_autofree char *length = quantity_time_text((double)study->trace->last_ns);
-    return fail(error, "%s: no burst is selected in its %s; widen the filters%s",
-                study->trace->path, length,
-                options->all_states ? "" : ", or pass --all-states for those that are not Running");
+    return study->roofline && check_selection(study, options, error);
+}
+
+Points *study_take_points(Study *study, const RooflineOptions *options, GError **error)
+{
+    if (!study_load(study, error))
+        return NULL;
+    study->roofline = roofline_prepare(study->trace, options, study->window, error);
+    g_autoptr(Points) points =
+        study->roofline ? label_take_points(study->roofline, study->trace, options, error) : NULL;
+    return points && check_selection(study, options, error) ? g_steal_pointer(&points) : NULL;
 }
 
 void study_free(Study *study)

@@ -1,7 +1,7 @@
 /* A trace with its window and its roofline, as report, label and gui open it. */
 #pragma once
 
-#include "roofline/roofline.h"
+#include "roofline/points.h"
 #include "view/view_window.h"
 
 typedef struct {
@@ -19,5 +19,7 @@ MUST_CHECK Study *study_open(Job *job, const char *path, const RooflineOptions *
 MUST_CHECK bool study_load(Study *study, GError **error);
 /* study_load, and the roofline. Fails if no burst is selected. */
 MUST_CHECK bool study_analyse(Study *study, const RooflineOptions *options, GError **error);
+/* study_analyse, for a caller that needs the bursts in place of the trace's records. */
+MUST_CHECK Points *study_take_points(Study *study, const RooflineOptions *options, GError **error);
 void study_free(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)

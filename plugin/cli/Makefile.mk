@@ -15,6 +15,7 @@ libtools_la_SOURCES += \
 	plugin/edit/label.c plugin/edit/label.h \
 	plugin/edit/label_csv.c plugin/edit/label_csv.h \
 	plugin/edit/label_names.c plugin/edit/label_names.h \
+	plugin/edit/label_points.c plugin/edit/label_points.h \
 	plugin/edit/label_ranks.c plugin/edit/label_ranks.h \
 	plugin/edit/label_records.c plugin/edit/label_records.h
 

@@ -38,12 +38,12 @@ bool command_label(Cli *cli, GError **error)
     if (!study)
         return false;
     study->trace->wants.origins = true;
-    if (!study_analyse(study, &options, error))
+    g_autoptr(Points) points = study_take_points(study, &options, error);
+    if (!points)
         return false;
     if (!study->roofline->roofs)
         job_note(cli->job, "no roofs, so no roof or distance labels: %s", ROOFLINE_NO_ROOFS_ADVICE);
     roofline_note_split_counters(study->roofline);
-    g_autoptr(Points) points = points_new(study->roofline, false);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     LabelOptions choices = (only_labels ? LABEL_ONLY_LABELS : 0) | (csv ? LABEL_WITH_CSV : 0);
     if (!label_save(points, path, choices, written, error))

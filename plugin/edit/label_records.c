@@ -10,9 +10,11 @@
 
 #define LABEL_SCALE 1e6
 G_STATIC_ASSERT(LABEL_DECIMALS == 6);
+G_STATIC_ASSERT(ROOF_CODE_COUNT <= 10 && BOUND_CODE_COUNT <= 10); /* a code is one digit */
 
 enum {
     TYPE_TEXT_BYTES = sizeof ":96000001:" - 1,
+    PREFETCH_BYTES = 3 * sizeof(BurstPoint),
     LABEL_BYTES_MAX = METRIC_COUNT * (TYPE_TEXT_BYTES + 20) + PRINT_BYTES_MAX,
 };
 
@@ -71,6 +73,8 @@ static bool claim_label(Labeller *labeller, const Record *record, const Point **
     if (at == thread->bursts.count)
         return false;
     const BurstPoint *bursts = thread->bursts.at;
+    /* The processor cannot follow so many threads' bursts by itself. */
+    __builtin_prefetch((const char *)&bursts[at] + PREFETCH_BYTES);
     at += at + 1 < thread->bursts.count && bursts[at + 1].begin_ns == time_ns;
     int flag = bursts[at].begin_ns == time_ns ? LABEL_AT_BEGIN
                : bursts[at].end_ns == time_ns ? LABEL_AT_END
@@ -102,8 +106,11 @@ static char *print_events(char *out, const Labeller *labeller, const Verdict *ve
         MetricId id = labeller->metrics[i];
         double value = metric_for_paraver(verdict->at[id]);
         memcpy(out, labeller->type_texts[i], sizeof labeller->type_texts[i]);
-        value = id == METRIC_ROOF || id == METRIC_BOUND ? value : value * LABEL_SCALE + 0.5;
-        out = print_u64(out + TYPE_TEXT_BYTES, (uint64_t)(int64_t)value);
+        out += TYPE_TEXT_BYTES;
+        if (id == METRIC_ROOF || id == METRIC_BOUND)
+            *out++ = (char)('0' + (int)value);
+        else
+            out = print_u64(out, (uint64_t)(int64_t)(value * LABEL_SCALE + 0.5));
     }
     *out++ = '\n';
     return out;
