@@ -63,7 +63,8 @@ AC_DEFUN([MPI_FOUND], [
     AC_MSG_RESULT([$found])
     AS_IF([test $found = yes], [AC_CHECK_FUNC([MPI_Send_c], [AC_SUBST([MPI_LARGE_COUNTS], [yes])])],
           [MPI_CFLAGS= MPI_LIBS=])
-    CPPFLAGS=$saved_cppflags LIBS=$saved_libs])
+    CPPFLAGS=$saved_cppflags LIBS=$saved_libs
+    AC_DEFINE_UNQUOTED([BUILT_WITH_MPI], ["$MPI_LIBS"], [So that make sees a change of MPI.])])
 
 OPTIONAL([ISAL], [isal], [fast .prv.gz], [PACKAGE_FOUND([ISAL], [libisal])])
 OPTIONAL([HWLOC], [hwloc], [roofs measure], [PACKAGE_FOUND([HWLOC], [hwloc >= 2])])
@@ -78,7 +79,11 @@ OPTIONAL([OTF2], [otf2], [export --to otf2], [
 OPTIONAL([MPI], [mpi], [prvroof-mpi and MPI calls in record], [MPI_FOUND])
 OPTIONAL([MODULE], [module], [the module for Paraver (needs a C++ compiler)], [
     AC_LANG_PUSH([C++])
-    AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <string>], [std::string s;])], [found=yes])
+    dnl The module is linked as C. Without a cross compiler for C++, CXX is the build machine's.
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM([#include <string>], [std::string s;])],
+        [$CC $CFLAGS $LDFLAGS -o conftest$EXEEXT conftest.$OBJEXT -lstdc++ \
+            2>&AS_MESSAGE_LOG_FD && found=yes
+         rm -f conftest$EXEEXT])
     AC_LANG_POP([C++])])
 OPTIONAL([CRITERION], [criterion], [the unit tests], [PACKAGE_FOUND([CRITERION], [criterion])])
 OPTIONAL([BATS], [bats], [the command-line tests], [AC_CHECK_PROG([found_bats], [bats], [yes], [no])
