@@ -7,8 +7,13 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum {
+    COUNTING_FILES = 1 << 16
+};
 
 static char **set_or_unset(char **environment, const char *name, const char *value)
 {
@@ -77,6 +82,16 @@ static int run(char **command, char **environment, int *wait_status)
     return cause;
 }
 
+/* Each counter of each thread takes a descriptor, and the usual limit is 1024. */
+static void allow_more_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = MAX(limit.rlim_cur, MIN(limit.rlim_max, COUNTING_FILES));
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 bool launch_recorded(char **command, const RecorderSettings *settings, int *wait_status,
                      GError **error)
 {
@@ -88,6 +103,8 @@ bool launch_recorded(char **command, const RecorderSettings *settings, int *wait
                     "%s: LD_PRELOAD cannot take a path with a space or a colon; install "
                     "prvroof elsewhere",
                     library);
+    if (settings->events)
+        allow_more_files();
     g_auto(GStrv) environment = make_environment(library, settings);
     errno = run(command, environment, wait_status);
     return errno == 0 || fail_errno(error, command[0], "run");

@@ -132,6 +132,19 @@ load record
     grep -q '^2:2:1:1:2:.*:42001000:' habits.prv
 }
 
+@test "an executed program holds only its own counters" {
+    need_task_clock
+    prvroof record --events perf::TASK-CLOCK env env ls -l /proc/self/fd >files
+    [ "$(grep -c perf_event files)" = 1 ]
+}
+
+@test "more threads are counted than the soft limit has descriptors for" {
+    need_task_clock
+    build habits
+    (ulimit -Sn 64 && prvroof record --events perf::TASK-CLOCK ./habits crowd)
+    [ "$(awk -F: '/:42001000:/ { print $5 }' habits.prv | sort -u | grep -c .)" = 101 ]
+}
+
 @test "a program that resets every signal is still sampled" {
     need_feature DW
     build habits

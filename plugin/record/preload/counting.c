@@ -82,6 +82,8 @@ void counting_add_reading(Stream *stream, PapiSet *set)
     int count = papi->set_read(set, counts);
     if (count > 0)
         stream_add(stream, RAW_READING, counts, count);
+    else
+        complain_once(name_count, "the counters cannot be read; does another tool hold them?");
     errno = saved_errno;
 }
 

@@ -41,6 +41,23 @@ static void run_threads(void *(*run)(void *), int times, size_t stack_bytes)
             exit(1);
 }
 
+static void *meet(void *barrier)
+{
+    pthread_barrier_wait(barrier);
+    return NULL;
+}
+
+static void crowd(void)
+{
+    pthread_t threads[100];
+    pthread_barrier_t barrier;
+    pthread_barrier_init(&barrier, NULL, 100);
+    for (int i = 0; i < 100; i++)
+        pthread_create(&threads[i], NULL, meet, &barrier);
+    for (int i = 0; i < 100; i++)
+        pthread_join(threads[i], NULL);
+}
+
 static void reset_signals(void)
 {
     for (int number = 1; number < NSIG; number++)
@@ -73,6 +90,8 @@ int main(int argc, char **argv)
         run_threads(count, 1, 0);
     if (strcmp(habit, "small-stack") == 0)
         run_threads(allocate, 1, PTHREAD_STACK_MIN);
+    if (strcmp(habit, "crowd") == 0)
+        crowd();
     if (strcmp(habit, "signals") == 0)
         reset_signals();
     if (strcmp(habit, "descriptors") == 0)
