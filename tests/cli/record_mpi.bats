@@ -53,8 +53,8 @@ check_ranks() {
 # record_edge NAME [RANKS]
 record_edge() {
     use_mpi rank_edges
-    run -0 record -o t.prv mpirun -n "${2:-2}" ./rank_edges "$1"
-    [[ $output != *"no recorded partner"* ]]
+    record -o t.prv mpirun -n "${2:-2}" ./rank_edges "$1" 2>notes
+    [[ $(<notes) != *"no recorded partner"* ]]
 }
 
 @test "a message that is cut short has its line" {
