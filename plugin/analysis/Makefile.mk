@@ -1,6 +1,7 @@
 libtools_la_SOURCES += \
 	plugin/analysis/alike.c plugin/analysis/alike.h \
 	plugin/analysis/calltree.c plugin/analysis/calltree.h \
+	plugin/analysis/event_walk.h \
 	plugin/analysis/hardware.c plugin/analysis/hardware.h \
 	plugin/analysis/matching.c plugin/analysis/matching.h \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \

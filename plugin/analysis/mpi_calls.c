@@ -1,5 +1,6 @@
 #include "analysis/mpi_calls.h"
 
+#include "analysis/event_walk.h"
 #include "trace/extrae.h"
 
 /* Extrae's numbers for MPI functions, which are the same in every release. */
@@ -35,14 +36,14 @@ typedef struct {
     bool is_root;
 } Reader;
 
-void mpi_calls_want(Trace *trace)
-{
-    for (int64_t type = EVENT_MPI_POINT_TO_POINT; type <= EVENT_MPI_IO; type++)
-        trace_want_type(trace, type);
-    trace_want_type(trace, EVENT_MPI_ROOT);
-    trace_want_type(trace, EVENT_MPI_COMMUNICATOR);
-    trace->wants.messages = true;
-}
+const int64_t mpi_calls_types[] = {EVENT_MPI_POINT_TO_POINT,
+                                   EVENT_MPI_COLLECTIVE,
+                                   EVENT_MPI_OTHER,
+                                   EVENT_MPI_ONE_SIDED,
+                                   EVENT_MPI_IO,
+                                   EVENT_MPI_ROOT,
+                                   EVENT_MPI_COMMUNICATOR,
+                                   0};
 
 static CallKind collective_kind(const Pcf *pcf, int64_t value)
 {
@@ -119,14 +120,15 @@ static inline void take_event(Reader *reader, int64_t type, int64_t value, int64
     }
 }
 
-Rank mpi_calls_read(const Trace *trace, uint32_t thread, const Spans *work, Span period)
+Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work,
+                    Span period)
 {
     const Thread *records = &trace->threads[thread];
     const int64_t *slot_types = (const int64_t *)trace->slot_types->data;
     Reader reader = {trace, .clock = {work}};
     /* Room that is never written costs nothing, unlike moving the column as it grows. */
     column_resize(trace->job->pool, &reader.rank.calls, records->lines.count / 2);
-    for (EventWalk at = {records}; event_walk_next(&at);)
+    for (EventWalk at = {records, slots}; event_walk_next(&at);)
         if (at.time_ns >= period.begin_ns && at.time_ns <= period.end_ns)
             take_event(&reader, slot_types[at.slot], at.value, at.time_ns);
     if (reader.open_type)

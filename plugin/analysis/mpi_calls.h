@@ -28,7 +28,12 @@ typedef struct {
     bool has_point_to_point;
 } Rank;
 
-/* Before the load. */
-void mpi_calls_want(Trace *trace);
-/* The calls that a thread begins within `period`. `work` is what advances its clock. */
-Rank mpi_calls_read(const Trace *trace, uint32_t thread, const Spans *work, Span period);
+/* The event types that tell of calls; they end with 0. */
+extern const int64_t mpi_calls_types[];
+
+/*
+ * The calls that a thread begins within `period`. `slots` are those of mpi_calls_types, and `work`
+ * is what advances the thread's clock.
+ */
+Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work,
+                    Span period);

@@ -1,5 +1,6 @@
 #include "analysis/pop_threads.h"
 
+#include "analysis/event_walk.h"
 #include "analysis/hardware.h"
 #include "trace/extrae.h"
 
@@ -22,24 +23,23 @@ typedef struct {
 
 void pop_threads_want(Trace *trace)
 {
-    trace->wants.states = true;
+    trace->wants.states = trace->wants.messages = true;
     for (const int64_t *type = openmp_types; *type; type++)
         trace_want_type(trace, *type);
     trace_want_type(trace, hardware_instructions_type(trace));
     trace_want_type(trace, hardware_cycles_type(trace));
     trace_want_type(trace, EVENT_TRACING);
     trace_want_type(trace, EVENT_TRACING_MODE);
-    mpi_calls_want(trace);
+    for (const int64_t *type = mpi_calls_types; *type; type++)
+        trace_want_type(trace, *type);
 }
 
 /* A thread that does not stop in the end, or does not start, has -1 there. */
-static Span thread_roi(const Thread *thread, int slot)
+static Span thread_roi(const Thread *thread, const bool *slots)
 {
     Span roi = {-1, -1};
     size_t seen = 0, start = 0;
-    for (EventWalk at = {thread}; event_walk_next(&at);) {
-        if (at.slot != slot)
-            continue;
+    for (EventWalk at = {thread, slots}; event_walk_next(&at);) {
         bool is_on = at.value != 0;
         seen++;
         /* A start that is the very first event counts only if no restart follows. */
@@ -54,9 +54,10 @@ static Span thread_roi(const Thread *thread, int slot)
 
 bool pop_find_roi(const Trace *trace, Span *roi)
 {
+    g_autofree bool *slots = event_slots_new(trace, (int64_t[]){EVENT_TRACING, 0});
     Span all = {INT64_MAX, -1};
     for (uint32_t i = 0; i < trace->header->thread_count; i++) {
-        Span own = thread_roi(&trace->threads[i], trace_slot(trace, EVENT_TRACING));
+        Span own = thread_roi(&trace->threads[i], slots);
         if (own.begin_ns >= 0)
             all = (Span){MIN(all.begin_ns, own.begin_ns), MAX(all.end_ns, own.end_ns)};
     }
@@ -70,9 +71,9 @@ bool pop_find_roi(const Trace *trace, Span *roi)
 bool pop_is_burst_mode(const Trace *trace)
 {
     /* Extrae switches all ranks together. */
-    int slot = trace_slot(trace, EVENT_TRACING_MODE);
-    for (EventWalk at = {&trace->threads[0]}; event_walk_next(&at);)
-        if (at.slot == slot && at.value == TRACING_MODE_BURSTS)
+    g_autofree bool *slots = event_slots_new(trace, (int64_t[]){EVENT_TRACING_MODE, 0});
+    for (EventWalk at = {&trace->threads[0], slots}; event_walk_next(&at);)
+        if (at.value == TRACING_MODE_BURSTS)
             return true;
     return false;
 }
@@ -92,22 +93,23 @@ static inline void meter_read(Meter *meter, int64_t count, int64_t time_ns, int6
     meter->running_ns = running_ns;
 }
 
-static void count_useful(const Thread *thread, const Spans *running, Span period, Meter meters[2])
-{
-    SpanClock clock = {running};
-    for (EventWalk at = {thread}; event_walk_next(&at);)
-        for (int i = 0; i < 2; i++)
-            if (at.slot == meters[i].slot)
-                meter_read(&meters[i], at.value, at.time_ns, span_clock_ns(&clock, at.time_ns),
-                           period);
-}
-
 /* What is the same for all threads. */
 typedef struct {
     const Trace *trace;
     Span period;
     Meter meters[2];
+    const bool *meter_slots, *openmp_slots, *mpi_slots;
 } Setting;
+
+static void count_useful(const Setting *setting, uint32_t thread, const Spans *running,
+                         Meter meters[2])
+{
+    SpanClock clock = {running};
+    for (EventWalk at = {&setting->trace->threads[thread], setting->meter_slots};
+         event_walk_next(&at);)
+        meter_read(&meters[at.slot == meters[1].slot], at.value, at.time_ns,
+                   span_clock_ns(&clock, at.time_ns), setting->period);
+}
 
 /* Also reads the thread's MPI calls, unless `rank` is NULL. */
 static PopWork measure_work(const Setting *setting, uint32_t thread, const Spans *running,
@@ -119,9 +121,9 @@ static PopWork measure_work(const Setting *setting, uint32_t thread, const Spans
         both = spans_union(trace->job->pool, running, openmp);
     const Spans *work = openmp->count > 0 ? &both : running;
     Meter meters[2] = {setting->meters[0], setting->meters[1]};
-    count_useful(&trace->threads[thread], running, setting->period, meters);
+    count_useful(setting, thread, running, meters);
     if (rank)
-        *rank = mpi_calls_read(trace, thread, work, setting->period);
+        *rank = mpi_calls_read(trace, thread, setting->mpi_slots, work, setting->period);
     int64_t openmp_ns = spans_total_ns(openmp);
     return (PopWork){spans_total_ns(running), spans_total_ns(work) - openmp_ns, openmp_ns,
                      meters[0].sum, meters[1].sum};
@@ -134,10 +136,9 @@ static void measure_thread(const Setting *setting, uint32_t thread, PopThread *r
     uint32_t task = trace->header->thread_tasks[thread];
     uint32_t first = trace->header->tasks[task].first_thread;
     Rank *rank = thread == first ? &ranks[task] : NULL;
-    g_auto(Spans) running = spans_of_states(trace, thread, STATE_RUNNING, STATE_RUNNING, period);
-    g_auto(Spans) openmp = spans_of_events(trace, thread, openmp_types, period);
-    g_auto(Spans) off =
-        spans_of_states(trace, first, STATE_TRACING_DISABLED, STATE_TRACING_DISABLED, period);
+    g_auto(Spans) running = spans_of_state(trace, thread, STATE_RUNNING, period);
+    g_auto(Spans) openmp = spans_of_events(trace, thread, setting->openmp_slots, period);
+    g_auto(Spans) off = spans_of_state(trace, first, STATE_TRACING_DISABLED, period);
 
     *header_print_thread(trace->header, result->name, thread, '.') = '\0';
     result->has_states = trace->threads[thread].has_states;
@@ -162,12 +163,16 @@ static Meter meter_new(const Trace *trace, int64_t type)
 
 void pop_threads_measure(const Trace *trace, Span period, PopThread *threads, Rank *ranks)
 {
-    Setting setting = {trace,
-                       period,
-                       {meter_new(trace, hardware_instructions_type(trace)),
-                        meter_new(trace, hardware_cycles_type(trace))}};
+    const int64_t counters[] = {hardware_instructions_type(trace), hardware_cycles_type(trace), 0};
+    g_autofree bool *meter_slots = event_slots_new(trace, counters);
+    g_autofree bool *openmp_slots = event_slots_new(trace, openmp_types);
+    g_autofree bool *mpi_slots = event_slots_new(trace, mpi_calls_types);
+    Setting setting = {
+        trace,       period,       {meter_new(trace, counters[0]), meter_new(trace, counters[1])},
+        meter_slots, openmp_slots, mpi_slots};
     int workers = job_workers_for(trace->job, trace->counts.states);
-#pragma omp parallel for schedule(dynamic) num_threads(workers)
+    int chunk = job_chunk_for(trace->job, trace->header->thread_count);
+#pragma omp parallel for schedule(dynamic, chunk) num_threads(workers)
     for (uint32_t i = 0; i < trace->header->thread_count; i++)
         measure_thread(&setting, i, &threads[i], ranks);
 }

@@ -1,5 +1,6 @@
 #include "analysis/spans.h"
 
+#include "analysis/event_walk.h"
 #include "base/ranks.h"
 
 /* Spans must come in the order of their beginnings. */
@@ -40,41 +41,33 @@ Span trace_period(const Trace *trace)
     return period.begin_ns < period.end_ns ? period : (Span){0, trace->last_ns};
 }
 
-Spans spans_of_states(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
-                      Span period)
+/* A state that was never closed lasts until the next. */
+static inline Span state_span(const Thread *thread, size_t index, Span period)
 {
-    const State *states = trace->threads[thread].states.at;
-    size_t count = trace->threads[thread].states.count;
+    const State *state = &thread->states.at[index];
+    if (G_LIKELY(state->end_ns >= 0))
+        return (Span){state->begin_ns, state->end_ns};
+    return (Span){state->begin_ns,
+                  index + 1 < thread->states.count ? state[1].begin_ns : period.end_ns};
+}
+
+Spans spans_of_state(const Trace *trace, uint32_t thread, uint32_t state, Span period)
+{
+    const Thread *records = &trace->threads[thread];
     Spans spans = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (states[i].state < first || states[i].state > last)
-            continue;
-        Span span = {states[i].begin_ns, states[i].end_ns};
-        if (G_UNLIKELY(span.end_ns < 0)) /* never closed */
-            span.end_ns = i + 1 < count ? states[i + 1].begin_ns : period.end_ns;
-        spans_add(trace->job->pool, &spans, span, period);
-    }
+    for (size_t i = 0; i < records->states.count; i++)
+        if (records->states.at[i].state == state)
+            spans_add(trace->job->pool, &spans, state_span(records, i, period), period);
     return spans;
 }
 
-Spans spans_of_events(const Trace *trace, uint32_t thread, const int64_t *types, Span period)
+Spans spans_of_events(const Trace *trace, uint32_t thread, const bool *slots, Span period)
 {
     Spans spans = {0};
-    g_autofree bool *wanted = NULL;
-    for (const int64_t *type = types; *type; type++) {
-        if (!trace_has_type(trace, *type))
-            continue;
-        wanted = wanted ? wanted : g_new0(bool, trace->slot_types->len);
-        wanted[trace_slot(trace, *type)] = true;
-    }
-    if (!wanted)
-        return spans;
     const Thread *records = &trace->threads[thread];
     size_t depth = 0;
     int64_t begin_ns = 0;
-    for (EventWalk at = {records}; event_walk_next(&at);) {
-        if (!wanted[at.slot])
-            continue;
+    for (EventWalk at = {records, slots}; event_walk_next(&at);) {
         if (at.value != 0)
             begin_ns = depth++ == 0 ? at.time_ns : begin_ns;
         else if (depth > 0 && --depth == 0)
@@ -121,6 +114,15 @@ int64_t spans_total_ns(const Spans *spans)
 int64_t state_time_ns(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
                       Span period)
 {
-    g_auto(Spans) spans = spans_of_states(trace, thread, first, last, period);
-    return spans_total_ns(&spans);
+    const Thread *records = &trace->threads[thread];
+    int64_t total_ns = 0;
+    Span left = period; /* states may overlap, and no time counts twice */
+    for (size_t i = 0; i < records->states.count; i++) {
+        if (records->states.at[i].state < first || records->states.at[i].state > last)
+            continue;
+        Span span = state_span(records, i, period);
+        total_ns += span_overlap_ns(span, left);
+        left.begin_ns = MAX(left.begin_ns, span.end_ns);
+    }
+    return total_ns;
 }

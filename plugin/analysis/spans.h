@@ -27,15 +27,14 @@ Span span_over_ranks(const Job *job, Span span);
 /* From the first state to the last: a cut may begin long after 0, and have events past its end. */
 Span trace_period(const Trace *trace);
 
-/* When, within `period`, a thread is in a state from `first` to `last`. */
-Spans spans_of_states(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
-                      Span period);
-/* When it is inside an event of the `types`, which end with 0. A value of 0 ends the innermost. */
-Spans spans_of_events(const Trace *trace, uint32_t thread, const int64_t *types, Span period);
+/* When, within `period`, a thread is in a state. */
+Spans spans_of_state(const Trace *trace, uint32_t thread, uint32_t state, Span period);
+/* When it is inside an event of the `slots` (see event_walk.h). A value of 0 ends the innermost. */
+Spans spans_of_events(const Trace *trace, uint32_t thread, const bool *slots, Span period);
 Spans spans_union(Pool *pool, const Spans *a, const Spans *b);
 Spans spans_without(Pool *pool, const Spans *spans, const Spans *holes);
 int64_t spans_total_ns(const Spans *spans);
-/* The total of spans_of_states. */
+/* How long, within `period`, a thread is in any state from `first` to `last`. */
 int64_t state_time_ns(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,
                       Span period);
 
@@ -56,25 +55,4 @@ static inline int64_t span_clock_ns(SpanClock *clock, int64_t time_ns)
         clock->passed_ns += span.end_ns - span.begin_ns;
     }
     return clock->passed_ns;
-}
-
-/* A thread's kept events in order: for (EventWalk at = {thread}; event_walk_next(&at);) ... */
-typedef struct {
-    const Thread *thread;
-    int64_t time_ns, value;
-    int slot;
-    size_t next_event, next_line; /* private */
-} EventWalk;
-
-static inline bool event_walk_next(EventWalk *at)
-{
-    const Thread *thread = at->thread;
-    if (at->next_event == thread->events.count)
-        return false;
-    while (thread->lines.at[at->next_line].first_event <= at->next_event)
-        at->time_ns = thread->lines.at[at->next_line++].time_ns;
-    Event event = thread->events.at[at->next_event++];
-    at->slot = event.slot;
-    at->value = event_value(thread, event);
-    return true;
 }
