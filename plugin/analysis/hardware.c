@@ -8,9 +8,10 @@
 enum {
     EVENT_INSTRUCTIONS = 42000050,
     EVENT_CYCLES = 42000059,
-    EVENT_FIRST_COUNTER = 42000000,
-    EVENT_LAST_COUNTER = 42999999,
 };
+
+/* Extrae's types for PAPI's presets and native events; newer releases give the latter their own. */
+static const TypeRange counter_ranges[] = {{42000000, 42999999}, {44000000, 44999999}};
 
 static int64_t find_type(const Trace *trace, const char *wanted, int64_t usual)
 {
@@ -58,11 +59,13 @@ bool hardware_declares_flops(const Trace *trace, bool *declares, GError **error)
     return families != NULL;
 }
 
-/* Extrae's counters have a range of their own; `prvroof record` names its software counts. */
+/* `prvroof record` names its software counts. */
 static bool is_counter(int64_t type, const char *name)
 {
-    return (type >= EVENT_FIRST_COUNTER && type <= EVENT_LAST_COUNTER) ||
-           g_str_has_prefix(name, "PAPI_") || g_str_has_prefix(name, "PRVROOF_FLOPS") ||
+    for (size_t i = 0; i < G_N_ELEMENTS(counter_ranges); i++)
+        if (type >= counter_ranges[i].first && type <= counter_ranges[i].last)
+            return true;
+    return g_str_has_prefix(name, "PAPI_") || g_str_has_prefix(name, "PRVROOF_FLOPS") ||
            strcmp(name, "PRVROOF_BYTES") == 0;
 }
 
@@ -84,7 +87,8 @@ bool hardware_is_software(const Trace *trace, int64_t type)
 
 void hardware_want_all(Trace *trace)
 {
-    trace_want_types(trace, EVENT_FIRST_COUNTER, EVENT_LAST_COUNTER);
+    for (size_t i = 0; i < G_N_ELEMENTS(counter_ranges); i++)
+        trace_want_types(trace, counter_ranges[i].first, counter_ranges[i].last);
     for (guint i = 0; i < trace->pcf->types->len; i++) {
         int64_t type = ((const PcfType *)trace->pcf->types->pdata[i])->type;
         g_autofree char *name = counter_name(trace, type);
@@ -103,11 +107,17 @@ GArray *hardware_list(const Trace *trace)
     GArray *counters = g_array_new(FALSE, FALSE, sizeof(Hardware));
     g_array_set_clear_func(counters, hardware_clear);
     g_autoptr(GArray) types = trace_list_types(trace);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < types->len; i++) {
         int64_t type = g_array_index(types, int64_t, i);
-        Hardware counter = {type, counter_name(trace, type)};
-        if (counter.name)
-            g_array_append_val(counters, counter);
+        g_autofree char *name = counter_name(trace, type);
+        if (!name)
+            continue;
+        Hardware counter = {type, g_hash_table_contains(names, name)
+                                      ? g_strdup_printf("%s (%" PRId64 ")", name, type)
+                                      : g_strdup(name)};
+        g_hash_table_add(names, counter.name);
+        g_array_append_val(counters, counter);
     }
     return counters;
 }

@@ -20,5 +20,5 @@ bool hardware_is_software(const Trace *trace, int64_t type);
 
 /* Before the load: asks for every counter, whatever it counts. */
 void hardware_want_all(Trace *trace);
-/* After it: a new array of Hardware, by type, without running totals. */
+/* After it: a new array of Hardware, by type, without running totals. No names are equal. */
 GArray *hardware_list(const Trace *trace);

@@ -77,6 +77,15 @@ EOF
     [[ $output == *estimated* ]]
 }
 
+@test "native counters are profiled too, each under a name of its own" {
+    printf '%s\n' '#Paraver (01/01/25 at 10:00):90_ns:0:1:1(1:0)' \
+        2:0:1:1:1:0:60000019:1:44000007:0:44000008:0 \
+        2:0:1:1:1:90:60000019:0:44000007:70:44000008:80 >t.prv
+    printf '%s\n' EVENT_TYPE '7 44000007 L3_MISS [all]' '7 44000008 L3_MISS:u=1 [user]' >t.pcf
+    [ "$(prvroof profile t.prv --format json | jq -c '.regions[0] | [.L3_MISS, ."L3_MISS (44000008)"]')" = \
+        '[70,80]' ]
+}
+
 @test "software counts stay whole in their function, whenever the hardware is read" {
     printf '%s\n' EVENT_TYPE '7 42000050 PAPI_TOT_INS [a]' '7 96100011 PRVROOF_FLOPS_DP [b]' \
         '0 96100016 PRVROOF_UNCOUNTED [c]' >t.pcf
