@@ -93,7 +93,6 @@ static Table *make_routines(const Calls *calls)
 static void add_verdict(Table *table, const Calls *calls, const CallUse *use)
 {
     CallTotal finished = call_use_finished(use);
-
     Point point = {finished.time_ns, use->flops * finished.calls, use->bytes * finished.calls,
                    .threads = use->threads};
     Verdict verdict;

@@ -47,8 +47,7 @@ static void add_wait(Matching *matching, MpiCall *waiting, MpiCall *awaited)
     add_link(matching, &waiting->awaits, gate);
 }
 
-/* The last call that holds a time, or NULL. Messages come nearly in order, so search from `hint`.
- */
+/* The last call that holds a time, or NULL. Messages come nearly in order, hence the `hint`. */
 static MpiCall *find_call(const Rank *rank, int64_t time_ns, size_t *hint)
 {
     MpiCall *calls = rank->calls.at;

@@ -1,7 +1,7 @@
 #include "analysis/calls_tables.h"
 #include "base/escape.h"
-#include "base/output.h"
 #include "cli/commands.h"
+#include "cli/delivery.h"
 #include "plot/calls_plots.h"
 #include "plot/html.h"
 
@@ -49,9 +49,8 @@ static void write_json(const Calls *calls, const CallsTable *only, GString *out)
     escape_json_dump(out, document);
 }
 
-static bool save_html(const Job *job, const Calls *calls, const char *path, GError **error)
+static void write_page(const Calls *calls, GString *page)
 {
-    g_autoptr(GString) page = g_string_new(NULL);
     g_autoptr(Facts) facts = calls_facts(calls);
     html_begin(page, "Library calls");
     facts_write_html(facts, page);
@@ -71,7 +70,19 @@ static bool save_html(const Job *job, const Calls *calls, const char *path, GErr
         table_write_html(table, HTML_ROWS, page);
     }
     html_end(page);
-    return output_save(job, path, page, error);
+}
+
+static void write_result(const Calls *calls, Format format, const CallsTable *only, int top,
+                         GString *out)
+{
+    if (format == FORMAT_TEXT) {
+        write_text(calls, only, top ? (size_t)top : SIZE_MAX, out);
+    } else if (format == FORMAT_JSON) {
+        write_json(calls, only, out);
+    } else {
+        g_autoptr(Table) table = (only ? only : &calls_tables[CALLS_TABLE_SHAPES])->make(calls);
+        table_write_csv(table, out);
+    }
 }
 
 static bool find_table(const char *name, const CallsTable **found, GError **error)
@@ -117,19 +128,14 @@ bool command_calls(Cli *cli, GError **error)
     if (top < 0)
         return fail_usage(error, "--top takes a number from 0 up");
     g_autoptr(Calls) calls = calls_read(cli->job, cli->argv + 1, &options, error);
-    if (!calls || (html && !save_html(cli->job, calls, html, error)))
+    if (!calls)
         return false;
-    if (html && output_is_standard(html))
-        return true;
 
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (format == FORMAT_TEXT) {
-        write_text(calls, only, top ? (size_t)top : SIZE_MAX, text);
-    } else if (format == FORMAT_JSON) {
-        write_json(calls, only, text);
-    } else {
-        g_autoptr(Table) table = (only ? only : &calls_tables[CALLS_TABLE_SHAPES])->make(calls);
-        table_write_csv(table, text);
-    }
-    return cli_print(cli, text, error);
+    g_auto(Delivery) delivery = {0};
+    GString *out = delivery_add(&delivery, html);
+    if (out)
+        write_page(calls, out);
+    if ((out = delivery_add_standard(&delivery)))
+        write_result(calls, format, only, top, out);
+    return delivery_save(&delivery, cli, error);
 }

@@ -218,15 +218,20 @@ static void add_top(const Cutter *cutter, GString *text, int64_t end, bool with_
     lines_add_comments(text, cutter->header);
 }
 
-static bool write_top(Cutter *cutter, Output *output, GError **error)
+static void count_top(Cutter *cutter)
 {
     const CutRules *rules = &cutter->rules;
     g_autoptr(GString) text = g_string_new(NULL);
     add_top(cutter, text, rules->original_time ? cutter->frame.end : rules->end - rules->begin,
             rules->original_time);
     cutter->bytes = (int64_t)text->len;
-    add_top(cutter, g_string_truncate(text, 0), cutter->frame.end, true);
-    return output_write(output, text->str, text->len, error);
+}
+
+static Writer *open_writer(const Cutter *cutter, GError **error)
+{
+    g_autoptr(GString) top = g_string_new(NULL);
+    add_top(cutter, top, cutter->frame.end, true);
+    return tool_open_writer_with(cutter->call, top, error);
 }
 
 static bool write_closing_events(const Cutter *cutter, Output *output, GError **error)
@@ -247,9 +252,11 @@ static bool run_pass(Cutter *cutter, Source *source, GError **error)
     const Trace *trace = cutter->call->trace;
     cut_clear(&cutter->cut);
     cut_start(&cutter->cut, trace, cutter->rules);
-    g_autoptr(Writer) writer = writer_open(trace, cutter->call->output_path, error);
-    if (!writer || !write_top(cutter, writer->records, error) ||
-        !rewrite_source(trace->job, source, writer->records, &rewriter, cutter, error))
+    count_top(cutter);
+    g_autoptr(Writer) writer = cutter->is_writing ? open_writer(cutter, error) : NULL;
+    if ((cutter->is_writing && !writer) ||
+        !rewrite_source(trace->job, source, writer ? writer->records : NULL, &rewriter, cutter,
+                        error))
         return false;
     Frame guess = cutter->frame;
     cutter->frame = measured_frame(cutter);
@@ -264,8 +271,12 @@ static bool run_passes(Cutter *cutter, GError **error)
     const CutRules *rules = &cutter->rules;
     cutter->frame = frame_for(cutter, rules->begin,
                               MIN(rules->end, trace->header->end_ns / trace->header->tick_ns));
+    /* What a wrong guess has written to a pipe cannot be taken back. */
+    const char *path = cutter->call->output_path;
+    bool may_guess =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_test(path, G_FILE_TEST_EXISTS);
     cutter->is_writing =
-        rules->original_time || (rules->break_states && !rules->remove_first_states);
+        rules->original_time || (may_guess && rules->break_states && !rules->remove_first_states);
     if (!run_pass(cutter, trace->source, error))
         return false;
     if (cutter->is_writing)

@@ -1,5 +1,4 @@
-/* Under MPI: each rank labels the part of the file that it parsed, so it needs that part's bursts.
- */
+/* Under MPI a rank labels the part of the file that it parsed, so it needs that part's bursts. */
 #pragma once
 
 #include "roofline/points.h"

@@ -65,8 +65,6 @@ static bool read_setting(const Job *job, const xmlNode *node, const Setting *set
     g_autofree char *text = setting_text(node);
     if (setting->number)
         return setting_parse_number(node, text, setting->number, error);
-    if (!setting->flag)
-        return true;
     *setting->flag = strcmp(text, "1") == 0;
     return *setting->flag || strcmp(text, "0") == 0 ||
            xml_fail(error, node, "<%s> needs 0 or 1, not '%s'", node->name, text);

@@ -4,8 +4,7 @@
 #include "base/xml.h"
 #include "trace/trace.h"
 
-/* An element, and where its content goes. It has one of the four, or none if it is to be ignored.
- */
+/* An element, and where its content goes: to one of the four. */
 typedef struct Setting {
     const char *name; /* NULL ends a list */
     bool *flag;

@@ -130,8 +130,7 @@ bool shifter_run(const ToolCall *call, GError **error)
         return false;
     g_autoptr(GString) top = g_string_new(NULL);
     reloaded_add_header(top, header, shifted_end(header, shifts));
-    g_autoptr(Writer) writer = writer_open(call->trace, call->output_path, error);
-    return writer && output_write(writer->records, top->str, top->len, error) &&
-           writer_rewrite(writer, &rewriter, &shifter, error) &&
+    g_autoptr(Writer) writer = tool_open_writer_with(call, top, error);
+    return writer && writer_rewrite(writer, &rewriter, &shifter, error) &&
            output_write(writer->records, "\n", 1, error) && writer_commit(writer, error);
 }

@@ -50,16 +50,21 @@ static void remove_trace(const char *path)
     }
 }
 
+Writer *tool_open_writer_with(const ToolCall *call, const GString *top, GError **error)
+{
+    g_autoptr(Writer) writer = writer_open(call->trace, call->output_path, error);
+    return writer && output_write(writer->records, top->str, top->len, error)
+               ? g_steal_pointer(&writer)
+               : NULL;
+}
+
 Writer *tool_open_writer(const ToolCall *call, GError **error)
 {
     const Header *header = call->trace->header;
     g_autoptr(GString) top = g_string_new(NULL);
     lines_add_header(top, header, header->end_ns / header->tick_ns);
     lines_add_comments(top, header);
-    g_autoptr(Writer) writer = writer_open(call->trace, call->output_path, error);
-    return writer && output_write(writer->records, top->str, top->len, error)
-               ? g_steal_pointer(&writer)
-               : NULL;
+    return tool_open_writer_with(call, top, error);
 }
 
 static bool run_step(Job *job, const char *input_path, ToolCall call, GError **error)

@@ -35,11 +35,12 @@ typedef struct {
     const Trace *trace;     /* opened, and not yet read */
     const char *first_path; /* of the trace that the first step read */
     const char *output_path;
-
 } ToolCall;
 
 /* Opens the result, and writes the trace's header and comments. */
 MUST_CHECK Writer *tool_open_writer(const ToolCall *call, GError **error);
+/* The same, with `top` in their place. */
+MUST_CHECK Writer *tool_open_writer_with(const ToolCall *call, const GString *top, GError **error);
 
 MUST_CHECK bool cutter_run(const ToolCall *call, GError **error);
 MUST_CHECK bool filter_run(const ToolCall *call, GError **error);

@@ -84,6 +84,16 @@ write_long_trace() {
     diff <(tail -n +2 a.csv) <(tail -n +2 B.csv)
 }
 
+@test "a cut that takes two passes reaches a pipe once" {
+    prepare
+    sed -i 's|<original_time>|<break_states>0</break_states>&|' options.xml
+    prvroof paramedir -c two.prv options.xml -o file.prv
+    mkfifo pipe.prv
+    timeout 10 prvroof paramedir -c two.prv options.xml -o pipe.prv &
+    diff <(timeout 10 grep -v CUTTER pipe.prv) <(grep -v CUTTER file.prv)
+    wait $!
+}
+
 @test "the cutter stops at the size limit" {
     prepare
     write_long_trace >long.prv
