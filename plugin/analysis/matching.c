@@ -26,9 +26,12 @@ static uint32_t add_gate(Matching *matching)
     return (uint32_t)matching->gates.count - 1;
 }
 
+/* Links never change, so the two lists that a gate joins in a row can often share one. */
 static void add_link(Matching *matching, uint32_t *list, uint32_t gate)
 {
-    column_push(matching->trace->job->pool, &matching->links, (Link){gate, *list});
+    const Link *last = &matching->links.at[matching->links.count - 1];
+    if (matching->links.count == 1 || last->gate != gate || last->next != *list)
+        column_push(matching->trace->job->pool, &matching->links, (Link){gate, *list});
     *list = (uint32_t)matching->links.count - 1;
 }
 
@@ -204,11 +207,20 @@ static void match_requests(Matching *matching, Rank *rank)
     column_clear(&started);
 }
 
+static size_t count_calls(const Trace *trace, const Rank *ranks)
+{
+    size_t count = 0;
+    for (uint32_t task = 0; task < trace->header->task_count; task++)
+        count += ranks[task].calls.count;
+    return count;
+}
+
 void matching_make(Matching *matching, const Trace *trace, Rank *ranks, Span period)
 {
     *matching = (Matching){trace, ranks};
     column_resize(trace->job->pool, &matching->gates, 2 * trace->messages.count);
-    column_resize(trace->job->pool, &matching->links, 4 * trace->messages.count);
+    column_resize(trace->job->pool, &matching->links,
+                  4 * trace->messages.count + count_calls(trace, ranks) + 1);
     column_push(trace->job->pool, &matching->links, (Link){0});
     match_messages(matching, period);
     match_collectives(matching, trace->header->cut_original || period.begin_ns > 0);
