@@ -87,19 +87,13 @@ static G_GNUC_NO_INLINE uint32_t look_up_slot(Batch *batch, Trace *trace, int64_
     return slot == INTMAP_ABSENT ? meet_type(batch, trace, type) : slot;
 }
 
-/* Most types are told by their text, without converting it. */
 static inline uint32_t slot_of(Batch *batch, Trace *trace, const Record *record, uint32_t field)
 {
-    int32_t end = record->field_ends[field + 1], length = end - record->field_ends[field] - 1;
-    if (G_UNLIKELY(length > 8 || record->values))
-        return look_up_slot(batch, trace, record_field(record, field));
-    uint64_t text;
-    memcpy(&text, record->chunk_text + end - 8, sizeof text);
-    text = GUINT64_FROM_LE(text) >> (64 - 8 * length);
+    int64_t type = record_field(record, field);
     RecentType *recent =
-        &batch->recent_types[text * 0x9e3779b97f4a7c15U >> (64 - RECENT_TYPES_LOG2)];
-    if (G_UNLIKELY(recent->text != text))
-        *recent = (RecentType){text, look_up_slot(batch, trace, record_field(record, field))};
+        &batch->recent_types[(uint32_t)type * 0x9e3779b1U >> (32 - RECENT_TYPES_LOG2)];
+    if (G_UNLIKELY(recent->type != type))
+        *recent = (RecentType){type, look_up_slot(batch, trace, type)};
     return recent->slot;
 }
 
@@ -167,8 +161,10 @@ static void batch_restart(Batch *batch, const Trace *trace, const Index *index)
     column_restart(pool, &batch->events, events);
     column_restart(pool, &batch->wide_values, events);
     batch->messages.count = 0;
-    if (!batch->thread_shares)
+    if (!batch->thread_shares) {
         batch->thread_shares = g_new0(uint32_t, trace->header->thread_count);
+        batch->recent_types[0].type = 1; /* else it would answer for type 0 */
+    }
 }
 
 void batch_fill(Batch *batch, Trace *trace, Block *block)

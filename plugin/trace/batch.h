@@ -31,7 +31,7 @@ enum {
 };
 
 typedef struct {
-    uint64_t text;
+    int64_t type;
     uint32_t slot;
 } RecentType;
 

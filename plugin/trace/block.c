@@ -66,7 +66,9 @@ bool block_convert_odd_line(Block *block, Record *record)
     if (*record->text == '#' || (header_is_remark(*record->text) && record->text[1] == ':'))
         return true;
     int64_t *values = (int64_t *)g_array_set_size(block->values, record->field_count)->data;
+    uint32_t *numbers = block->index.numbers + (block->line_start - record->field_count);
     for (uint32_t field = 0; field < record->field_count; field++) {
+        numbers[field] = NUMBER_IS_PARTIAL;
         const char *at = record_field_text(record, field);
         const char *end = record_field_text(record, field + 1) - 1;
         const char *fault = convert_number(at, end, &values[field]);

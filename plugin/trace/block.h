@@ -79,12 +79,13 @@ static ALWAYS_INLINE bool block_next(Block *block, Record *record)
         uint32_t line_end = block->index.line_ends[line];
         const int32_t *ends = block->index.field_ends + block->line_start;
         uint32_t field_count = line_end - block->line_start;
-        block->line_start = line_end;
         *record = (Record){.field_count = field_count,
                            .text = block->chunk.text + (ends[0] + 1),
                            .length = (uint32_t)(ends[field_count] - ends[0] - 1),
                            .chunk_text = block->chunk.text,
-                           .field_ends = ends};
+                           .field_ends = ends,
+                           .numbers = block->index.numbers + block->line_start};
+        block->line_start = line_end;
         if (G_UNLIKELY(line == block->index.odd_lines[block->odd_done])) {
             Record odd = *record;
             if (!block_convert_odd_line(block, &odd))

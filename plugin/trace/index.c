@@ -1,5 +1,6 @@
 #include "trace/index.h"
 
+#include "trace/digits.h"
 #include "trace/primitives.h"
 
 enum {
@@ -32,7 +33,8 @@ static inline uint32_t count_below_lowest(uint64_t mask, uint64_t bits)
 
 static ALWAYS_INLINE void index_with(Index *index, const char *text, size_t length,
                                      ByteClasses (*classify)(const char *),
-                                     void (*list_bits)(int32_t *, int32_t, uint64_t))
+                                     void (*list_bits)(int32_t *, int32_t, uint64_t),
+                                     void (*convert)(uint32_t *, const char *, const int32_t *))
 {
     int32_t *field_ends = index->field_ends;
     uint32_t *line_ends = index->line_ends;
@@ -69,17 +71,23 @@ static ALWAYS_INLINE void index_with(Index *index, const char *text, size_t leng
     }
     index->odd_lines[odd_count] = UINT32_MAX;
     index->line_count = lines;
+
+    for (uint32_t i = 0; i < CONVERTED_AT_ONCE; i++)
+        field_ends[fields + i] = field_ends[fields + i - 1] + 1;
+    uint32_t *numbers = index->numbers;
+    for (uint32_t field = 0; field + 1 < fields; field += CONVERTED_AT_ONCE)
+        convert(numbers + field, text, field_ends + field);
 }
 
 #if defined(__x86_64__)
 TARGET_AVX2 static void index_avx2(Index *index, const char *text, size_t length)
 {
-    index_with(index, text, length, classify_avx2, list_bits_plain);
+    index_with(index, text, length, classify_avx2, list_bits_plain, convert_avx2);
 }
 
 TARGET_AVX512 static void index_avx512(Index *index, const char *text, size_t length)
 {
-    index_with(index, text, length, classify_avx512, list_bits_avx512);
+    index_with(index, text, length, classify_avx512, list_bits_avx512, convert_avx2);
 }
 #endif
 
@@ -89,6 +97,7 @@ void index_build(Index *index, const char *text, size_t length, VectorPath path)
         index_clear(index);
         index->capacity = length + length / 8 + SLACK_ENTRIES;
         index->field_ends = g_new(int32_t, index->capacity);
+        index->numbers = g_new(uint32_t, index->capacity);
         index->line_ends = g_new(uint32_t, index->capacity);
         index->odd_lines = g_new(uint32_t, index->capacity);
     }
@@ -102,17 +111,18 @@ void index_build(Index *index, const char *text, size_t length, VectorPath path)
         break;
 #elif defined(__aarch64__)
     case VECTOR_NEON:
-        index_with(index, text, length, classify_neon, list_bits_plain);
+        index_with(index, text, length, classify_neon, list_bits_plain, convert_neon);
         break;
 #endif
     default:
-        index_with(index, text, length, classify_plain, list_bits_plain);
+        index_with(index, text, length, classify_plain, list_bits_plain, convert_plain);
     }
 }
 
 void index_clear(Index *index)
 {
     g_free(index->field_ends);
+    g_free(index->numbers);
     g_free(index->line_ends);
     g_free(index->odd_lines);
     *index = (Index){0};

@@ -1,5 +1,5 @@
 /*
- * All the vector code of the reader.
+ * The vector code that finds fields.
  *   classify_*   sorts 64 bytes into classes, one bit a byte.
  *   list_bits_*  writes base + the position of each set bit, and may write 16 entries more.
  */

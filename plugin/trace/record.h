@@ -1,9 +1,7 @@
-/* One checked line of a .prv. Its numbers are converted only when they are asked for. */
+/* One checked line of a .prv. */
 #pragma once
 
-#include "base/error.h"
-
-#include <string.h>
+#include "trace/digits.h"
 
 typedef enum {
     RECORD_REMARK, /* a comment or communicator among the records; it has only its text */
@@ -50,34 +48,24 @@ typedef struct {
 
     const char *chunk_text; /* private from here on */
     const int32_t *field_ends;
+    const uint32_t *numbers;
     const int64_t *values; /* of a line with signs or very long numbers, converted already */
 } Record;
-
-/* The value of the `count` digits, 1 to 8, before `end`. Reads the 8 bytes before `end`. */
-static inline uint64_t digits_value(const char *end, int32_t count)
-{
-    uint64_t word;
-    memcpy(&word, end - 8, sizeof word);
-    word = GUINT64_FROM_LE(word) & 0x0f0f0f0f0f0f0f0fU << (64 - 8 * count);
-    word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ffU;
-    word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffffU;
-    return word * (10000ULL << 32 | 1) >> 32;
-}
 
 /* As in Paraver, a value from 2^63 up wraps to a negative one. */
 static ALWAYS_INLINE int64_t record_field(const Record *record, uint32_t field)
 {
+    uint32_t number = record->numbers[field];
+    if (G_LIKELY(number < NUMBER_IS_PARTIAL))
+        return number;
     if (G_UNLIKELY(record->values))
         return record->values[field];
-    int32_t end = record->field_ends[field + 1];
+    int32_t end = record->field_ends[field + 1] - 8;
     int32_t count = end - record->field_ends[field] - 1;
-    const char *at = record->chunk_text + end;
-    if (count <= 8)
-        return (int64_t)digits_value(at, count);
-    uint64_t high = G_LIKELY(count <= 16)
-                        ? digits_value(at - 8, count - 8)
-                        : digits_value(at - 16, count - 16) * 100000000 + digits_value(at - 8, 8);
-    return (int64_t)(high * 100000000 + digits_value(at, 8));
+    uint64_t high = digits_value(record->chunk_text + end, count);
+    if (G_UNLIKELY(count > 8))
+        high += digits_value(record->chunk_text + end - 8, count - 8) * 100000000ULL;
+    return (int64_t)(high * 100000000 + (number - NUMBER_IS_PARTIAL));
 }
 
 /* Where a field starts, for copying text. For `field_count` it is one beyond the line's end. */

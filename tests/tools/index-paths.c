@@ -36,14 +36,17 @@ static bool same(const Index *a, const Index *b)
     return a->line_count == b->line_count &&
            memcmp(a->line_ends, b->line_ends, a->line_count * sizeof *a->line_ends) == 0 &&
            memcmp(a->odd_lines, b->odd_lines, (odd + 1) * sizeof *a->odd_lines) == 0 &&
+           memcmp(a->numbers, b->numbers, a->line_ends[a->line_count - 1] * sizeof *a->numbers) ==
+               0 &&
            memcmp(a->field_ends, b->field_ends,
                   (a->line_ends[a->line_count - 1] + 1) * sizeof *a->field_ends) == 0;
 }
 
 int main(void)
 {
-    static char text[1 << 20];
-    size_t length = fread(text, 1, sizeof text - 128, stdin);
+    static char buffer[1 << 20];
+    char *text = buffer + 64;
+    size_t length = fread(text, 1, sizeof buffer - 192, stdin);
     text[length++] = '\n';
     Index plain = {0}, other = {0};
     index_build(&plain, text, length, VECTOR_PLAIN);
