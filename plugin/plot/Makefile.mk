@@ -8,4 +8,4 @@ libtools_la_SOURCES += \
 	plugin/plot/svg.c plugin/plot/svg.h
 
 unit_tests += \
-	tests/unit/plot/layout.c
+	tests/unit/plot/layout.c tests/unit/plot/roofline_plot.c

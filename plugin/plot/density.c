@@ -43,3 +43,12 @@ Density *density_new(const Roofline *roofline)
     ranks_sum(job, &density->placed_ns, 1);
     return density;
 }
+
+uint64_t density_most_ns(const Density *density)
+{
+    uint64_t most_ns = 0;
+    for (int x = 0; x < DENSITY_CELLS; x++)
+        for (int y = 0; y < DENSITY_CELLS; y++)
+            most_ns = MAX(most_ns, density->time_ns[x][y]);
+    return most_ns;
+}

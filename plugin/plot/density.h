@@ -17,6 +17,9 @@ typedef struct {
 /* Free it with g_free. */
 Density *density_new(const Roofline *roofline);
 
+/* The time in the fullest cell. */
+uint64_t density_most_ns(const Density *density);
+
 /* log2 of the value at a cell's lower edge. */
 static inline double density_edge_log2(int cell)
 {

@@ -9,7 +9,7 @@ enum {
     MARGIN = 16,
     FONT = 13,
     ROW_HEIGHT = 24,
-    CELL_WIDTH = 66,
+    CELL_WIDTH = 76,
     INDENT = 14,
     PLOT_GAP = 76, /* holds the labels of the vertical axis */
     PLOT_WIDTH = 300,

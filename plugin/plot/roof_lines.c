@@ -14,6 +14,7 @@ enum {
     LABEL_STEPS = 40,
     LABEL_ROWS = 4, /* above the line, below it, and further off on either side */
     LINE_COST = 4,
+    COVERED_PIXELS = 3,
     /* How far the axes reach from the ridges, as factors. */
     SLOPE_SHOWN = 8,
     FLAT_SHOWN = 6,
@@ -87,16 +88,28 @@ static int list_lines(const Roofs *roofs, uint32_t threads, const Axes *axes, Li
     return count;
 }
 
+/* Slopes are parallel, and all end at the peak. */
+static bool covers_later(const Line *lines, int count)
+{
+    for (int i = 1; i < count && !lines[i].is_flat; i++)
+        if (fabs(lines[i].stroke.to.x - lines->stroke.to.x) < COVERED_PIXELS)
+            return true;
+    return false;
+}
+
 void roof_lines_draw(const Roofs *roofs, uint32_t threads, const Axes *axes, Layout *layout,
                      GString *out)
 {
     Line lines[LINES_MAX];
-    for (int i = list_lines(roofs, threads, axes, lines); i-- > 0;) {
+    int count = list_lines(roofs, threads, axes, lines);
+    for (int i = count; i-- > 0;) {
         const Stroke *stroke = &lines[i].stroke;
-        g_autofree char *style =
-            g_strdup_printf("stroke=\"#%06x\" %s", lines[i].colour,
-                            lines[i].is_dashed ? "stroke-width=\"1.2\" stroke-dasharray=\"6 4\""
-                                               : "stroke-width=\"2.2\" stroke-linecap=\"round\"");
+        /* Gaps let a level of nearly the same bandwidth show through. */
+        const char *pen = lines[i].is_dashed ? "stroke-width=\"1.2\" stroke-dasharray=\"6 4\""
+                          : covers_later(lines + i, count - i)
+                              ? "stroke-width=\"2.2\" stroke-dasharray=\"16\""
+                              : "stroke-width=\"2.2\" stroke-linecap=\"round\"";
+        g_autofree char *style = g_strdup_printf("stroke=\"#%06x\" %s", lines[i].colour, pen);
         svg_line(out, stroke->from.x, stroke->from.y, stroke->to.x, stroke->to.y, style);
         layout_add(layout, *stroke, LINE_COST);
     }

@@ -9,6 +9,7 @@
 /* The axes take in regions with this share of the time, and all but this tail of the bursts. */
 #define FITTED_SHARE 0.002
 #define DENSITY_TAIL 0.005
+#define DENSITY_COST 0.25 /* for each row of dark cells that a label covers */
 
 enum {
     WIDTH = 860,
@@ -21,6 +22,8 @@ enum {
     NAME_DIRECTIONS = 12,
     DISC_COST = 9,
     DENSITY_SHADES = 6,
+    DARK_RANGE = 16, /* of time, over the two darkest shades */
+    TOTAL_RADIUS = 6,
 };
 
 typedef struct {
@@ -82,25 +85,23 @@ static void fit_axes(Plot *plot)
     axes_settle(&plot->axes);
 }
 
+static Spot cell_corner(const Plot *plot, int x, int y)
+{
+    return axes_spot(&plot->axes, exp2(density_edge_log2(x)), exp2(density_edge_log2(y)));
+}
+
 /* One path for each shade; each shade stands for a quarter of the time of the next. */
-static void draw_density(const Plot *plot)
+static void draw_density(const Plot *plot, uint64_t most_ns)
 {
     const Density *density = plot->density;
-    uint64_t most_ns = 0;
     GString *paths[DENSITY_SHADES];
     for (int shade = 0; shade < DENSITY_SHADES; shade++)
         paths[shade] = g_string_new(NULL);
     for (int x = 0; x < DENSITY_CELLS; x++)
-        for (int y = 0; y < DENSITY_CELLS; y++)
-            most_ns = MAX(most_ns, density->time_ns[x][y]);
-    for (int x = 0; x < DENSITY_CELLS; x++)
         for (int y = 0; y < DENSITY_CELLS; y++) {
             if (density->time_ns[x][y] == 0)
                 continue;
-            Spot from =
-                axes_spot(&plot->axes, exp2(density_edge_log2(x)), exp2(density_edge_log2(y + 1)));
-            Spot to =
-                axes_spot(&plot->axes, exp2(density_edge_log2(x + 1)), exp2(density_edge_log2(y)));
+            Spot from = cell_corner(plot, x, y + 1), to = cell_corner(plot, x + 1, y);
             /* Cells beyond the axes are a thin line on the frame. */
             double width = MAX(to.x - from.x, 2), height = MAX(to.y - from.y, 2);
             int shade = (int)(log2((double)most_ns / (double)density->time_ns[x][y]) / 2);
@@ -115,6 +116,22 @@ static void draw_density(const Plot *plot)
                                    0.65 * pow(0.65, shade), paths[shade]->str);
         g_string_free(paths[shade], TRUE);
     }
+}
+
+/* Each row's runs of dark cells, on which a label is hard to read. */
+static void lay_density(const Plot *plot, uint64_t dark_ns)
+{
+    for (int y = 0; y < DENSITY_CELLS; y++)
+        for (int first = 0, end = 0; first < DENSITY_CELLS; first = ++end) {
+            while (end < DENSITY_CELLS && plot->density->time_ns[end][y] > dark_ns)
+                end++;
+            if (end == first)
+                continue;
+            Spot from = cell_corner(plot, first, y + 1), to = cell_corner(plot, end, y);
+            double middle = (from.y + to.y) / 2;
+            layout_add(plot->layout, (Stroke){{from.x, middle}, {to.x, middle}, middle - from.y},
+                       DENSITY_COST);
+        }
 }
 
 static Stroke disc_of(const Plot *plot, const Region *region)
@@ -168,10 +185,34 @@ static void draw_disc(const Plot *plot, const Region *region)
     layout_add(plot->layout, disc, DISC_COST);
 }
 
-static void name_disc(const Plot *plot, const Region *region)
+/* A diamond, as on the page. */
+static Stroke draw_total(const Plot *plot)
 {
-    g_autofree char *name = svg_shorten(region->name, NAME_CHARACTERS);
-    Stroke disc = disc_of(plot, region), candidates[NAME_RINGS * NAME_DIRECTIONS];
+    Stroke mark = disc_of(plot, &plot->roofline->total);
+    mark.radius = TOTAL_RADIUS;
+    g_string_append_printf(plot->out,
+                           "<path class=\"total\" transform=\"translate(%.1f %.1f) scale(%d)\" "
+                           "d=\"M0 -1L1 0L0 1L-1 0z\" stroke=\"white\" stroke-width=\"0.15\"/>\n",
+                           mark.from.x, mark.from.y, TOTAL_RADIUS);
+    layout_add(plot->layout, mark, DISC_COST);
+    return mark;
+}
+
+/* Of a long "__mesh_MOD_refine (mesh.f90:12)", "refine:12" tells the most. A new string. */
+static char *short_name(const char *name)
+{
+    if (strlen(name) <= NAME_CHARACTERS)
+        return svg_shorten(name, NAME_CHARACTERS);
+    g_autoptr(GRegex) padding =
+        g_regex_new("^__\\w+?_MOD_| \\([^()]+(:\\d+)\\)$", G_REGEX_RAW, 0, NULL);
+    g_autofree char *core = g_regex_replace(padding, name, -1, 0, "\\1", 0, NULL);
+    return svg_shorten(core ? core : name, NAME_CHARACTERS);
+}
+
+static void name_disc(const Plot *plot, Stroke disc, const char *text)
+{
+    g_autofree char *name = short_name(text);
+    Stroke candidates[NAME_RINGS * NAME_DIRECTIONS];
     Spot anchors[NAME_RINGS * NAME_DIRECTIONS];
     double half = svg_text_width(name, NAME_SIZE) / 2, radius = NAME_SIZE / 2.0 + 0.5;
     for (int i = 0; i < NAME_RINGS * NAME_DIRECTIONS; i++) {
@@ -228,6 +269,25 @@ static void draw_captions(const Plot *plot, const char *title)
     svg_text(plot->out, left, HEIGHT - 12, 11.5, "fill=\"" SVG_FAINT_INK "\"", text->str);
 }
 
+/* Labels come last, so that they avoid all else. */
+static void draw_marks(const Plot *plot)
+{
+    const Roofline *roofline = plot->roofline;
+    for (unsigned i = 0; i < plot->shown->len; i++)
+        draw_disc(plot, plot->shown->pdata[i]);
+    bool has_total = roofline->regions.count > 1 && can_place(&roofline->total);
+    Stroke total = has_total ? draw_total(plot) : (Stroke){0};
+    if (roofline->roofs)
+        roof_lines_label(roofline->roofs, roofline->total.point.threads, &plot->axes, plot->layout,
+                         plot->out);
+    if (has_total)
+        name_disc(plot, total, "Total");
+    for (unsigned i = 0; i < plot->shown->len && i < NAMED_MAX; i++) {
+        const Region *region = plot->shown->pdata[i];
+        name_disc(plot, disc_of(plot, region), region->name);
+    }
+}
+
 void roofline_plot(const Roofline *roofline, const Roofline *baseline, GString *out)
 {
     g_autoptr(GHashTable) before = report_index_regions(baseline);
@@ -247,15 +307,12 @@ void roofline_plot(const Roofline *roofline, const Roofline *baseline, GString *
         "<defs><marker id=\"moved\" viewBox=\"0 0 8 8\" refX=\"8\" refY=\"4\" markerWidth=\"8\" "
         "markerHeight=\"8\" orient=\"auto\"><path d=\"M0 0L8 4L0 8z\"/></marker></defs>\n");
     axes_draw(&plot.axes, "Arithmetic intensity (FLOP/byte)", "Performance (GFLOP/s)", out);
-    draw_density(&plot);
+    uint64_t most_ns = density_most_ns(density);
+    draw_density(&plot, most_ns);
+    lay_density(&plot, most_ns / DARK_RANGE);
     if (roofline->roofs)
         roof_lines_draw(roofline->roofs, threads, &plot.axes, layout, out);
-    for (unsigned i = 0; i < shown->len; i++)
-        draw_disc(&plot, shown->pdata[i]);
-    if (roofline->roofs)
-        roof_lines_label(roofline->roofs, threads, &plot.axes, layout, out);
-    for (unsigned i = 0; i < shown->len && i < NAMED_MAX; i++)
-        name_disc(&plot, shown->pdata[i]);
+    draw_marks(&plot);
     draw_captions(&plot, title);
     svg_end(out);
 }

@@ -1,4 +1,4 @@
-/* The roofline as a picture: roofs, regions as discs sized by time, and bursts as a density. */
+/* The roofline as a picture: roofs, the total, regions as discs, and bursts as a density. */
 #pragma once
 
 #include "roofline/roofline.h"
