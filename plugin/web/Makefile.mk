@@ -52,6 +52,6 @@ uninstall-run-menu:
 
 EXTRA_DIST += $(page_files) plugin/web/embed.sh
 EXTRA_DIST += package.json package-lock.json eslint.config.js tsconfig.json tests/browser \
-	tests/bench/gui.js
+	tests/bench/gui.js tests/bench/interactive tests/bench/module
 unit_tests += tests/unit/web/site.c
 cli_tests += tests/cli/gui.bats

@@ -1,4 +1,5 @@
 // Times the page as a user meets it: node tests/bench/gui.js TRACE [OPTION...]
+// Prints a heading and one row, in milliseconds. An action has its median and its worst time.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,6 +7,14 @@ import path from "node:path";
 import { BUILD_DIR, launchChromium, settled } from "../browser/chromium.js";
 
 const RUNS = 7;
+
+/** For each run, a control and its new value; a control without a value is clicked. */
+const ACTIONS = {
+  zoom: (run) => [run % 2 ? "#zoom-out" : "#zoom-in"],
+  colour: (run) => ["#colour", run % 2 ? "thread" : "region"],
+  duration: (run) => ["[data-state=min-duration]", `${run + 1}ns`],
+  time: (run) => ["#begin", `${run + 1}us`],
+};
 
 /** In the page: from the action until the frame after the server's answer was drawn. */
 async function timeRedraw([selector, value]) {
@@ -21,16 +30,14 @@ async function timeRedraw([selector, value]) {
   return performance.now() - start;
 }
 
-async function report(page, name, actionOf) {
+async function timeAction(page, actionOf) {
   const times = [];
   for (let run = 0; run < RUNS; run++) {
     times.push(await page.evaluate(timeRedraw, actionOf(run)));
     await settled(page);
   }
   times.sort((a, b) => a - b);
-  console.log(
-    `${name}: median ${times[RUNS >> 1].toFixed(0)} ms, worst ${times.at(-1).toFixed(0)} ms`,
-  );
+  return `${times[RUNS >> 1].toFixed(0)}/${times.at(-1).toFixed(0)}`;
 }
 
 const browser = await launchChromium();
@@ -42,16 +49,17 @@ const server = spawn(
   { stdio: ["ignore", "pipe", "inherit"] },
 );
 try {
-  const [address] = await once(server.stdout, "data", { signal: AbortSignal.timeout(600e3) });
-  console.log(`address: ${(performance.now() - start).toFixed(0)} ms`);
-  await page.goto(String(address));
-  await page.waitForFunction(() => document.querySelector("#plot .legend"));
-  console.log(`first plot: ${(performance.now() - start).toFixed(0)} ms`);
+  const [address] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+  if (!Buffer.isBuffer(address)) throw new Error("prvroof gui gave no address");
+  const row = { address: (performance.now() - start).toFixed(0) };
+  await page.goto(String(address), { waitUntil: "commit" });
+  await page.waitForFunction(() => document.querySelector("#plot .heading"));
+  row.plot = (performance.now() - start).toFixed(0);
   await settled(page);
-  await report(page, "filter by duration", (run) => ["[data-state=min-duration]", `${run + 1}ns`]);
-  await report(page, "colour", (run) => ["#colour", run % 2 ? "thread" : "region"]);
-  await report(page, "zoom", (run) => [run % 2 ? "#zoom-out" : "#zoom-in"]);
-  await report(page, "filter by time", (run) => ["#begin", `${run + 1}ms`]);
+  for (const [name, actionOf] of Object.entries(ACTIONS))
+    row[name] = await timeAction(page, actionOf);
+  for (const cells of [Object.keys(row), Object.values(row)])
+    console.log(cells.map((cell) => cell.padStart(10)).join(""));
 } finally {
   server.kill();
   await browser.close();
