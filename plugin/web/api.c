@@ -53,11 +53,10 @@ json_t *api_setup(Session *session, Query *query G_GNUC_UNUSED, GError **error G
     for (unsigned i = 0; i < session->machines.names->len; i++)
         json_array_append_new(machines, json_string(session->machines.names->pdata[i]));
     return json_pack(
-        "{s:o, s:o, s:o, s:I, s:I, s:i, s:o, s:o, s:o, s:b, s:O}", "trace",
-        file_name_json(trace->path), "baseline", file_name_json(session->settings.baseline_path),
-        "window", escape_json_text(window ? window->name : NULL), "last_ns",
-        (json_int_t)trace->last_ns, "offset_ns", (json_int_t)trace->header->cut_offset_ns,
-        "threads", (int)trace->header->thread_count, "machines", machines, "groupings",
+        "{s:o, s:o, s:o, s:I, s:I, s:o, s:o, s:o, s:b, s:O}", "trace", file_name_json(trace->path),
+        "baseline", file_name_json(session->settings.baseline_path), "window",
+        escape_json_text(window ? window->name : NULL), "last_ns", (json_int_t)trace->last_ns,
+        "offset_ns", (json_int_t)trace->header->cut_offset_ns, "machines", machines, "groupings",
         groupings_json(session), "roof_codes", roof_codes_json(), "syncs",
         session->sync_path != NULL, "arguments", session->first_arguments);
 }
@@ -81,10 +80,11 @@ json_t *api_timeline(Session *session, Query *query, GError **error)
         return NULL;
     bool by_roof = scene->roofline->roofs && !query_text(query, "plot-colours");
     view = (StripView){span[0], span[1], (uint32_t)columns, (uint32_t)rows, by_roof, view.pick};
-    return json_pack("{s:o, s:b, s:o, s:o}", "raster",
-                     strip_json(&scene->dots, &view, session->job), "by_roof", by_roof,
-                     "first_thread", thread_name_json(trace->header, 0), "last_thread",
-                     thread_name_json(trace->header, trace->header->thread_count - 1));
+    const Dots *dots = &scene->dots;
+    return json_pack("{s:o, s:b, s:o, s:o}", "raster", strip_json(dots, &view, session->job),
+                     "by_roof", by_roof, "first_thread",
+                     thread_name_json(trace->header, dots->lanes.at[0]), "last_thread",
+                     thread_name_json(trace->header, dots->lanes.at[dots->lanes.count - 1]));
 }
 
 static json_t *shares_json(const Region *region)
@@ -133,16 +133,20 @@ static json_t *dot_json(const Dot *dot, const Roofline *roofline, uint32_t threa
 json_t *api_dot(Session *session, Query *query, GError **error)
 {
     Box near, view = {.x.high = DOT_X_INFINITE};
-    double index = 0, at_ns = 0;
+    double index = 0, down = NAN, at_ns = 0;
     if (!query_box(query, "near", &near, error) || !query_box(query, "view", &view, error) ||
         !query_number(query, "thread", 0, session->study->trace->header->thread_count - 1, &index,
                       error) ||
+        !query_number(query, "down", 0, 1, &down, error) ||
         !query_number(query, "at", 0, TIME_NS_MAX, &at_ns, error))
         return NULL;
     const Scene *scene = session_scene(session, query, error);
     if (!scene)
         return NULL;
-    uint32_t thread = (uint32_t)index;
+    size_t lanes = scene->dots.lanes.count;
+    uint32_t thread = isnan(down)
+                          ? (uint32_t)index
+                          : scene->dots.lanes.at[MIN((size_t)(down * (double)lanes), lanes - 1)];
     bool is_in_plot = query_text(query, "near") != NULL;
     const Dot *dot = is_in_plot ? cloud_find(&scene->dots, &near, view.x.high, &thread)
                                 : dots_at_time(&scene->dots, thread, (int64_t)at_ns);

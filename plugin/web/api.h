@@ -10,7 +10,10 @@ json_t *api_setup(Session *session, Query *query, GError **error);
 /* The roofs, the regions, and the dots in `view`; without a view, in one that fits them. */
 json_t *api_plot(Session *session, Query *query, GError **error);
 json_t *api_timeline(Session *session, Query *query, GError **error);
-/* All about the dot that is `near` a place in the plot, or else on a `thread` `at` a time. */
+/*
+ * All about the dot that is `near` a place in the plot; or else `at` a time, on a `thread` or a
+ * share of the way `down` the timeline.
+ */
 json_t *api_dot(Session *session, Query *query, GError **error);
 /* The range of Paraver's last Time Sync. */
 json_t *api_sync(Session *session, Query *query, GError **error);

@@ -194,17 +194,24 @@ static void fill_thread(ThreadDots *dots, Picker *picker, const Selection *selec
     *dots = own;
 }
 
-static void cut_into_runs(Dots *dots, Pool *pool)
+static void list_runs(Dots *dots, const Selection *selection)
 {
-    dots->count = dots->runs.count = 0;
+    Pool *pool = selection->trace->job->pool;
+    dots->count = dots->runs.count = dots->lanes.count = 0;
     for (uint32_t thread = 0; thread < dots->thread_count; thread++) {
+        if (selection->threads && !selection->threads[thread])
+            continue;
         const ThreadDots *own = &dots->threads[thread];
+        uint32_t lane = (uint32_t)dots->lanes.count;
         for (size_t first = 0; first < own->count; first += RUN_DOTS_MAX) {
             uint32_t count = (uint32_t)MIN(own->count - first, RUN_DOTS_MAX);
-            column_push(pool, &dots->runs, (DotRun){own->at + first, count, thread});
+            column_push(pool, &dots->runs, (DotRun){own->at + first, count, thread, lane});
         }
+        column_push(pool, &dots->lanes, thread);
         dots->count += own->count;
     }
+    if (dots->lanes.count == 0)
+        column_push(pool, &dots->lanes, 0);
 }
 
 static inline int extent_bin(float power)
@@ -269,7 +276,7 @@ void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait tra
             fill_thread(&dots->threads[thread], &picker, selection, thread, bunch, trait, &own);
         tally_merge(tally, &own);
     }
-    cut_into_runs(dots, tally->pool);
+    list_runs(dots, selection);
     place_dots(dots, selection->trace->job);
 }
 
@@ -286,6 +293,7 @@ void dots_clear(Dots *dots)
 {
     for (uint32_t thread = 0; thread < dots->thread_count; thread++)
         column_clear(&dots->threads[thread]);
+    column_clear(&dots->lanes);
     column_clear(&dots->runs);
     g_free(dots->threads);
     *dots = (Dots){0};

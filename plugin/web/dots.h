@@ -37,12 +37,13 @@ typedef COLUMN(Dot) ThreadDots;
 /* Some consecutive dots of one thread. */
 typedef struct {
     Dot *at;
-    uint32_t count, thread;
+    uint32_t count, thread, lane;
 } DotRun;
 
 typedef struct {
     uint32_t thread_count;
-    ThreadDots *threads; /* each in time order */
+    ThreadDots *threads;    /* each in time order */
+    COLUMN(uint32_t) lanes; /* the threads that the selection takes, or else the first */
     /* The same dots in short runs, so that workers can share even a single thread's. */
     COLUMN(DotRun) runs;
     size_t count;

@@ -41,6 +41,8 @@ typedef struct {
     const Window *window;
     const Palette *palette;
     ColourBy by;
+    /* Where threads are too many to keep a colour each, those of the selection share them out. */
+    const uint32_t *lanes;
     /* Colours come from the ramp, between these values, or else stand for categories. */
     bool has_ramp;
     double low, high;
@@ -93,7 +95,7 @@ static void use_ramp(Painter *painter, const uint32_t *stops, double low, double
 
 static void choose_ramp(Painter *painter, const Dots *dots)
 {
-    uint32_t threads = dots->thread_count;
+    size_t threads = dots->lanes.count;
     int64_t begin_ns = 0, end_ns = 0;
     if (painter->by == COLOUR_BY_TIME)
         dots_span(dots, &begin_ns, &end_ns);
@@ -104,13 +106,13 @@ static void choose_ramp(Painter *painter, const Dots *dots)
     else if (painter->by == COLOUR_BY_TIME)
         use_ramp(painter, sequence_stops, (double)begin_ns, (double)end_ns);
     else if (painter->by == COLOUR_BY_THREAD && threads > LEGEND_ENTRIES_MAX)
-        use_ramp(painter, sequence_stops, 0, threads - 1);
+        use_ramp(painter, sequence_stops, 0, (double)threads - 1);
     else if (painter->by == COLOUR_BY_LOADS)
         use_ramp(painter, sequence_stops, 0, 1);
 }
 
 /* A number on the ramp, or a category's key. */
-static inline double dot_value(const Painter *painter, const Dot *dot, uint32_t thread,
+static inline double dot_value(const Painter *painter, const Dot *dot, DotRun run,
                                const Verdict *verdict)
 {
     switch (painter->by) {
@@ -121,7 +123,7 @@ static inline double dot_value(const Painter *painter, const Dot *dot, uint32_t 
     case COLOUR_BY_TIME:
         return ((double)dot->begin_ns + (double)dot->end_ns) / 2;
     case COLOUR_BY_THREAD:
-        return thread;
+        return painter->lanes ? run.lane : run.thread;
     default:
         return dot->trait;
     }
@@ -185,8 +187,12 @@ static char *category_name(const Painter *painter, int64_t category)
         return g_strdup(category == ISA_COUNT ? "none" : isa_name((Isa)category));
     case COLOUR_BY_REGION:
         break;
+    case COLOUR_BY_WINDOW:
+        grouping.rule = GROUP_BY_WINDOW;
+        break;
     default:
-        grouping.rule = painter->by == COLOUR_BY_WINDOW ? GROUP_BY_WINDOW : GROUP_BY_THREAD;
+        grouping.rule = GROUP_BY_THREAD;
+        category = painter->lanes ? painter->lanes[category] : category;
     }
     return grouping_region_name(&grouping, category);
 }
@@ -231,7 +237,7 @@ static void paint_run(const Painter *painter, DotRun run, Categories *met)
         metrics_compute(&(Point){1, dot->gflops, dot->gbs, .threads = dot->threads}, roofs,
                         &verdict);
         dot->roof = roofs ? (uint8_t)verdict.at[METRIC_ROOF] : ROOF_UNMEASURED;
-        double value = dot_value(painter, dot, run.thread, &verdict);
+        double value = dot_value(painter, dot, run, &verdict);
         if (painter->has_ramp) {
             dot->colour = ramp_colour(painter, value);
             continue;
@@ -296,7 +302,7 @@ static json_t *ramp_end_json(const Painter *painter, double value)
     if (painter->by == COLOUR_BY_TIME)
         end = print_time(text, value + (double)header->cut_offset_ns);
     else if (painter->by == COLOUR_BY_THREAD)
-        end = header_print_thread(header, text, (uint32_t)value, '.');
+        end = header_print_thread(header, text, painter->lanes[(size_t)value], '.');
     else if (painter->by == COLOUR_BY_LOADS)
         end = g_stpcpy(print_real(text, value * 100), "%");
     else if (painter->by == COLOUR_BY_DISTANCE)
@@ -319,7 +325,8 @@ static json_t *ramp_json(const Painter *painter)
 json_t *paint_dots(Dots *dots, const Roofline *roofline, ColourBy by, const Palette *palette)
 {
     const Job *job = roofline->trace->job;
-    Painter painter = {roofline, roofline->selection->window, palette, by};
+    Painter painter = {roofline, roofline->selection->window, palette, by,
+                       dots->thread_count > COLOURS_DISTINCT ? dots->lanes.at : NULL};
     choose_ramp(&painter, dots);
     g_auto(Categories) met = {0};
 #pragma omp parallel num_threads(job_workers_for(job, dots->count))

@@ -15,8 +15,7 @@ uint32_t colour_between(uint32_t from, uint32_t to, double fraction);
 /* "#rrggbb", as a new reference. */
 json_t *colour_json(uint32_t colour);
 
-/* Gives each region a colour when it is first met, which it keeps under any filter. Starts zeroed.
- */
+/* A region gets a colour when it is first met, and keeps it under any filter. Starts zeroed. */
 typedef struct {
     IntMap colours;
 } Palette;

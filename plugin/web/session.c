@@ -195,6 +195,19 @@ static void zoom_to_cut(Session *session)
         json_object_set_new(session->first_arguments, "span", json_string(span));
 }
 
+/* With counters in several sets, no burst may have a roof, and then only regions tell them apart.
+ */
+static void avoid_grey(Session *session, const Scene *scene)
+{
+    json_t *arguments = session->first_arguments;
+    bool is_unplaced = scene->dots.extent.y.low > scene->dots.extent.y.high;
+    if (!is_unplaced || !scene->roofline->total.is_estimate)
+        return;
+    json_object_set_new(arguments, "plot-colours", json_string("1"));
+    if (!json_object_get(arguments, "colour"))
+        json_object_set_new(arguments, "colour", json_string(colour_by_name(COLOUR_BY_REGION)));
+}
+
 static bool make_first_scene(Session *session, GError **error)
 {
     session->first_arguments = first_arguments(&session->settings, session->study->window);
@@ -210,6 +223,7 @@ static bool make_first_scene(Session *session, GError **error)
         return false;
     session->first_extent = scene->dots.extent;
     zoom_to_cut(session);
+    avoid_grey(session, scene);
     machine_list_init(&session->machines, scene->roofline->machine);
     return true;
 }

@@ -135,10 +135,10 @@ static void draw_row(Raster *raster, uint32_t row, const Dots *dots, const Strip
 {
     g_autofree Pixel *pixels = g_new0(Pixel, view->columns);
     Band band = {view, pixels};
-    uint32_t first = (uint32_t)((uint64_t)dots->thread_count * row / raster->rows);
-    uint32_t end = (uint32_t)((uint64_t)dots->thread_count * (row + 1) / raster->rows);
-    for (uint32_t thread = first; thread < end; thread++)
-        add_thread(&band, dots, thread);
+    uint32_t first = (uint32_t)(dots->lanes.count * row / raster->rows);
+    uint32_t end = (uint32_t)(dots->lanes.count * (row + 1) / raster->rows);
+    for (uint32_t lane = first; lane < end; lane++)
+        add_thread(&band, dots, dots->lanes.at[lane]);
     band_flatten(&band);
     for (uint32_t column = 0; column < view->columns; column++) {
         const Pixel *pixel = &pixels[column];
@@ -153,7 +153,7 @@ static void draw_row(Raster *raster, uint32_t row, const Dots *dots, const Strip
 
 json_t *strip_json(const Dots *dots, const StripView *view, const Job *job)
 {
-    Raster raster = raster_new(view->columns, MIN(view->rows, dots->thread_count));
+    Raster raster = raster_new(view->columns, (uint32_t)MIN(view->rows, dots->lanes.count));
 #pragma omp parallel for schedule(dynamic) num_threads(job_workers_for(job, dots->count))
     for (uint32_t row = 0; row < raster.rows; row++)
         draw_row(&raster, row, dots, view);

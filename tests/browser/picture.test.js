@@ -14,6 +14,11 @@ async function download(page, name) {
   return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
 }
 
+test("scalar roofs come with the peak of the widest ISA", async (t) => {
+  const { page } = await gui(t, FILES, ["t.prv", "--isa", "scalar"]);
+  assert.match((await roofLabels(page)).at(-1), /^With avx2 1\d(\.\d)? GFLOP\/s$/);
+});
+
 test("each choice of roofs picks its row, and only what exists is offered", async (t) => {
   const { page } = await gui(t, FILES);
   const roofs = page.locator("#roofs-section");

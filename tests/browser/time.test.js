@@ -2,8 +2,18 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { attributes, drag, gui, middle, pointCount, stripColours, text, type } from "./session.js";
-import { CUT, FILES, LOOSE_CUT } from "./traces.js";
+import {
+  attributes,
+  drag,
+  gui,
+  legend,
+  middle,
+  pointCount,
+  stripColours,
+  text,
+  type,
+} from "./session.js";
+import { CUT, FILES, LOOSE_CUT, SETS, WIDE } from "./traces.js";
 
 const [L3, DRAM, NO_FLOPS] = ["#e69f00", "#d55e00", "#999999"];
 const TIMES_MS = [5, 22, 27, 35, 41];
@@ -26,6 +36,28 @@ test("the timeline shows each thread's roofs, or the plot's colours", async (t) 
     await stripColours(page, 0, [5]),
     (await attributes(page, ".points circle", "fill")).slice(0, 1),
   );
+});
+
+test("the timeline and the threads' colours are shared among the chosen threads", async (t) => {
+  const hash = "#threads=1.7,1.40&colour=thread";
+  const { page } = await gui(t, { ...FILES, ...WIDE }, ["wide.prv", "--roof-threads", "2"], hash);
+  assert.equal(await text(page, "#strip-threads span"), "1.7.1 1.40.1");
+  assert.deepEqual(await attributes(page, ".points circle", "fill"), ["#3b6fd4", "#f08c1a"]);
+  assert.match(await legend(page), /1\.7\.1\|50%\|1\.40\.1\|50%/);
+  await page.getByLabel("Plot’s colours").check();
+  assert.deepEqual(await stripColours(page, 0, [5], 10), ["#3b6fd4"]);
+  await page.mouse.move(...(await onStrip(page, 20)));
+  assert.match(await text(page, "#tooltip"), /Thread 1\.40\.1 /);
+});
+
+test("counters in several sets open on regions, and one click finds groups with a place", async (t) => {
+  const { page } = await gui(t, { ...FILES, ...SETS }, ["sets.prv"]);
+  assert.deepEqual([await pointCount(page), await stripColours(page, 0, [5])], [0, ["#3b6fd4"]]);
+  await page.getByRole("button", { name: "Group the bursts" }).click();
+  assert.equal(await text(page, "#status"), "4 points in view, 100% of the time.");
+  assert.equal(await page.locator("#bunch").inputValue(), "16");
+  // 8 GB/s, under the scalar row's L3 roof of 10.
+  assert.deepEqual(await stripColours(page, 0, [5]), [L3]);
 });
 
 test("a time range is brushed, moved, resized, zoomed to and cleared", async (t) => {

@@ -132,6 +132,20 @@ export const BASELINE = {
   "before.pcf": PCF,
 };
 
+/** 40 ranks with one burst each; the last is twice as fast. */
+export const WIDE = {
+  "wide.prv": traceOf(Array.from({ length: 40 }, (_, i) => rank(i < 39 ? 1 : 2).slice(0, 1))),
+  "wide.pcf": PCF,
+};
+
+/** solve's rates in 64 bursts of 1 ms: five that count FLOPs, then five that count memory, in turn. */
+export const SETS = {
+  "sets.prv": `#Paraver (01/01/2026 at 12:00):64000000_ns:1(1):1:1(1:1)
+2:1:1:1:1:0:60000019:1:1:0:2:0
+${Array.from({ length: 64 }, (_, i) => `2:1:1:1:1:${(i + 1) * 1e6}:${i % 10 < 5 ? "1:1000000:2:0" : "3:750000:4:250000"}\n`).join("")}`,
+  "sets.pcf": PCF,
+};
+
 /** 210 functions, each called once. */
 export const NAMES = {
   "names.prv": traceOf([Array.from({ length: 210 }, (_, i) => [1, 1, 10 + i, 1, 0, 1, 0])]),

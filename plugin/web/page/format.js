@@ -19,12 +19,15 @@ export function percent(fraction) {
   return fraction > 0 && fraction < 0.0005 ? "<0.1%" : `${Number((fraction * 100).toFixed(1))}%`;
 }
 
+/** @param {number} amount */
+export const thousands = (amount) => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+
 /**
  * @param {number} amount
  * @param {string} noun
  */
 export function count(amount, noun) {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${thousands(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** @param {number} ns */

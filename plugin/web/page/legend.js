@@ -1,5 +1,5 @@
 import { svg } from "./dom.js";
-import { percent, shorten } from "./format.js";
+import { percent, shorten, thousands } from "./format.js";
 import { INK, SOFT_INK, textWidth } from "./frame.js";
 import { drawShape } from "./marks.js";
 import * as state from "./state.js";
@@ -23,7 +23,7 @@ function rowsOf({ legend, report }, baseline, font) {
     share: percent(share),
     key: disc(0.36, { fill: colour }),
   }));
-  if (legend.more) rows.push({ text: `and ${legend.more} more` });
+  if (legend.more) rows.push({ text: `and ${thousands(legend.more)} more` });
   if (!state.get("no-regions"))
     rows.push({
       text: shorten(report.by),

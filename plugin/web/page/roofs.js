@@ -64,6 +64,7 @@ function linesOf(frame, roofs, set, codes) {
   const hasFma = roofs.plain_peak_gflops !== roofs.peak_gflops;
   addPeak(hasFma ? "FMA peak" : "FP peak", roofs.peak_gflops);
   if (hasFma && roofs.plain_peak_gflops > 0) addPeak("FP peak", roofs.plain_peak_gflops, [1, 2]);
+  if (roofs.widest && !set) addPeak(`With ${roofs.widest.isa}`, roofs.widest.gflops, [1, 2]);
   return lines;
 }
 

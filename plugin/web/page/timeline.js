@@ -1,4 +1,4 @@
-// The strip under the plot: one row for each thread, and the time range that filters the plot.
+// The strip under the plot: one row for each chosen thread, and the time range that filters the plot.
 
 import { follow, say } from "./api.js";
 import {
@@ -204,16 +204,12 @@ export class Timeline {
 
   /** @param {Tooltip} tooltip */
   listenToPointer(tooltip) {
-    const { element, setup } = this;
+    const { element } = this;
     element.addEventListener("pointerdown", (down) => down.button === 0 && this.dragRange(down));
     element.addEventListener("pointermove", ({ buttons, clientX, clientY }) => {
       const { top, height } = element.getBoundingClientRect();
-      const thread = clamp(
-        Math.floor(((clientY - top) / height) * setup.threads),
-        0,
-        setup.threads - 1,
-      );
-      const args = { thread, at: Math.round(this.timeAt(clientX)), begin: "", end: "" };
+      const down = clamp((clientY - top) / height, 0, 1);
+      const args = { down, at: Math.round(this.timeAt(clientX)), begin: "", end: "" };
       if (!buttons) tooltip.ask(args, { x: clientX, y: top - 200 });
     });
     element.addEventListener("pointerleave", () => tooltip.hide());

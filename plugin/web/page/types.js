@@ -16,7 +16,6 @@
  * @property {?string} window
  * @property {number} last_ns
  * @property {number} offset_ns add it to get the times of the trace that this one was cut from
- * @property {number} threads
  * @property {string[]} machines
  * @property {[string, string][]} groupings name and title
  * @property {Code[]} roof_codes
@@ -105,6 +104,7 @@
  * @property {{code: number, gbs: number}[]} levels
  * @property {number} peak_gflops
  * @property {number} plain_peak_gflops
+ * @property {?{isa: string, gflops: number}} widest a higher peak, which a wider ISA has
  * @property {Record<string, {chosen: string, offered: Record<string, true>}>} facets
  */
 

@@ -103,6 +103,12 @@ Test(site, refuses_bad_arguments_and_goes_on)
     cr_assert_eq(number_of("api/timeline?columns=8", "raster.columns"), 8);
 }
 
+Test(site, has_an_empty_timeline_for_no_threads)
+{
+    cr_assert_eq(number_of("api/timeline?threads=,&colour=thread", "raster.rows"), 1);
+    cr_assert_eq(ask("GET", "localhost", "api/dot?threads=,&down=1", NULL), 200);
+}
+
 Test(site, accounts_for_every_dot)
 {
     const char *target = "api/plot?unmasked=1&view=-2,0,-0.1,0.4";
