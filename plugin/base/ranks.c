@@ -99,6 +99,16 @@ Parcels *ranks_share(const Job *job, const void *bytes, size_t count)
     return parcels;
 }
 
+bool ranks_concur(const Job *job, uint64_t number)
+{
+    g_autoptr(Parcels) parcels = ranks_share(job, &number, sizeof number);
+    bool same = true;
+    for (int rank = 0; rank < parcels->count; rank++)
+        for (uint64_t other; parcel_take(&parcels->at[rank], &other, sizeof other);)
+            same &= other == number;
+    return same;
+}
+
 void ranks_sum(const Job *job, uint64_t *numbers, size_t count)
 {
     if (!job->ranks)

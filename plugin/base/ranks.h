@@ -61,6 +61,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parcels, parcels_free)
 void ranks_exchange(const Job *job, Parcels *parcels);
 /* What every rank passed, this one included. */
 Parcels *ranks_share(const Job *job, const void *bytes, size_t count);
+/* Whether every rank passed the same number. */
+bool ranks_concur(const Job *job, uint64_t number);
 /* Replaces each number by its sum over all ranks. */
 void ranks_sum(const Job *job, uint64_t *numbers, size_t count);
 /* For an array of which each rank filled its own items and left the others zeroed: fills all. */

@@ -17,23 +17,31 @@ GString *delivery_add_standard(Delivery *delivery)
     return delivery->standard = g_string_new(NULL);
 }
 
-Output *delivery_open(Delivery *delivery, const Cli *cli, const char *path, GError **error)
+static char *destination(const char *path)
 {
-    g_assert(delivery->count < DELIVERY_FILES_MAX);
-    delivery->paths[delivery->count] = path;
-    return delivery->outputs[delivery->count++] = output_open(cli->job, path, error);
+    return g_canonicalize_filename(output_is_standard(path) ? "/dev/stdout" : path, NULL);
 }
 
 static bool check_names(const Delivery *delivery, GError **error)
 {
     for (size_t i = 0; i < delivery->count; i++)
         for (size_t j = 0; j < i; j++) {
-            g_autofree char *one = g_canonicalize_filename(delivery->paths[i], NULL);
-            g_autofree char *other = g_canonicalize_filename(delivery->paths[j], NULL);
+            g_autofree char *one = destination(delivery->paths[i]);
+            g_autofree char *other = destination(delivery->paths[j]);
             if (g_str_equal(one, other) && !g_str_equal(one, "/dev/null"))
                 return fail_usage(error, "two results would go to %s", delivery->paths[i]);
         }
     return true;
+}
+
+Output *delivery_open(Delivery *delivery, const Cli *cli, const char *path, GError **error)
+{
+    g_assert(delivery->count < DELIVERY_FILES_MAX);
+    size_t place = delivery->count++;
+    delivery->paths[place] = path;
+    if (check_names(delivery, error))
+        delivery->outputs[place] = output_open(cli->job, path, error);
+    return delivery->outputs[place];
 }
 
 bool delivery_save(Delivery *delivery, const Cli *cli, GError **error)

@@ -9,4 +9,5 @@ enum {
 };
 
 MUST_CHECK bool machine_parse_csv(Machine *machine, TextFile *file, GError **error);
-MUST_CHECK bool machine_parse_jsonl(Machine *machine, TextFile *file, GError **error);
+MUST_CHECK bool machine_parse_jsonl(const Job *job, Machine *machine, TextFile *file,
+                                    GError **error);

@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "roofline/machine_formats.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A line, as a row with one rate. */
@@ -49,14 +50,14 @@ static const char *parse_arithmetic(Machine *machine, const json_t *object, Roof
                : "performance_gops must be a number from 0 up";
 }
 
-static bool parse_line(Machine *machine, const TextFile *file, const char *line, GArray *rates,
-                       GError **error)
+static bool parse_line(const Job *job, Machine *machine, const TextFile *file, const char *line,
+                       GArray *rates, GError **error)
 {
     json_error_t cause;
     g_autoptr(json_t) object = json_loads(line, 0, &cause);
     if (!object)
         return fail_at(error, file->path, file->line, "not valid JSON: %s", cause.text);
-    const char *type = text_of(object, "type");
+    g_autofree char *type = g_strstrip(g_ascii_strdown(text_of(object, "type"), -1));
     double threads = json_number_value(json_object_get(object, "num_threads"));
     Rate rate = {{g_string_chunk_insert_const(machine->texts, text_of(object, "timestamp")),
                   g_string_chunk_insert_const(machine->texts, text_of(object, "isa")), "", "", "",
@@ -64,8 +65,12 @@ static bool parse_line(Machine *machine, const TextFile *file, const char *line,
                   (uint32_t)CLAMP(threads, 0, ROOF_THREADS_MAX), .line = file->line},
                  strcmp(type, "memory") == 0};
     /* The tool also records mixed benchmarks and integer types, which are no roofs of FLOPs. */
-    if (*type && !rate.is_memory && strcmp(type, "arithmetic") != 0)
+    if (*type && !rate.is_memory && strcmp(type, "arithmetic") != 0) {
+        if (strcmp(type, "mixed") != 0)
+            job_note(job, "%s:%" PRIu64 ": left out a rate of the unknown type '%s'", file->path,
+                     file->line, type);
         return true;
+    }
     if (*text_of(object, "data_type") && rate.row.precision == PRECISION_COUNT)
         return true;
     if (rate.row.threads != threads)
@@ -122,11 +127,11 @@ static void add_peak(GArray *rows, const RoofRow *rate)
     }
 }
 
-bool machine_parse_jsonl(Machine *machine, TextFile *file, GError **error)
+bool machine_parse_jsonl(const Job *job, Machine *machine, TextFile *file, GError **error)
 {
     g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(Rate));
     for (char *line; (line = textfile_next_line(file));)
-        if (*g_strstrip(line) && !parse_line(machine, file, line, rates, error))
+        if (*g_strstrip(line) && !parse_line(job, machine, file, line, rates, error))
             return false;
     /* The sort is stable, and later rates replace earlier ones. */
     g_array_sort(rates, compare_dates);

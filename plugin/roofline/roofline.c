@@ -1,5 +1,6 @@
 #include "roofline/roofline.h"
 
+#include "base/ranks.h"
 #include "base/sort.h"
 
 /* The widest ISA with this share of the FLOPs gives the roofs. */
@@ -8,8 +9,12 @@
 bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
     g_autoptr(Machine) machine = NULL;
-    return selection_want(trace, options, error) && roofs_check_options(options, error) &&
-           counters_want(trace, error) && machine_find(trace, options->roofs, &machine, error);
+    if (!selection_want(trace, options, error) || !roofs_check_options(options, error) ||
+        !counters_want(trace, error) || !machine_find(trace, options->roofs, &machine, error))
+        return false;
+    return ranks_concur(trace->job, machine ? machine->rows->len : 0) ||
+           fail(error, "%s: the ranks do not all find the same roofs; name them with --roofs",
+                trace->path);
 }
 
 Roofline *roofline_prepare(const Trace *trace, const RooflineOptions *options, const Window *window,

@@ -23,7 +23,7 @@ typedef struct {
     COLUMN(Region) regions; /* the longest first */
 } Roofline;
 
-/* Also refuses bad options, as far as that can be known before the load. */
+/* Also refuses bad options, as far as that can be known before the load. A sharing call. */
 MUST_CHECK bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error);
 
 /*

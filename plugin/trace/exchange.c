@@ -3,12 +3,6 @@
 #include "base/ranks.h"
 #include "base/sort.h"
 
-/* What a rank took the trace to be. */
-typedef struct {
-    SourceExtent extent;
-    uint64_t thread_count;
-} Reading;
-
 typedef struct {
     RecordCounts counts;
     uint64_t misplaced_count;
@@ -22,22 +16,31 @@ typedef struct {
     bool has_states;
 } Contents;
 
-/* A path may lead to another file on another node, and a file may still be growing. */
-static bool check_readings(const Trace *trace, GError **error)
+static bool shares_join_up(const Trace *trace)
 {
-    Reading own = {source_extent(trace->source), trace->header->thread_count}, before, next;
+    SourceExtent own = source_extent(trace->source), next;
     g_autoptr(Parcels) all = ranks_share(trace->job, &own, sizeof own);
-    if (!ranks_check(trace->job, error))
-        return false;
-    parcel_take(&all->at[0], &before, sizeof before);
-    for (int rank = 1; rank < all->count; rank++, before = next) {
-        parcel_take(&all->at[rank], &next, sizeof next);
-        if (next.extent.file_bytes != before.extent.file_bytes ||
-            next.extent.begin != before.extent.end || next.thread_count != before.thread_count)
-            return fail(error, "%s: ranks %d and %d do not see the same file", trace->path,
-                        rank - 1, rank);
+    uint64_t reached = 0;
+    for (int rank = 0; rank < all->count && parcel_take(&all->at[rank], &next, sizeof next);
+         rank++) {
+        if (next.file_bytes != own.file_bytes || (rank > 0 && next.begin != reached))
+            return false;
+        reached = next.end;
     }
     return true;
+}
+
+/* A path may lead to another file on another node, or to none, and a file may still be growing. */
+static bool check_same_files(const Trace *trace, GError **error)
+{
+    const Job *job = trace->job;
+    const char *path = !ranks_concur(job, trace->header->thread_count) || !shares_join_up(trace)
+                           ? trace->path
+                       : !ranks_concur(job, pcf_file_bytes(trace->pcf)) ? trace->pcf->path
+                       : !ranks_concur(job, trace->row->exists)         ? trace->row->path
+                                                                        : NULL;
+    return ranks_check(job, error) &&
+           (!path || fail(error, "%s: the ranks do not all see the same file", path));
 }
 
 static void add_digest(Trace *trace, Parcel *parcel, GArray *slots)
@@ -175,7 +178,7 @@ static void exchange_messages(Trace *trace)
 bool trace_exchange(Trace *trace, GError **error)
 {
     const Job *job = trace->job;
-    if (!check_readings(trace, error))
+    if (!check_same_files(trace, error))
         return false;
     g_autoptr(GPtrArray) slots = share_digests(trace);
     if (trace->slot_types->len > TRACE_SLOTS_MAX)

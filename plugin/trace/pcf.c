@@ -152,6 +152,11 @@ void pcf_free(Pcf *pcf)
     g_free(pcf);
 }
 
+size_t pcf_file_bytes(const Pcf *pcf)
+{
+    return pcf->file ? pcf->file->length : 0;
+}
+
 const PcfType *pcf_type(const Pcf *pcf, int64_t type)
 {
     return g_hash_table_lookup(pcf->types_by_number, KEY(type));

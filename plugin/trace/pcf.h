@@ -24,6 +24,8 @@ MUST_CHECK Pcf *pcf_read(Job *job, const char *path, GError **error);
 void pcf_free(Pcf *pcf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pcf, pcf_free)
 
+size_t pcf_file_bytes(const Pcf *pcf);
+
 /* Each gives NULL for what the file does not declare. */
 const PcfType *pcf_type(const Pcf *pcf, int64_t type);
 const char *pcf_value_label(const Pcf *pcf, int64_t type, int64_t value);

@@ -85,6 +85,16 @@ static bool claim_threads(Reader *reader, uint32_t first, uint32_t count)
     return true;
 }
 
+static bool read_number(const TextFile *file, const char *column, const char *cell, double *number,
+                        GError **error)
+{
+    return csv_number(cell, number) ||
+           fail_at(
+               error, file->path, file->line,
+               "the %s '%s' is not a number; save the file without thousands separators or units",
+               column, cell);
+}
+
 static bool read_row(Reader *reader, char *line, GError **error)
 {
     const TextFile *file = reader->file;
@@ -92,11 +102,14 @@ static bool read_row(Reader *reader, char *line, GError **error)
     size_t count = csv_split(line, '\t', cells, G_N_ELEMENTS(cells));
     if (count == 0 || *cells[0] == '#')
         return true;
-    double begin, duration, value;
-    if (count != ROW_CELLS || !csv_number(cells[1], &begin) || !csv_number(cells[2], &duration) ||
-        !csv_number(cells[3], &value))
+    if (count != ROW_CELLS)
         return fail_at(error, file->path, file->line,
                        "expected a thread and three numbers (begin, duration, value) between tabs");
+    double begin, duration, value;
+    if (!read_number(file, "begin", cells[1], &begin, error) ||
+        !read_number(file, "duration", cells[2], &duration, error) ||
+        !read_number(file, "value", cells[3], &value, error))
+        return false;
     double unit_ns = reader->unit_ns;
     if ((fabs(begin) + fabs(duration)) * unit_ns > 0x1p62)
         return fail_at(error, file->path, file->line, "a time is beyond 2^62 ns");

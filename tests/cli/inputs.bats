@@ -88,3 +88,20 @@ total_flops() {
     run -1 prvroof paramedir -c "$PAPER" o.xml -o out.prv
     [[ $output == *"o.xml:70003: not valid XML: Opening and ending tag mismatch"* ]]
 }
+
+@test "a rate in benchmarks.jsonl is not left out in silence" {
+    line='{"isa":"avx2","data_type":"f64","num_threads":2,"load_store_ratio":"2:1","type":"%s",%s}\n'
+    # shellcheck disable=SC2059 # it is a format
+    printf "$line" Memory '"cache_level":"L1","bandwidth_gbps":300' \
+        memroy '"cache_level":"L2","bandwidth_gbps":100' \
+        arithmetic '"operation":"fma","performance_gops":64' >benchmarks.jsonl
+    prvroof report "$PAPER" --roofs benchmarks.jsonl --format json >out 2>notes
+    [ "$(jq .roofs.bandwidth_gbs.L1 out)" = 150 ]
+    grep -q "benchmarks.jsonl:2: left out a rate of the unknown type 'memroy'" notes
+}
+
+@test "a CSV window with thousands separators is refused with the cell" {
+    printf '#1:CSV:RUNAPP:t:Microseconds:window_in_code_mode:0:1\n1.1.1\t0\t1,500.25\t1\n' >w.csv
+    run -1 prvroof report "$PAPER" --window-csv w.csv
+    [[ $output == *"w.csv:2: the duration '1,500.25' is not a number"* ]]
+}

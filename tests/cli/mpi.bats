@@ -107,5 +107,13 @@ same_on_ranks() {
     head -n 9000 "$TRACE" >b/t.prv
     cd a
     run -1 on_ranks 1 report t.prv : -n 1 -wdir ../b prvroof-mpi report t.prv
-    [[ $output == *"t.prv: ranks 0 and 1 do not see the same file"* ]]
+    [[ $output == *"t.prv: the ranks do not all see the same file"* ]]
+    cp t.prv ../b
+    cp "$ROOFS" .
+    run -1 on_ranks 1 label t.prv : -n 1 -wdir ../b prvroof-mpi label t.prv
+    [[ $output == *"t.prv: the ranks do not all find the same roofs"* ]]
+    rm ../b/t.pcf toy_roofline.csv
+    set -- paramedir t.prv "$SOURCE_DIR/cfgs/raw/gflops.cfg"
+    run -1 on_ranks 1 "$@" : -n 1 -wdir ../b prvroof-mpi "$@"
+    [[ $output == *"t.pcf: the ranks do not all see the same file"* ]]
 }

@@ -179,3 +179,8 @@ copy_paper() {
     run -2 prvroof report "$PAPER" --svg out --html ./out
     [ ! -e out ]
 }
+
+@test "two results do not share standard output under two names" {
+    run -2 --separate-stderr prvroof report "$DATA/roofline/paper.prv" --svg - --bursts /dev/stdout
+    [ -z "$output" ]
+}
