@@ -3,6 +3,11 @@
 #include "base/ranks.h"
 #include "base/sort.h"
 
+/* Threads move in so many steps, so that the parcels are never a second copy of all records. */
+enum {
+    SLICES = 16
+};
+
 typedef struct {
     RecordCounts counts;
     uint64_t misplaced_count;
@@ -153,6 +158,25 @@ static void unpack_thread(Trace *trace, Thread *thread, Parcels *parcels, const 
     sort_by_time(pool, thread->origins.at, thread->origins.count, sizeof(LineOrigin));
 }
 
+static ThreadRange slice_of_share(const Trace *trace, int rank, uint32_t slice)
+{
+    ThreadRange share = trace_share(trace, rank);
+    uint32_t count = share.end - share.first;
+    return (ThreadRange){share.first + count * slice / SLICES,
+                         share.first + count * (slice + 1) / SLICES};
+}
+
+static void exchange_threads(Trace *trace, uint32_t slice, const GPtrArray *slots)
+{
+    g_autoptr(Parcels) parcels = parcels_new(trace->job);
+    for (int rank = 0; rank < parcels->count; rank++)
+        pack_threads(trace, slice_of_share(trace, rank, slice), &parcels->at[rank]);
+    ranks_exchange(trace->job, parcels);
+    ThreadRange own = slice_of_share(trace, job_rank(trace->job), slice);
+    for (uint32_t thread = own.first; thread < own.end; thread++)
+        unpack_thread(trace, &trace->threads[thread], parcels, slots);
+}
+
 static void exchange_messages(Trace *trace)
 {
     g_autoptr(Parcels) parcels = parcels_new(trace->job);
@@ -184,13 +208,8 @@ bool trace_exchange(Trace *trace, GError **error)
     if (trace->slot_types->len > TRACE_SLOTS_MAX)
         return fail(error, "%s: too many event types; the limit is %d in use", trace->path,
                     TRACE_SLOTS_MAX);
-    g_autoptr(Parcels) parcels = parcels_new(job);
-    for (int rank = 0; rank < parcels->count; rank++)
-        pack_threads(trace, trace_share(trace, rank), &parcels->at[rank]);
-    ranks_exchange(job, parcels);
-    ThreadRange own = trace_share(trace, job_rank(job));
-    for (uint32_t thread = own.first; thread < own.end; thread++)
-        unpack_thread(trace, &trace->threads[thread], parcels, slots);
+    for (uint32_t slice = 0; slice < SLICES; slice++)
+        exchange_threads(trace, slice, slots);
     exchange_messages(trace);
     return ranks_check(job, error);
 }
