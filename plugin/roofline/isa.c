@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static const char *const isa_names[ISA_COUNT][6] = {
-    {"scalar", "x86", "arm", "riscv", "riscvscalar"},
+static const char *const isa_names[ISA_COUNT][7] = {
+    {"scalar", "x86", "arm", "armscalar", "riscv", "riscvscalar"},
     {"128-bit", "128", "sse", "sse2", "neon"},
     {"256-bit", "256", "avx", "avx2"},
     {"512-bit", "512", "avx512", "avx-512"},

@@ -58,17 +58,23 @@ static uint64_t running_ns(const Selection *selection, const Thread *thread)
 static void add_time_left_out(Facts *facts, const Roofline *roofline)
 {
     const Selection *selection = roofline->selection;
-    uint64_t all_ns = 0;
-#pragma omp parallel for reduction(+ : all_ns) num_threads(selection_workers(selection))
-    for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++)
-        if (!selection->threads || selection->threads[thread])
-            all_ns += running_ns(selection, &roofline->trace->threads[thread]);
-    ranks_sum(roofline->trace->job, &all_ns, 1);
-    double left_ns = (double)all_ns - (roofline->total.time_ns - roofline->total.waiting_ns);
+    /* The high and low halves apart, as the sum over many threads may pass 2^64 ns. */
+    uint64_t halves[2] = {0};
+#pragma omp parallel for reduction(+ : halves) num_threads(selection_workers(selection))
+    for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++) {
+        if (selection->threads && !selection->threads[thread])
+            continue;
+        uint64_t own_ns = running_ns(selection, &roofline->trace->threads[thread]);
+        halves[0] += own_ns >> 32;
+        halves[1] += own_ns & UINT32_MAX;
+    }
+    ranks_sum(roofline->trace->job, halves, 2);
+    double all_ns = (double)halves[0] * 0x1p32 + (double)halves[1];
+    double left_ns = all_ns - (roofline->total.time_ns - roofline->total.waiting_ns);
     g_autofree char *time = quantity_time_text(left_ns);
     if (left_ns >= NOTABLE_SHARE * roofline->total.time_ns)
         facts_add(facts, "", "another %s of Running time (%.1f%% of it) is in no selected burst",
-                  time, 100 * left_ns / (double)all_ns);
+                  time, 100 * left_ns / all_ns);
 }
 
 static void add_coverage(Facts *facts, const Roofline *roofline)

@@ -122,6 +122,12 @@ histogram() {
     refused "t.prv:2: " info t.prv
 }
 
+@test "Running time beyond 2^64 ns in all" {
+    cp "${PAPER%.prv}.pcf" t.pcf
+    trace '0:1:1(4:1)' 1:0:1:1:{1..4}:0:4611686018427387904:1 2:0:1:1:1:{0,2305843009213693952}:44000001:1
+    within 512 report t.prv | grep -q 'Running time (87.5% of it) is in no selected burst'
+}
+
 @test "10,000 windows" {
     trace '0:1:1(1:1)' 1:0:1:1:1:0:100:3
     yes "$(window)" | head -n 30000 >v.cfg

@@ -127,6 +127,12 @@ Test(roofs, refuses_a_thread_count_that_it_would_have_to_change)
     assert_fails(machine_read(fixture_job(), path, &error), ":1: num_threads must be a whole");
 }
 
+Test(roofs, know_the_carm_tools_names_for_scalar_code)
+{
+    cr_assert(isa_from_name("armscalar") == ISA_SCALAR &&
+              isa_from_name("riscvscalar") == ISA_SCALAR);
+}
+
 static Verdict verdict_of(double intensity, double gflops)
 {
     /* L3 is faster than L2, as in real files. */
