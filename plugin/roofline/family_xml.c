@@ -54,10 +54,12 @@ static bool read_number(const xmlNode *node, const char *name, double *number, G
            xml_fail(error, node, "%s=\"%s\" is not a number from 0 to 1024", name, text);
 }
 
-static bool read_flag(const xmlNode *node, const char *name)
+static bool read_flag(const xmlNode *node, const char *name, bool *flag, GError **error)
 {
     g_autofree char *text = xml_attribute(node, name);
-    return g_strcmp0(text, "true") == 0;
+    *flag = text && g_ascii_strcasecmp(text, "true") == 0;
+    return !text || *flag || g_ascii_strcasecmp(text, "false") == 0 ||
+           xml_fail(error, node, "%s is true or false, not '%s'", name, text);
 }
 
 static bool check_attributes(const xmlNode *node, GError **error)
@@ -75,7 +77,9 @@ static bool check_attributes(const xmlNode *node, GError **error)
 static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
 {
     double *terms = rule->terms, accesses = 0, bytes = 0;
-    if (!read_number(node, "flops", &terms[TERM_FLOPS], error) ||
+    bool scalable;
+    if (!read_flag(node, "scalable", &scalable, error) ||
+        !read_number(node, "flops", &terms[TERM_FLOPS], error) ||
         !read_number(node, "width", &terms[TERM_OPERAND_BYTES], error) ||
         !read_number(node, "loads", &terms[TERM_LOADS], error) ||
         !read_number(node, "stores", &terms[TERM_STORES], error) ||
@@ -88,7 +92,7 @@ static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
         return false;
     terms[TERM_MOVES] = terms[TERM_LOADS] + terms[TERM_STORES] + accesses + bytes;
     terms[TERM_OPERATIONS] = terms[TERM_OPERAND_BYTES] > 0;
-    terms[TERM_SCALABLE] = read_flag(node, "scalable");
+    terms[TERM_SCALABLE] = scalable;
 
     g_autofree char *precision = xml_attribute(node, "precision");
     rule->precision = precision ? precision_from_name(precision) : PRECISION_COUNT;
@@ -113,7 +117,7 @@ static bool read_counter(const xmlNode *node, const Family *family, CounterGroup
         return xml_fail(error, node, "expected <counter>, not <%s>", node->name);
     if (group->count == GROUP_COUNTERS_MAX)
         return xml_fail(error, node, "a group holds at most %d counters", GROUP_COUNTERS_MAX);
-    CounterRule rule = {.optional = read_flag(node, "optional")};
+    CounterRule rule = {0};
     g_autofree char *list = xml_attribute(node, "parts");
     g_auto(GStrv) parts = text_split_words(list ? list : "");
     for (char **part = parts; *part; part++) {
@@ -122,8 +126,8 @@ static bool read_counter(const xmlNode *node, const Family *family, CounterGroup
             return xml_fail(error, node, "the part %s must come earlier in this group", *part);
         rule.parts |= 1U << index;
     }
-    if (!check_attributes(node, error) || !read_terms(node, &rule, error) ||
-        !read_required(node, "name", &rule.name, error))
+    if (!check_attributes(node, error) || !read_flag(node, "optional", &rule.optional, error) ||
+        !read_terms(node, &rule, error) || !read_required(node, "name", &rule.name, error))
         return false;
     rule.also = xml_attribute(node, "also");
     group->rules[group->count++] = rule;
@@ -192,12 +196,12 @@ static bool read_root(xmlNode *root, Family *family, GError **error)
 {
     if (!xml_is(root, "family"))
         return xml_fail(error, root, "expected <family>, not <%s>", root->name);
-    family->software = read_flag(root, "software");
     for (xmlNode *child = xmlFirstElementChild(root); child; child = xmlNextElementSibling(child))
         if (!read_element(child, family, error))
             return false;
     return read_required(root, "name", &family->name, error) &&
            read_required(root, "title", &family->title, error) &&
+           read_flag(root, "software", &family->software, error) &&
            read_number(root, "priority", &family->priority, error);
 }
 

@@ -105,3 +105,11 @@ total_flops() {
     run -1 prvroof report "$PAPER" --window-csv w.csv
     [[ $output == *"w.csv:2: the duration '1,500.25' is not a number"* ]]
 }
+
+@test "a flag of a counter family is true or false" {
+    mkdir -p "$HOME/.local/share/prvroof/counters"
+    echo '<family name="f" title="F"><flops><counter name="C" flops="1" scalable="yes"/></flops></family>' \
+        >"$HOME/.local/share/prvroof/counters/f.xml"
+    run -1 prvroof info "$PAPER"
+    [[ $output == *"f.xml:1: scalable is true or false, not 'yes'"* ]]
+}
