@@ -83,6 +83,8 @@ static bool run(Cli *cli, const Request *request, GError **error)
         !read_limits(request, &limits, error))
         return false;
     bool is_otf2 = exporter != export_chrome;
+    if (request->output && !*request->output)
+        return fail_usage(error, "-o needs a name");
     if (is_otf2 && request->output && output_is_standard(request->output))
         return fail_usage(error, "OTF2 is several files, and cannot go to standard output");
     g_autofree char *path = result_path(request, cli->argv[1], is_otf2);

@@ -143,7 +143,7 @@ static bool take_option(Call *call, char ***word, GError **error)
         return fail_usage(error, "unknown option '%s'", name);
     if (!value)
         value = options[id].parameter ? *++*word : name;
-    if (options[id].parameter && (!value || *value == '-'))
+    if (options[id].parameter && (!value || !*value || *value == '-'))
         return fail_usage(error, "%s needs %s", name, options[id].parameter);
     call->given[id] = value;
     if (id >= OPTION_FIRST_TOOL && id <= OPTION_LAST_TOOL) {

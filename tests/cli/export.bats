@@ -74,6 +74,7 @@ need_otf2() {
     [ "$(cat two.json)" = mine ]
     run -0 prvroof export --to chrome two.prv --force
     [ "$output" = two.json ]
+    run -2 prvroof export --to chrome two.prv -o ""
     run -1 prvroof export --to chrome two.prv --force -o two.prv
     cmp two.prv "$DATA/edit/two.prv"
 }

@@ -50,6 +50,8 @@ write_long_trace() {
     [[ $output == *"-c needs a file of options"* ]]
     run -2 prvroof paramedir a.prv -o
     [[ $output == *"-o needs OUT.prv"* ]]
+    run -2 prvroof paramedir -f a.prv a.xml -o ""
+    [[ $output == *"-o needs OUT.prv"* ]]
     run -2 prvroof paramedir a.cfg
     [[ $output == *"missing a trace"* ]]
 }
