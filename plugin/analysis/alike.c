@@ -139,7 +139,8 @@ Alike *alike_find(const Selection *selection, GError **error)
     g_autoptr(Alike) alike = g_new(Alike, 1);
     *alike = (Alike){threads, g_new0(WorkBursts, threads), .counts_flops = counts_flops};
     int64_t selected_ns = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : selected_ns) num_threads(selection_workers(selection))
+#pragma omp parallel for schedule(dynamic, selection_chunk(selection)) reduction(+ : selected_ns) \
+    num_threads(selection_workers(selection))
     for (uint32_t i = 0; i < threads; i++)
         selected_ns += collect_thread(selection, i, &alike->threads[i]);
     alike->selected_ns = selected_ns;

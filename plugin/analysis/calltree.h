@@ -44,6 +44,8 @@ typedef struct {
 } CallTree;
 
 void calltree_init(CallTree *tree, Pool *pool, size_t counter_count);
+/* Leaves only the root, as after calltree_init. */
+void calltree_restart(CallTree *tree);
 void calltree_clear(CallTree *tree);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallTree, calltree_clear)
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    THREADS_PER_WORKER = 256, /* whose trees are in memory at once */
+    THREADS_PER_WORKER = 32, /* whose trees are in memory at once */
 };
 
 /* In the order in which the default is sought. */
@@ -104,23 +104,25 @@ static void sum_threads(Profile *profile)
 {
     const Trace *trace = profile->trace;
     int workers = job_workers_for(trace->job, trace->counts.event_lines);
-    uint32_t batch = THREADS_PER_WORKER * (uint32_t)workers;
+    uint32_t batch = MIN(THREADS_PER_WORKER * (uint32_t)workers, trace->header->thread_count);
     g_autofree CallTree *trees = g_new(CallTree, batch);
+    for (uint32_t i = 0; i < batch; i++)
+        calltree_init(&trees[i], trace->job->pool, profile->counters->len);
     for (uint32_t first = 0; first < trace->header->thread_count; first += batch) {
         uint32_t count = MIN(batch, trace->header->thread_count - first);
 #pragma omp parallel for schedule(dynamic) num_threads(workers)
         for (uint32_t i = 0; i < count; i++) {
-            CallTree tree;
-            calltree_init(&tree, trace->job->pool, profile->counters->len);
+            CallTree tree = trees[i]; /* apart from other workers' cache lines */
+            calltree_restart(&tree);
             profile_walk(profile, first + i, &tree);
             trees[i] = tree;
         }
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < count; i++)
             if (trees[i].entries.count > 1)
                 calltree_add_thread(&profile->tree, &trees[i], first + i);
-            calltree_clear(&trees[i]);
-        }
     }
+    for (uint32_t i = 0; i < batch; i++)
+        calltree_clear(&trees[i]);
 }
 
 Profile *profile_new(const Trace *trace, const char *by, GError **error)

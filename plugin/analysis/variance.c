@@ -7,11 +7,12 @@ bool variance_want(Trace *trace, const RooflineOptions *options, GError **error)
     return selection_want(trace, options, error) && counters_want(trace, error);
 }
 
-Span variance_periods(const Variance *variance, int first, int last)
+static void cut_periods(Variance *variance)
 {
     __int128 length_ns = variance->span.end_ns - variance->span.begin_ns;
-    return (Span){variance->span.begin_ns + (int64_t)(length_ns * first / VARIANCE_PERIODS),
-                  variance->span.begin_ns + (int64_t)(length_ns * (last + 1) / VARIANCE_PERIODS)};
+    for (int i = 0; i <= VARIANCE_PERIODS; i++)
+        variance->edges_ns[i] =
+            variance->span.begin_ns + (int64_t)(length_ns * i / VARIANCE_PERIODS);
 }
 
 /* A call site tells one piece of code from another better than a function does. */
@@ -86,9 +87,12 @@ static bool compare_bursts(Variance *variance, GError **error)
     if (variance->total.time_ns == 0)
         return fail(error, "%s: no work repeats often enough, among the chosen bursts, to compare",
                     trace->path);
+    cut_periods(variance);
     variance->cells =
         pool_array0(trace->job->pool, Pace, (size_t)alike->thread_count * VARIANCE_PERIODS);
-#pragma omp parallel for schedule(dynamic) num_threads(selection_workers(variance->selection))
+    const Selection *selection = variance->selection;
+#pragma omp parallel for schedule(dynamic, selection_chunk(selection))                             \
+    num_threads(selection_workers(selection))
     for (uint32_t i = 0; i < alike->thread_count; i++)
         fill_cells(variance, alike, i);
     return pool_check(trace->job->pool, error);

@@ -39,7 +39,8 @@ typedef struct {
     bool counts_flops;
     int64_t selected_ns;
 
-    Span span;   /* of the compared bursts; it is cut into equal periods */
+    Span span; /* of the compared bursts; it is cut into equal periods */
+    int64_t edges_ns[VARIANCE_PERIODS + 1];
     Pace *cells; /* VARIANCE_PERIODS for each thread */
     Pace total;
     COLUMN(Site) sites;
@@ -58,7 +59,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Variance, variance_free)
 GArray *variance_find(const Variance *variance, double threshold);
 
 /* From the start of period `first` to the end of `last`. */
-Span variance_periods(const Variance *variance, int first, int last);
+static inline Span variance_periods(const Variance *variance, int first, int last)
+{
+    return (Span){variance->edges_ns[first], variance->edges_ns[last + 1]};
+}
 
 /* From 1; 0 if the trace does not say. */
 static inline uint32_t variance_node(const Header *header, uint32_t thread)

@@ -191,8 +191,9 @@ static void select_readings_and_messages(Export *export)
 static void slice_threads(const Export *export)
 {
     const Trace *trace = export->trace;
+    int chunk = job_chunk_for(trace->job, trace->header->thread_count);
     size_t reversed_count = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : reversed_count)                           \
+#pragma omp parallel for schedule(dynamic, chunk) reduction(+ : reversed_count)                           \
     num_threads(job_workers_for(trace->job, trace->counts.states + trace->counts.event_lines))
     for (uint32_t thread = 0; thread < trace->header->thread_count; thread++)
         if (export->threads[thread].is_selected)

@@ -11,12 +11,14 @@ enum {
      * every type by default.
      */
     THREAD_COUNTERS_MAX = 2000,
-    FINAL_MARGIN = 10, /* paramedir writes the last counters this long before the end */
+    SEARCHED_COUNTERS = 16, /* a thread's first are found without the map, which is far away */
+    FINAL_MARGIN = 10,      /* paramedir writes the last counters this long before the end */
 };
 
 typedef struct {
     int64_t type; /* as it is written */
     uint64_t total;
+    uint32_t number; /* of what it counts */
 } Counter;
 
 typedef COLUMN(Counter) Counters;
@@ -238,6 +240,24 @@ static void sieve_clear(void *scratch)
     column_clear(&sieve->hits);
 }
 
+static Counter *find_counter(Tool *tool, Tallies *thread, const Hit *hit, uint32_t number)
+{
+    Counters *counters = &thread->counters[hit->list];
+    for (size_t i = 0; i < MIN(counters->count, SEARCHED_COUNTERS); i++)
+        if (counters->at[i].number == number)
+            return &counters->at[i];
+    int64_t key = pair_key(number, (uint32_t)(thread - tool->threads));
+    uint32_t place = intmap_get(&tool->places[hit->list], key);
+    if (place != INTMAP_ABSENT)
+        return &counters->at[place];
+    if (counters->count >= SEARCHED_COUNTERS)
+        intmap_set(&tool->places[hit->list], key, (uint32_t)counters->count);
+    int64_t type =
+        hit->list == LIST_SUMS ? hit->type : counting_type(&tool->counting, hit->type, hit->value);
+    column_push(tool->call->trace->job->pool, counters, (Counter){type, 0, number});
+    return &counters->at[counters->count - 1];
+}
+
 static void count_hit(Tool *tool, Tallies *thread, const Hit *hit)
 {
     bool is_sum = hit->list == LIST_SUMS;
@@ -245,16 +265,7 @@ static void count_hit(Tool *tool, Tallies *thread, const Hit *hit)
     if (!is_sum && !tool->counting.global_counters)
         number = intmap_number(&tool->counter_numbers,
                                pair_key(number, intmap_number(&tool->value_numbers, hit->value)));
-    int64_t key = pair_key(number, (uint32_t)(thread - tool->threads));
-    Counters *counters = &thread->counters[hit->list];
-    uint32_t place = intmap_get(&tool->places[hit->list], key);
-    if (G_UNLIKELY(place == INTMAP_ABSENT)) {
-        place = (uint32_t)counters->count;
-        intmap_set(&tool->places[hit->list], key, place);
-        int64_t type = is_sum ? hit->type : counting_type(&tool->counting, hit->type, hit->value);
-        column_push(tool->call->trace->job->pool, counters, (Counter){type});
-    }
-    counters->at[place].total += is_sum ? (uint64_t)hit->value : 1;
+    find_counter(tool, thread, hit, number)->total += is_sum ? (uint64_t)hit->value : 1;
     thread->has_news = true;
 }
 
