@@ -7,19 +7,21 @@ import path from "node:path";
 import { BUILD_DIR, launchChromium, settled } from "../browser/chromium.js";
 
 const RUNS = 7;
+const PATIENCE_MS = 20000;
 
 /** For each run, a control and its new value; a control without a value is clicked. */
 const ACTIONS = {
   zoom: (run) => [run % 2 ? "#zoom-out" : "#zoom-in"],
-  colour: (run) => ["#colour", run % 2 ? "thread" : "region"],
+  colour: (run) => ["#colour", run % 2 ? "region" : "thread"],
   duration: (run) => ["[data-state=min-duration]", `${run + 1}ns`],
   time: (run) => ["#begin", `${run + 1}us`],
 };
 
 /** In the page: from the action until the frame after the server's answer was drawn. */
-async function timeRedraw([selector, value]) {
+async function timeRedraw([patienceMs, selector, value]) {
   const control = document.querySelector(selector);
-  const drawn = new Promise((resolve) => {
+  const drawn = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`${selector} redrew nothing`)), patienceMs);
     new MutationObserver(resolve).observe(document.querySelector("#status"), { childList: true });
   });
   const start = performance.now();
@@ -33,7 +35,7 @@ async function timeRedraw([selector, value]) {
 async function timeAction(page, actionOf) {
   const times = [];
   for (let run = 0; run < RUNS; run++) {
-    times.push(await page.evaluate(timeRedraw, actionOf(run)));
+    times.push(await page.evaluate(timeRedraw, [PATIENCE_MS, ...actionOf(run)]));
     await settled(page);
   }
   times.sort((a, b) => a - b);
