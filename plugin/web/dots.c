@@ -2,6 +2,8 @@
 
 #include "base/sort.h"
 
+#include <omp.h>
+
 #define LOG10_OF_2 0.30102999566F
 /* The share of the time that may lie beyond each side of the extent. */
 #define EXTENT_SLIVER 0.0005
@@ -271,9 +273,11 @@ void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait tra
         g_auto(Picker) picker = {0};
         g_auto(Tally) own;
         tally_init(&own, selection);
-#pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
+        /* With many regions, a merge costs nearly as much as the walk. */
+        Tally *sums = omp_get_thread_num() == 0 ? tally : &own;
+#pragma omp for schedule(dynamic, selection_chunk(selection))
         for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-            fill_thread(&dots->threads[thread], &picker, selection, thread, bunch, trait, &own);
+            fill_thread(&dots->threads[thread], &picker, selection, thread, bunch, trait, sums);
         tally_merge(tally, &own);
     }
     list_runs(dots, selection);
