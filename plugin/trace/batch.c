@@ -6,6 +6,7 @@ enum {
     NOT_KEPT = TRACE_SLOTS_MAX,
     /* Most lines have no more events than this, and are copied without a loop. */
     EVENTS_COPIED_AT_ONCE = 8,
+    PREFETCH_BYTES = 256,
 };
 
 static bool in_wanted_range(const Trace *trace, int64_t type)
@@ -87,37 +88,67 @@ static G_GNUC_NO_INLINE uint32_t look_up_slot(Batch *batch, Trace *trace, int64_
     return slot == INTMAP_ABSENT ? meet_type(batch, trace, type) : slot;
 }
 
-static inline uint32_t slot_of(Batch *batch, Trace *trace, const Record *record, uint32_t field)
+static inline RecentType *recent_type(Batch *batch, uint32_t number)
 {
-    int64_t type = record_field(record, field);
-    RecentType *recent =
-        &batch->recent_types[(uint32_t)type * 0x9e3779b1U >> (32 - RECENT_TYPES_LOG2)];
-    if (G_UNLIKELY(recent->type != type))
-        *recent = (RecentType){type, look_up_slot(batch, trace, type)};
-    return recent->slot;
+    return &batch->recent_types[number * 0x9e3779b1U >> (32 - RECENT_TYPES_LOG2)];
+}
+
+/* Keeps the event at `field`, under `other_slot` if its type is not kept. Returns the next place.
+ */
+static ALWAYS_INLINE Event *take_event(Batch *batch, Trace *trace, const Record *record,
+                                       uint32_t field, uint32_t other_slot, Event *event)
+{
+    uint32_t number = record->numbers[field];
+    RecentType *recent = recent_type(batch, number);
+    uint32_t slot = recent->slot;
+    if (recent->number != number) {
+        slot = look_up_slot(batch, trace, record_field(record, field));
+        if (number < NUMBER_IS_PARTIAL)
+            *recent = (RecentType){number, (uint16_t)slot};
+    }
+    slot = slot == NOT_KEPT ? other_slot : slot;
+    if (slot == NOT_KEPT)
+        return event;
+    int64_t value = record_field(record, field + 1);
+    *event = (Event){.slot = slot, .wide = (uint64_t)value > UINT32_MAX, .low = (uint32_t)value};
+    batch->wide_values.at[batch->wide_values.count] = value;
+    batch->wide_values.count += (uint64_t)value > UINT32_MAX;
+    return event + 1;
+}
+
+/* Most events are short numbers of a recent type, and are taken without a branch on it. */
+static ALWAYS_INLINE Event *take_between(Batch *batch, Trace *trace, const Record *record,
+                                         uint32_t first, uint32_t end, Event *event)
+{
+    const uint32_t *at = record->numbers + first, *stop = record->numbers + end;
+    for (; at < stop; at += 2) {
+        RecentType recent = *recent_type(batch, at[0]);
+        if (G_LIKELY(((recent.number ^ at[0]) | (at[1] & NUMBER_IS_PARTIAL)) == 0)) {
+            *event = (Event){.slot = recent.slot, .low = at[1]};
+            event += recent.slot != NOT_KEPT;
+        } else {
+            event =
+                take_event(batch, trace, record, (uint32_t)(at - record->numbers), NOT_KEPT, event);
+        }
+    }
+    return event;
 }
 
 static inline void take_events(Batch *batch, Trace *trace, const Record *record)
 {
     Event *first = batch->events.at + batch->events.count, *event = first;
-    uint32_t wide_count = 0;
-    bool line_ends = trace->wants.line_ends;
-    for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
-        uint32_t slot = slot_of(batch, trace, record, field);
-        if (slot == NOT_KEPT) {
-            if (G_LIKELY(!line_ends) ||
-                (field > FIELD_FIRST_TYPE && field + 2 < record->field_count))
-                continue;
-            slot = (uint32_t)trace->wants.other_slot;
-        }
-        int64_t value = record_field(record, field + 1);
-        if (G_LIKELY((uint64_t)value <= UINT32_MAX)) {
-            *event++ = (Event){.slot = slot, .low = (uint32_t)value};
-        } else {
-            *event++ = (Event){.slot = slot, .wide = 1};
-            batch->wide_values.at[batch->wide_values.count + wide_count++] = value;
-        }
+    size_t first_wide = batch->wide_values.count;
+    uint32_t field = FIELD_FIRST_TYPE, end = record->field_count;
+    bool takes_ends = trace->wants.line_ends && field < end;
+    if (takes_ends) {
+        event = take_event(batch, trace, record, field, (uint32_t)trace->wants.other_slot, event);
+        field += 2;
+        end -= 2;
     }
+    event = take_between(batch, trace, record, field, end, event);
+    if (takes_ends && end >= field)
+        event = take_event(batch, trace, record, end, (uint32_t)trace->wants.other_slot, event);
+    uint32_t wide_count = (uint32_t)(batch->wide_values.count - first_wide);
     uint32_t count = (uint32_t)(event - first);
     if (count == 0)
         return;
@@ -125,7 +156,6 @@ static inline void take_events(Batch *batch, Trace *trace, const Record *record)
     batch->lines.at[batch->lines.count++] = (BatchLine){
         record->time * trace->header->tick_ns, cpu_of(record, FIELD_CPU), share, count, wide_count};
     batch->events.count += count;
-    batch->wide_values.count += wide_count;
     Extent *size = &batch->shares.at[share].size;
     size->lines++;
     size->events += count;
@@ -163,7 +193,7 @@ static void batch_restart(Batch *batch, const Trace *trace, const Index *index)
     batch->messages.count = 0;
     if (!batch->thread_shares) {
         batch->thread_shares = g_new0(uint32_t, trace->header->thread_count);
-        batch->recent_types[0].type = 1; /* else it would answer for type 0 */
+        batch->recent_types[0].number = 1; /* else it would answer for type 0 */
     }
 }
 
@@ -193,11 +223,19 @@ void batch_fill(Batch *batch, Trace *trace, Block *block)
     batch->last_ns = MAX(batch->last_ns, last_time * trace->header->tick_ns);
 }
 
+/* A batch writes to more columns than the CPU can follow by itself. */
+static inline void prefetch_beyond(const void *place)
+{
+    __builtin_prefetch((const char *)place + PREFETCH_BYTES, 1);
+}
+
 void batch_deliver(Batch *batch, Thread *threads)
 {
     for (size_t i = 0; i < batch->states.count; i++) {
         Share *share = &batch->shares.at[batch->states.at[i].share];
-        threads[share->thread].states.at[share->place.states++] = batch->states.at[i].state;
+        State *to = &threads[share->thread].states.at[share->place.states++];
+        prefetch_beyond(to);
+        *to = batch->states.at[i].state;
     }
     const Event *events = batch->events.at;
     const int64_t *wide_value = batch->wide_values.at;
@@ -205,9 +243,11 @@ void batch_deliver(Batch *batch, Thread *threads)
         const BatchLine *line = &batch->lines.at[i];
         Share *share = &batch->shares.at[line->share];
         Thread *thread = &threads[share->thread];
+        prefetch_beyond(&thread->lines.at[share->place.lines]);
         thread->lines.at[share->place.lines++] =
             (EventLine){line->time_ns, share->place.events, line->cpu};
         Event *to = thread->events.at + share->place.events;
+        prefetch_beyond(to);
         if (line->event_count <= EVENTS_COPIED_AT_ONCE &&
             share->size.events >= EVENTS_COPIED_AT_ONCE)
             memcpy(to, events, EVENTS_COPIED_AT_ONCE * sizeof *to);

@@ -31,8 +31,8 @@ enum {
 };
 
 typedef struct {
-    int64_t type;
-    uint32_t slot;
+    uint32_t number;
+    uint16_t slot;
 } RecentType;
 
 typedef struct {

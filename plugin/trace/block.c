@@ -83,23 +83,6 @@ bool block_convert_odd_line(Block *block, Record *record)
     return true;
 }
 
-bool block_check_message(const Block *block, Record *record)
-{
-    static const uint32_t times[] = {FIELD_PHYSICAL_SEND, FIELD_LOGICAL_RECEIVE,
-                                     FIELD_PHYSICAL_RECEIVE};
-    if (record->field_count != MESSAGE_FIELDS)
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
-        int64_t time = record_field(record, times[i]);
-        if ((uint64_t)time > block->time_max)
-            return false;
-        record->last_time = MAX(record->last_time, time);
-    }
-    int64_t receiver = block_find_thread(block, record, FIELD_RECEIVER_APPLICATION);
-    record->receiver = (uint32_t)receiver;
-    return receiver >= 0;
-}
-
 static char *describe_unknown_thread(const Block *block, const Record *record, uint32_t field)
 {
     if (block_find_thread(block, record, field) >= 0)

@@ -36,8 +36,19 @@ static ALWAYS_INLINE int64_t block_find_thread(const Block *block, const Record 
                               (uint64_t)record_field(record, application_field + 2));
 }
 
-/* For block_next. Checks the fields that only messages have. */
-bool block_check_message(const Block *block, Record *record);
+static ALWAYS_INLINE bool block_check_message(const Block *block, Record *record)
+{
+    if (record->field_count != MESSAGE_FIELDS)
+        return false;
+    uint64_t sent = (uint64_t)record_field(record, FIELD_PHYSICAL_SEND);
+    uint64_t asked = (uint64_t)record_field(record, FIELD_LOGICAL_RECEIVE);
+    uint64_t received = (uint64_t)record_field(record, FIELD_PHYSICAL_RECEIVE);
+    uint64_t last = MAX(MAX((uint64_t)record->time, sent), MAX(asked, received));
+    int64_t receiver = block_find_thread(block, record, FIELD_RECEIVER_APPLICATION);
+    record->last_time = (int64_t)last;
+    record->receiver = (uint32_t)receiver;
+    return last <= block->time_max && receiver >= 0;
+}
 
 static ALWAYS_INLINE bool block_check(const Block *block, Record *record)
 {
@@ -58,13 +69,8 @@ static ALWAYS_INLINE bool block_check(const Block *block, Record *record)
         /* An end of -1 is Paraver's mark of a state that was never closed. */
         return (uint64_t)record->last_time + 1 <= block->time_max + 1;
     }
-    if (record->kind == RECORD_MESSAGE) {
-        /* Through a copy, so that the caller's record can stay in registers. */
-        Record message = *record;
-        bool good = block_check_message(block, &message);
-        *record = message;
-        return good;
-    }
+    if (record->kind == RECORD_MESSAGE)
+        return block_check_message(block, record);
     return record->kind == RECORD_COLLECTIVE;
 }
 

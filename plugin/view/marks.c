@@ -49,11 +49,12 @@ static Marks *collect_states(Marker *marker, const Operator *op, const Thread *t
     bool keeps_ends = keeps_all || every_end_fits, is_plain = marker->records->fill_state_gaps;
     const State *states = thread->states.at;
     size_t count = thread->states.count;
-    Marks marks = marks_open(marker, marker->states, 2 * count);
+    Marks marks = marks_open(marker, marker->states, keeps_ends ? 2 * count : count);
     for (size_t i = 0; i < count; i++) {
         State state = states[i];
         int64_t next_ns = i + 1 < count ? states[i + 1].begin_ns : INT64_MAX;
         is_plain &= state.begin_ns <= state.end_ns && state.end_ns <= next_ns;
+        column_reserve(pool_of(marker), &marks, 2);
         marks.at[marks.count++] =
             (Mark){state.begin_ns, {state.state}, i, state.cpu, MARK_STATE_BEGIN, true, fits};
         if (state.end_ns >= 0 && (keeps_ends || state.end_ns != next_ns))
@@ -77,7 +78,7 @@ static Marks *collect_events(Marker *marker, const Operator *op, const Thread *t
     const Condition *values = &op->window->filter.conditions[FILTER_VALUE];
     bool fits = op->call.function->steps_at & MARKS_EVENTS;
     Pool *pool = pool_of(marker);
-    Marks marks = marks_open(marker, marker->events, 0);
+    Marks marks = marks_open(marker, marker->events, thread->lines.count);
     const Event *event = thread->events.at;
     for (size_t i = 0; i < thread->lines.count; i++) {
         EventLine line = thread->lines.at[i];
