@@ -5,7 +5,6 @@
 #include <libxml/xmlmemory.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,13 +24,21 @@ static void remove_temporaries(void)
         job_remove_temporaries(job);
 }
 
-/* Allocates nothing. */
+static bool say(const char *text)
+{
+    return write(STDERR_FILENO, text, strlen(text)) >= 0;
+}
+
+/* Safe in a signal handler. */
 static G_GNUC_NORETURN void end_without_memory(const char *detail)
 {
-    /* Never unlocked, so that only one worker speaks. */
-    flockfile(stderr);
+    /* Only the first worker to get here speaks. */
+    static atomic_flag ending = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&ending))
+        pause();
     remove_temporaries();
-    fprintf(stderr, "prvroof: out of memory (%s); raise 'ulimit -v' or the job's memory\n", detail);
+    if (say("prvroof: out of memory (") && say(detail))
+        say("); raise 'ulimit -v' or the job's memory\n");
     _exit(1);
 }
 
@@ -71,13 +78,19 @@ static void *allocate(size_t bytes)
     return resize(NULL, bytes);
 }
 
+static void catch_unless_ignored(int number, void (*handler)(int))
+{
+    struct sigaction old;
+    if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+        sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
 void abrupt_install(void)
 {
     static const int ending[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE, SIGXCPU, SIGXFSZ};
     for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
-        if (signal(ending[i], on_signal) == SIG_IGN)
-            signal(ending[i], SIG_IGN);
-    signal(SIGABRT, on_abort);
+        catch_unless_ignored(ending[i], on_signal);
+    catch_unless_ignored(SIGABRT, on_abort);
     /* libgomp exits when it cannot start a thread. */
     atexit(remove_temporaries);
     GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
