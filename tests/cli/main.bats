@@ -28,13 +28,19 @@ load common
     [[ $output == *"standard output: cannot write"* ]]
 }
 
-# without_unnamed_files FAULT ARGUMENT...: prvroof, as on a file system without O_TMPFILE.
-without_unnamed_files() {
-    strace -f -o /dev/null -e 'inject=?access,?faccessat:error=ENOENT' -e "inject=$1" prvroof "${@:2}"
-}
-
 @test "a signal leaves no temporary file where files cannot be without a name" {
     strace -o /dev/null true || skip "strace is absent or not allowed"
-    run -143 without_unnamed_files write:signal=TERM report "$DATA/roofline/paper.prv" --bursts b.csv
-    [ -z "$(ls)" ]
+    # Without /proc a file needs a name, and nobody reads the plot, so the command waits.
+    mkfifo plot
+    strace -D -o /dev/null -P /proc/self/fd -e 'inject=?access,?faccessat:error=ENOENT' \
+        prvroof report "$DATA/roofline/paper.prv" --bursts b.csv --svg plot 3>&- &
+    for _ in {1..600}; do
+        named=$(find . -name 'b.csv.*.part')
+        [ -z "$named" ] || break
+        sleep 0.05
+    done
+    kill $!
+    wait $! || [ $? = 143 ]
+    [ -n "$named" ]
+    [ "$(ls)" = plot ]
 }
