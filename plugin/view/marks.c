@@ -3,6 +3,17 @@
 
 #include "base/sort.h"
 
+/* The marks that are wanted although no step begins at them. */
+typedef struct {
+    uint32_t kinds;
+    int64_t first_ns, last_ns;
+} Extras;
+
+static inline uint32_t extras_at(Extras extras, int64_t time_ns)
+{
+    return time_ns >= extras.first_ns && time_ns <= extras.last_ns ? extras.kinds : 0;
+}
+
 static Pool *pool_of(const Marker *marker)
 {
     return marker->records->trace->job->pool;
@@ -71,7 +82,7 @@ static Marks *collect_states(Marker *marker, const Operator *op, const Thread *t
 }
 
 static Marks *collect_events(Marker *marker, const Operator *op, const Thread *thread,
-                             bool keeps_all)
+                             Extras extras)
 {
     const uint8_t *type_rules = marker->records->type_rules[op->index];
     const double *scales = marker->records->slot_scales;
@@ -82,6 +93,7 @@ static Marks *collect_events(Marker *marker, const Operator *op, const Thread *t
     const Event *event = thread->events.at;
     for (size_t i = 0; i < thread->lines.count; i++) {
         EventLine line = thread->lines.at[i];
+        bool keeps_all = extras_at(extras, line.time_ns) & MARKS_EVENTS;
         for (const Event *end = thread->events.at + thread->lines.at[i + 1].first_event;
              event < end; event++) {
             TypeRule rule = type_rules[event->slot];
@@ -129,12 +141,15 @@ static bool filter_shows(const Filter *filter, const Message *message, MarkKind 
                                 message->logical_receive_ns <= message->physical_receive_ns);
 }
 
-static void add_message(Marker *marker, const Operator *op, uint32_t index, uint32_t kinds,
+static void add_message(Marker *marker, const Operator *op, uint32_t index, Extras extras,
                         bool on_sender)
 {
     const Trace *trace = marker->records->trace;
     const Message *message = &trace->messages.at[index];
     const Filter *filter = &op->window->filter;
+    uint32_t kinds = op->call.function->steps_at | op->call.function->looks_at;
+    for (uint32_t left = extras.kinds & MARKS_MESSAGES; left; left &= left - 1)
+        kinds |= extras_at(extras, message_time_ns(message, __builtin_ctz(left))) & left & -left;
     kinds &= on_sender ? MARKS_SENDS | MARKS_REMOTE_RECEIVES : MARKS_RECEIVES | MARKS_REMOTE_SENDS;
     bool passes = kinds && filter_passes_message(filter, message, trace->header, op->window->level,
                                                  op->units);
@@ -150,7 +165,7 @@ static void add_message(Marker *marker, const Operator *op, uint32_t index, uint
     }
 }
 
-static void collect_messages(Marker *marker, const Operator *op, uint32_t thread, uint32_t kinds)
+static void collect_messages(Marker *marker, const Operator *op, uint32_t thread, Extras extras)
 {
     const Records *records = marker->records;
     Marks *marks = &marker->messages;
@@ -158,9 +173,9 @@ static void collect_messages(Marker *marker, const Operator *op, uint32_t thread
     for (size_t i = records->message_starts[thread]; i < records->message_starts[thread + 1]; i++) {
         uint32_t index = records->message_indices[i];
         if (records->trace->messages.at[index].sender == thread)
-            add_message(marker, op, index, kinds, true);
+            add_message(marker, op, index, extras, true);
         if (records->trace->messages.at[index].receiver == thread)
-            add_message(marker, op, index, kinds, false);
+            add_message(marker, op, index, extras, false);
     }
     sort_by_time(pool_of(marker), marks->at + 1, marks->count - 1, sizeof(Mark));
     for (size_t i = 1; i < marks->count; i++) {
@@ -176,14 +191,14 @@ static bool comes_before(const Mark *one, const Mark *other)
            (one->time_ns == other->time_ns && rank_of(one->kind) < rank_of(other->kind));
 }
 
-/* All of `first`, which may be NULL, and of `second` what begins a step or is in `also`. */
-static Marks *merge(Marker *marker, const Marks *first, const Marks *second, uint32_t also)
+/* All of `first`, which may be NULL, and of `second` what begins a step or is extra. */
+static Marks *merge(Marker *marker, const Marks *first, const Marks *second, Extras extras)
 {
     Marks *result = &marker->merged[first == &marker->merged[0]];
     Marks marks = marks_open(marker, *result, (first ? first->count : 0) + second->count);
     size_t next = 1, end = first ? first->count - 1 : 1;
     for (const Mark *mark = second->at + 1; mark->kind != MARK_EDGE; mark++) {
-        if (!mark_begins_step(mark) && !mark_is_in(mark, also))
+        if (!mark_begins_step(mark) && !mark_is_in(mark, extras_at(extras, mark->time_ns)))
             continue;
         while (next < end && !comes_before(mark, &first->at[next]))
             marks.at[marks.count++] = first->at[next++];
@@ -195,20 +210,37 @@ static Marks *merge(Marker *marker, const Marks *first, const Marks *second, uin
     return result;
 }
 
-Marks *marks_collect(Marker *marker, const Operator *op, uint32_t thread, uint32_t also)
+static Marks *collect(Marker *marker, const Operator *op, uint32_t thread, Extras extras)
 {
     const Thread *records = &marker->records->trace->threads[thread];
-    uint32_t kinds = op->call.function->steps_at | also;
+    uint32_t kinds = op->call.function->steps_at | extras.kinds;
     Marks *marks = NULL;
     if (kinds & MARKS_STATES)
-        marks = collect_states(marker, op, records, also & MARKS_STATES);
+        marks = collect_states(marker, op, records, extras.kinds & MARKS_STATES);
     if (kinds & MARKS_EVENTS) {
-        Marks *events = collect_events(marker, op, records, also & MARKS_EVENTS);
-        marks = marks ? merge(marker, marks, events, also) : events;
+        Marks *events = collect_events(marker, op, records, extras);
+        marks = marks ? merge(marker, marks, events, extras) : events;
     }
     if ((kinds | op->call.function->looks_at) & MARKS_MESSAGES)
-        collect_messages(marker, op, thread, kinds | op->call.function->looks_at);
-    return kinds & MARKS_MESSAGES ? merge(marker, marks, &marker->messages, also) : marks;
+        collect_messages(marker, op, thread, extras);
+    return kinds & MARKS_MESSAGES ? merge(marker, marks, &marker->messages, extras) : marks;
+}
+
+Marks *marks_collect(Marker *marker, const Operator *op, uint32_t thread, uint32_t also)
+{
+    return collect(marker, op, thread, (Extras){also, INT64_MIN, INT64_MAX});
+}
+
+/* All marks from the thread's last event before the anchor, to a tick beyond the anchor. */
+static Extras extras_around(const Trace *trace, const Thread *thread, double anchor)
+{
+    double tick_ns = (double)trace->header->tick_ns;
+    if (!((anchor + 1) * tick_ns < 0x1p53))
+        return (Extras){MARKS_ALL, INT64_MIN, INT64_MAX};
+    size_t line = search_first(thread->lines.at, thread->lines.count, sizeof(EventLine),
+                               (int64_t)((anchor - 1) * tick_ns));
+    return (Extras){MARKS_ALL, line > 0 ? thread->lines.at[line - 1].time_ns : INT64_MIN,
+                    (int64_t)((anchor + 1) * tick_ns)};
 }
 
 static size_t previous_step(const Marks *marks, size_t at)
@@ -222,7 +254,8 @@ Marks *marks_collect_zoomed(Marker *marker, const Operator *op, uint32_t thread,
                             double from)
 {
     const Trace *trace = marker->records->trace;
-    Marks *marks = marks_collect(marker, op, thread, MARKS_ALL);
+    Marks *marks =
+        collect(marker, op, thread, extras_around(trace, &trace->threads[thread], anchor));
     size_t first = 0;
     while (first + 2 < marks->count && ticks_of(trace, marks->at[first].time_ns) < anchor &&
            ticks_of(trace, marks->at[first + 1].time_ns) <= anchor)
