@@ -20,7 +20,7 @@ Window *window_new(const char *name, uint32_t thread_count)
 void window_free(Window *window)
 {
     for (uint32_t i = 0; i < window->thread_count; i++)
-        if (window->threads[i].capacity >= window->threads[i].count)
+        if (!segments_are_borrowed(&window->threads[i]))
             column_clear(&window->threads[i]);
     g_free(window->threads);
     g_array_unref(window->legend);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     char *name;
     uint32_t thread_count;
-    Segments *threads;   /* those with a count but no capacity are borrowed */
+    Segments *threads;   /* some may be borrowed from another thread */
     int64_t rounding_ns; /* how far its times may be off; 0 if they are exact */
     /* A gradient is coloured from `minimum` to `maximum`; otherwise values are codes. */
     bool is_gradient;
@@ -38,6 +38,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
 
 /* Gives an empty thread the segments of `owner`, which must not change afterwards. */
 void window_share(Window *window, uint32_t thread, uint32_t owner);
+
+static inline bool segments_are_borrowed(const Segments *segments)
+{
+    return segments->capacity < segments->count;
+}
 
 /* The bits of a value, by which equal values are one key. */
 int64_t window_value_key(double value);

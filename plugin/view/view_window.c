@@ -68,14 +68,25 @@ static void fill_threads(const View *view, Period period, Window *window)
     const Header *header = view->trace->header;
     ObjectLevel level = view->timeline.window->level;
     uint32_t count = level_object_count(header, level);
-    g_autoptr(Window) coarse = level == LEVEL_THREAD ? NULL : window_new("", count);
     g_autoptr(Evaluation) evaluation = view_evaluation_new(view);
-    evaluation_share(evaluation, count, copy_object,
-                     &(Copying){view, period, (coarse ? coarse : window)->threads});
-    for (uint32_t thread = 0; coarse && thread < header->thread_count; thread++)
-        if (object_of(header, level, thread) < count)
-            column_copy(view->trace->job->pool, &window->threads[thread],
-                        &coarse->threads[object_of(header, level, thread)]);
+    if (level == LEVEL_THREAD) {
+        evaluation_share(evaluation, count, copy_object, &(Copying){view, period, window->threads});
+        return;
+    }
+    g_autoptr(Window) coarse = window_new("", count);
+    evaluation_share(evaluation, count, copy_object, &(Copying){view, period, coarse->threads});
+    /* An object's first thread takes its segments, and shares them with the others. */
+    g_autofree uint32_t *owners = g_new0(uint32_t, count); /* from 1 */
+    for (uint32_t thread = 0; thread < header->thread_count; thread++) {
+        uint32_t object = object_of(header, level, thread);
+        if (object < count && owners[object] > 0) {
+            window_share(window, thread, owners[object] - 1);
+        } else if (object < count) {
+            owners[object] = thread + 1;
+            window->threads[thread] = coarse->threads[object];
+            coarse->threads[object] = (Segments){0};
+        }
+    }
 }
 
 static void add_legend_entry(Window *window, const Labeller *labeller, double value)
@@ -103,7 +114,7 @@ static void describe_values(const View *view, Window *window)
     double least = INFINITY, greatest = -INFINITY;
     for (const Segments *thread = window->threads; thread < window->threads + window->thread_count;
          thread++)
-        for (size_t i = 0; i < thread->count; i++) {
+        for (size_t i = 0; i < thread->count && !segments_are_borrowed(thread); i++) {
             double value = thread->at[i].value;
             least = MIN(least, value);
             greatest = MAX(greatest, value);
