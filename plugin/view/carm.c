@@ -1,8 +1,5 @@
 #include "view/carm.h"
 
-#include "view/marks.h"
-
-/* A CPU that runs the thread has a step at each event, and so at each counter reading. */
 const Function carm_function = {"CARM", .meaning = MEANS_METRIC, 1, .steps_at = MARKS_EVENTS};
 
 bool carm_choose(Call *call, const char *name)
@@ -84,4 +81,18 @@ void carm_run(const Trace *trace, const Roofline *roofline, MetricId metric, uin
         add_bursts(roofline, metric, thread, out);
     column_push(pool, out, (Step){trace_end_ticks(trace)});
     series_close(pool, out);
+}
+
+void carm_filter_marks(const Trace *trace, const Series *steps, Marks *marks)
+{
+    const Step *step = steps->at, *last = series_last(steps);
+    for (Mark *mark = marks->at + 1; mark->kind != MARK_EDGE; mark++) {
+        if (mark->kind != MARK_EVENT)
+            continue;
+        double time = ticks_of(trace, mark->time_ns);
+        while (step < last && step->begin < time)
+            step++;
+        mark->passes = step < last && step->begin == time;
+        step += mark->passes;
+    }
 }

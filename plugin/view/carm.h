@@ -2,7 +2,7 @@
 #pragma once
 
 #include "roofline/roofline.h"
-#include "view/graph.h"
+#include "view/marks.h"
 
 /* Stands for every CARM function. Its parameter is a MetricId. */
 extern const Function carm_function;
@@ -24,3 +24,6 @@ MUST_CHECK bool carm_prepare(const Trace *trace, const RooflineOptions *options,
 /* `roofline` may be NULL. */
 void carm_run(const Trace *trace, const Roofline *roofline, MetricId metric, uint32_t thread,
               Series *out);
+
+/* Lets only those events pass at which one of the thread's `steps` begins, as the module does. */
+void carm_filter_marks(const Trace *trace, const Series *steps, Marks *marks);

@@ -1,6 +1,7 @@
 #include "view/visits.h"
 
 #include "base/sort.h"
+#include "view/carm.h"
 
 /* A record, with the value that its CPU has if a step begins there. */
 typedef struct {
@@ -58,7 +59,9 @@ void visits_add_thread(Visits *visits, Marker *marker, uint32_t thread, const Se
 {
     const Trace *trace = visits->records->trace;
     uint32_t steps_at = visits->source->call.function->steps_at;
-    const Marks *marks = marks_collect(marker, visits->source, thread, MARKS_STATES | MARKS_EVENTS);
+    Marks *marks = marks_collect(marker, visits->source, thread, MARKS_STATES | MARKS_EVENTS);
+    if (visits->source->call.function == &carm_function)
+        carm_filter_marks(trace, values, marks);
     const Step *step = values->at;
     const Mark *passed = marks->at + 1;
     uint32_t step_cpu = 0;

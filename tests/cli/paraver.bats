@@ -101,6 +101,14 @@ END
     [ "$(cut -f4 distance.csv | uniq | xargs)" = "2.08 2.00" ]
 }
 
+@test "a CPU has one interval a burst, as its thread has" {
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 5 --tasks 1
+    sed 's/^window_level thread/window_level cpu/' "$SOURCE_DIR/cfgs/raw/gflops.cfg" >cpu.cfg
+    prvroof paramedir t.prv "$SOURCE_DIR/cfgs/raw/gflops.cfg" thread.csv cpu.cfg cpu.csv
+    grep -qv $'\t0.00$' thread.csv
+    diff <(cut -f2- thread.csv | grep -v $'\t0.00$') <(cut -f2- cpu.csv | grep -v $'\t0.00$')
+}
+
 # same_as_ours TRACE [SED_SCRIPT]: all bundled views, edited so, in Paraver's engine and in ours.
 same_as_ours() {
     local view name calls=()
@@ -133,6 +141,9 @@ each_way() {
     same_as_ours "$1"
     same_as_ours "$1" "$ZOOM"
     same_as_ours "$1" 's/^window_level thread/window_level task/'
+    same_as_ours "$1" 's/^window_level thread/window_level cpu/'
+    same_as_ours "$1" 's/^window_level thread/window_level node/'
+    same_as_ours "$1" 's/^window_level thread/window_level workload/'
     same_as_ours "$1" "$(filter "$2")"
     same_as_ours "$1" "$(filter 60000019)"
     same_as_ours "$1" "$(filter 60000019);$ZOOM"
@@ -143,7 +154,7 @@ each_way() {
     run -0 prvroof paraver --check
 }
 
-@test "real paramedir: the example's views equal ours, zoomed, by task and filtered" {
+@test "real paramedir: the example's views equal ours, zoomed, at each level and filtered" {
     need_feature MODULE && need_paraver
     each_way "$SOURCE_DIR/share/examples/kernels.prv" 96100013
 }
