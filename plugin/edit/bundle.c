@@ -29,7 +29,7 @@ Output *bundle_open(Bundle *bundle, const char *path, GError **error)
 {
     Output *output = output_open(bundle->job, path, error);
     if (output)
-        g_ptr_array_add(bundle->outputs, output);
+        g_ptr_array_insert(bundle->outputs, 0, output);
     return output;
 }
 
@@ -47,15 +47,13 @@ void bundle_supersede(Bundle *bundle, const char *path)
 
 bool bundle_commit(Bundle *bundle, GError **error)
 {
-    if (!ranks_check(bundle->job, error))
+    if (!output_commit_all((Output *const *)bundle->outputs->pdata, bundle->outputs->len, error))
         return false;
     for (unsigned i = 0; i < bundle->superseded_paths->len; i++) {
         const char *path = bundle->superseded_paths->pdata[i];
         if (unlink(path) != 0 && errno != ENOENT)
-            return fail_errno(error, path, "remove");
+            job_note(bundle->job, "%s: does not go with this result, but cannot be removed: %s",
+                     path, g_strerror(errno));
     }
-    for (unsigned i = bundle->outputs->len; i-- > 0;)
-        if (!output_commit(bundle->outputs->pdata[i], error))
-            return false;
     return true;
 }
