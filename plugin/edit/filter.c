@@ -120,44 +120,33 @@ static bool read_settings(Filter *filter, const char *path, GError **error)
     return true;
 }
 
+/* What a worker's map holds for each type that it has met. */
 enum {
-    MEMO_BITS = 12
+    TYPE_DROPPED,
+    TYPE_KEPT,
+    TYPE_BY_VALUE,
 };
 
-/* The verdict on a type, where it does not depend on the value. */
-typedef struct {
-    uint64_t key;   /* 0 in a free entry */
-    uint64_t keeps; /* all bits, or none */
-} MemoEntry;
+static void fates_clear(void *fates)
+{
+    intmap_clear(fates);
+}
 
-/* A worker's verdicts on the types that it met last. */
-typedef struct {
-    MemoEntry entries[1 << MEMO_BITS];
-} Memo;
-
-__attribute__((noinline)) static uint64_t judge_event(const Filter *filter, const Record *record,
-                                                      uint32_t field, MemoEntry *entry,
-                                                      uint64_t key)
+__attribute__((noinline)) static bool judge_event(const Filter *filter, IntMap *fates,
+                                                  const Record *record, uint32_t field)
 {
     int64_t type = record_field(record, field), value = record_field(record, field + 1);
     bool keeps = rules_match(filter->rules, type, value) != filter->discard_listed;
-    if (key && rules_cover(filter->rules, type) != COVER_SOME)
-        *entry = (MemoEntry){key, -(uint64_t)keeps};
-    return -(uint64_t)keeps;
-}
-
-/* A type's text as a number, to save converting it. 0 if it is too long for that. */
-static inline uint64_t type_key(const char *text, size_t length)
-{
-    uint64_t digits;
-    memcpy(&digits, text, sizeof digits);
-    if (G_LIKELY(length == sizeof digits))
-        return digits;
-    return length < sizeof digits ? GUINT64_FROM_LE(digits) << (64 - 8 * length) : 0;
+    if (intmap_get(fates, type) == INTMAP_ABSENT)
+        intmap_set(fates, type,
+                   rules_cover(filter->rules, type) == COVER_SOME ? TYPE_BY_VALUE
+                   : keeps                                        ? TYPE_KEPT
+                                                                  : TYPE_DROPPED);
+    return keeps;
 }
 
 /* Not inlined, because the caller's loop would leave it too few registers. */
-__attribute__((noinline)) static char *copy_events(const Filter *filter, Memo *memo,
+__attribute__((noinline)) static char *copy_events(const Filter *filter, IntMap *fates,
                                                    const Record *original, char *line)
 {
     const Record record = *original; /* which no write to the text can alias */
@@ -165,14 +154,12 @@ __attribute__((noinline)) static char *copy_events(const Filter *filter, Memo *m
     const char *type = record_field_text(&record, FIELD_FIRST_TYPE);
     for (uint32_t field = FIELD_FIRST_TYPE; field + 1 < record.field_count; field += 2) {
         const char *next = record_field_text(&record, field + 2);
-        uint64_t key = type_key(type, (size_t)(record_field_text(&record, field + 1) - type - 1));
-        MemoEntry *entry = &memo->entries[key * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
-        uint64_t keeps = G_LIKELY(entry->key == key && key)
-                             ? entry->keeps
-                             : judge_event(filter, original, field, entry, key);
+        uint32_t keeps = intmap_get(fates, record_field(&record, field));
+        if (G_UNLIKELY(keeps > TYPE_KEPT))
+            keeps = judge_event(filter, fates, original, field);
         /* Copying every event is faster than guessing which stay. */
         copy_chunk_text(out, type - 1, next - 1);
-        out += (size_t)(next - type) & keeps;
+        out += (size_t)(next - type) * keeps;
         type = next;
     }
     *out = '\n';
@@ -218,7 +205,7 @@ static void parse(void *data, Piece *piece, Block *block)
 
 bool filter_run(const ToolCall *call, GError **error)
 {
-    static const Rewriter rewriter = {"filtering", sizeof(Memo), parse};
+    static const Rewriter rewriter = {"filtering", sizeof(IntMap), parse, .clear = fates_clear};
     g_auto(Filter) filter = {call->trace, .rules = rules_new()};
     if (!read_settings(&filter, call->step.parameter, error))
         return false;
