@@ -61,18 +61,32 @@ bool output_is_standard(const char *path)
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
+/* Unlike realpath, it also follows a link to a file that is still to be made. */
+static char *follow_links(const char *path)
+{
+    char *target = g_strdup(path);
+    for (char *link; (link = g_file_read_link(target, NULL)); g_free(link)) {
+        g_autofree char *folder = g_path_get_dirname(target);
+        g_free(target);
+        target = g_build_filename(g_path_is_absolute(link) ? "" : folder, link, NULL);
+    }
+    return target;
+}
+
 static int open_file(Output *output)
 {
     if (output_is_standard(output->path))
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     struct stat status;
     bool exists = stat(output->path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
+    /* A file without a name comes as /dev/fd/N. */
+    if (exists && (!S_ISREG(status.st_mode) || status.st_nlink == 0))
         return open(output->path, O_WRONLY | O_CLOEXEC);
     if (exists && access(output->path, W_OK) != 0)
         return -1;
-    char resolved[PATH_MAX];
-    output->target = g_strdup(realpath(output->path, resolved) ? resolved : output->path);
+    if (!exists && errno == ELOOP)
+        return -1;
+    output->target = follow_links(output->path);
     int file = open_temporary(output);
     if (exists && file >= 0)
         fchmod(file, status.st_mode & 0777);

@@ -32,6 +32,17 @@ Test(output, refuses_an_input_under_any_name)
     assert_fails(output_open(fixture_job(), fixture_path("link"), &error), "is an input");
 }
 
+Test(output, writes_through_a_link_to_a_new_file_and_refuses_a_loop)
+{
+    g_autoptr(GString) text = g_string_new("text");
+    cr_assert_eq(symlink("scratch", fixture_path("link")), 0);
+    assert_ok(output_save(fixture_job(), fixture_path("link"), text, &error));
+    g_autofree char *saved = contents(fixture_path("scratch"));
+    cr_assert_str_eq(saved, "text");
+    cr_assert_eq(symlink("loop", fixture_path("loop")), 0);
+    assert_fails(output_save(fixture_job(), fixture_path("loop"), text, &error), "Too many levels");
+}
+
 Test(output, reports_a_full_disk)
 {
     g_autoptr(GString) text = g_string_new("text");
