@@ -3,6 +3,10 @@
 #include "view/carm.h"
 #include "view/share.h"
 
+enum {
+    VIEW_CPUS_MAX = HEADER_THREADS_MAX
+};
+
 /* Any record can matter, but of those that no filter passes only the moment does. */
 static void want_all_records(Trace *trace)
 {
@@ -58,6 +62,21 @@ static bool want_metrics(View *view, Trace *trace, const RooflineOptions *option
            carm_want(trace, &view->options, error);
 }
 
+/* Each CPU is evaluated, even one without records, and a short header can declare millions. */
+static bool check_cpu_count(const View *view, GError **error)
+{
+    uint32_t count = level_object_count(view->trace->header, LEVEL_CPU);
+    for (unsigned i = 0; count > VIEW_CPUS_MAX && i < view->graph->operators->len; i++) {
+        const Operator *op = view->graph->operators->pdata[i];
+        if (op->kind == OPERATOR_CPU)
+            return fail_at(error, view->cfg->path, operator_source(op)->window->line,
+                           "the window is of %u CPUs, where the limit is %d; give it the level of "
+                           "threads or tasks",
+                           count, VIEW_CPUS_MAX);
+    }
+    return true;
+}
+
 View *view_open(const char *path, Trace *trace, const Preferences *preferences,
                 const RooflineOptions *options, ViewPart part, GError **error)
 {
@@ -77,6 +96,8 @@ View *view_open(const char *path, Trace *trace, const Preferences *preferences,
         add_histogram(view, trace);
     else
         view->timeline = graph_add(view->graph, cfg_last_window(cfg));
+    if (!check_cpu_count(view, error))
+        return NULL;
     CfgPeriod period = view->histogram ? view->histogram->period : view->timeline.window->period;
     for (unsigned i = 0; i < view->graph->operators->len; i++)
         want_for_operator(view->graph->operators->pdata[i], trace, period.begin.value > 0);

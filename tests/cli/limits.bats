@@ -227,3 +227,12 @@ histogram() {
     prvroof pop t.prv >whole
     (ulimit -d $((128 * 1024)) && TMPDIR=$PWD exec prvroof pop -j 2 t.prv) | cmp whole -
 }
+
+@test "4,194,304 CPUs in a view" {
+    window 'window_level system' >v.cfg
+    trace '1(100000):1:1(1:1)' 1:1:1:1:1:0:50:3
+    within 2048 paramedir t.prv v.cfg
+    [ "$(head -1 v.csv)" = $'\t0.00\t50.00\t3.00' ]
+    trace '1(16777215):1:1(1:1)' 1:1:1:1:1:0:50:3
+    refused "v.cfg:1: the window is of 16777215 CPUs, where the limit is 4194304" paramedir t.prv v.cfg out
+}
