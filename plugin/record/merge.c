@@ -31,8 +31,8 @@ static bool write_trace(const Recording *recording, const char *path, GError **e
         prv ? start_file(recording, pcf_path, recording_print_pcf, error) : NULL;
     g_autoptr(Output) row =
         pcf ? start_file(recording, row_path, recording_print_row, error) : NULL;
-    return row && recording_write_records(recording, prv, error) && output_commit(pcf, error) &&
-           output_commit(row, error) && output_commit(prv, error);
+    return row && recording_write_records(recording, prv, error) &&
+           output_commit_all((Output *[]){pcf, row, prv}, 3, error);
 }
 
 static MergeSummary summarise(const Recording *recording)
