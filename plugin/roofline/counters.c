@@ -63,6 +63,19 @@ static bool has_deltas(const GArray *labels, const char *name)
     return false;
 }
 
+static bool read_widths(const RooflineOptions *options, double *width_bytes, double *sve_bits,
+                        GError **error)
+{
+    return option_number("width", options->width, 1, 256, width_bytes, error) &&
+           option_number("sve-bits", options->sve_bits, 128, 2048, sve_bits, error);
+}
+
+bool counters_check_options(const RooflineOptions *options, GError **error)
+{
+    double width_bytes, sve_bits;
+    return read_widths(options, &width_bytes, &sve_bits, error);
+}
+
 bool counters_want(Trace *trace, GError **error)
 {
     g_autoptr(GPtrArray) families = families_load(trace->job, error);
@@ -276,8 +289,7 @@ static void scale_sve(Counters *counters, double sve_bits)
 Counters *counters_new(const Trace *trace, const RooflineOptions *options, GError **error)
 {
     double width_bytes = 0, sve_bits = 0;
-    if (!option_number("width", options->width, 1, 256, &width_bytes, error) ||
-        !option_number("sve-bits", options->sve_bits, 128, 2048, &sve_bits, error))
+    if (!read_widths(options, &width_bytes, &sve_bits, error))
         return NULL;
     g_autoptr(Counters) counters = g_new0(Counters, 1);
     counters->missing_flops = g_ptr_array_new();

@@ -52,6 +52,8 @@ typedef struct {
     GPtrArray *families;
 } Counters;
 
+/* So that a wrong call need not wait for the load. */
+MUST_CHECK bool counters_check_options(const RooflineOptions *options, GError **error);
 /* Before the load: asks for the counters, under whatever type numbers the .pcf gives them. */
 MUST_CHECK bool counters_want(Trace *trace, GError **error);
 /* After the load. Succeeds for a trace without any of them too: see counters_require. */

@@ -10,7 +10,8 @@ bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
     g_autoptr(Machine) machine = NULL;
     if (!selection_want(trace, options, error) || !roofs_check_options(options, error) ||
-        !counters_want(trace, error) || !machine_find(trace, options->roofs, &machine, error))
+        !counters_check_options(options, error) || !counters_want(trace, error) ||
+        !machine_find(trace, options->roofs, &machine, error))
         return false;
     return ranks_concur(trace->job, machine ? machine->rows->len : 0) ||
            fail(error, "%s: the ranks do not all find the same roofs; name them with --roofs",

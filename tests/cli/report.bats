@@ -184,3 +184,9 @@ copy_paper() {
     run -2 --separate-stderr prvroof report "$DATA/roofline/paper.prv" --svg - --bursts /dev/stdout
     [ -z "$output" ]
 }
+
+@test "a wrong width is refused before the records are read" {
+    { cat "$DATA/roofline/paper.prv" && echo damaged; } >t.prv
+    run -2 prvroof report t.prv --width wide
+    [[ $output == *--width* ]]
+}
