@@ -9,6 +9,7 @@ libtools_la_SOURCES += \
 	plugin/web/api.c plugin/web/api.h plugin/web/api_plot.c plugin/web/api_send.c \
 	plugin/web/browser.c plugin/web/browser.h \
 	plugin/web/cloud.c plugin/web/cloud.h \
+	plugin/web/daemon.h \
 	plugin/web/dots.c plugin/web/dots.h \
 	plugin/web/page_files.c plugin/web/page_files.h \
 	plugin/web/paint.c plugin/web/paint.h \
@@ -16,15 +17,17 @@ libtools_la_SOURCES += \
 	plugin/web/query.c plugin/web/query.h \
 	plugin/web/raster.h \
 	plugin/web/roof_sets.c plugin/web/roof_sets.h \
-	plugin/web/server.h \
+	plugin/web/server.c plugin/web/server.h \
 	plugin/web/session.c plugin/web/session.h \
 	plugin/web/site.c plugin/web/site.h \
 	plugin/web/strip.c plugin/web/strip.h
 commands += plugin/cli/gui.c plugin/cli/gui.h plugin/cli/run_menu.c
 
 if HAVE_MICROHTTPD
-libtools_la_SOURCES += plugin/web/server.c
-libtools_la_LIBADD += $(MICROHTTPD_LIBS)
+pkglib_LTLIBRARIES += libprvroof-http.la
+libprvroof_http_la_SOURCES = plugin/web/daemon.c
+libprvroof_http_la_LDFLAGS = -module -avoid-version
+libprvroof_http_la_LIBADD = $(MICROHTTPD_LIBS) $(GLIB_LIBS)
 endif
 
 BUILT_SOURCES += plugin/web/page_files.inc
