@@ -94,5 +94,8 @@ bool *header_select_threads(const Header *header, const char *list, GError **err
     for (char **pattern = patterns; *pattern; pattern++)
         if (*g_strstrip(*pattern) && !select_pattern(header, *pattern, selected, error))
             return NULL;
-    return g_steal_pointer(&selected);
+    if (memchr(selected, true, header->thread_count))
+        return g_steal_pointer(&selected);
+    fail_usage(error, "'%s' names no thread; write 1.2.1, 1.1-4 or 1.*.1", list);
+    return NULL;
 }

@@ -190,3 +190,8 @@ copy_paper() {
     run -2 prvroof report t.prv --width wide
     [[ $output == *--width* ]]
 }
+
+@test "a list of threads that names none is refused" {
+    run -2 prvroof report "$DATA/roofline/paper.prv" --threads ,
+    [[ $output == *"',' names no thread"* ]]
+}
