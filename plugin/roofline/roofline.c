@@ -5,6 +5,8 @@
 
 /* The widest ISA with this share of the FLOPs gives the roofs. */
 #define ISA_SHARE_MIN 0.1
+/* With this share of the time in bursts that have all counters, the rest needs no note. */
+#define COMPLETE_SHARE_MIN 0.99
 
 bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
@@ -171,10 +173,11 @@ void roofline_free(Roofline *roofline)
 void roofline_note_split_counters(const Roofline *roofline)
 {
     const Region *total = &roofline->total;
-    if (total->is_estimate && total->complete_ns < total->time_ns / 2)
+    /* A counter that wrapped once also makes an estimate. */
+    if (total->is_estimate && total->complete_ns < total->time_ns * COMPLETE_SHARE_MIN)
         job_note(roofline->trace->job,
-                 "%s: its counters are in several sets, and only %.1f%% of the time is in bursts "
-                 "that have them all; "
-                 "the rest has no intensity or roof here, but 'prvroof report' places its regions",
+                 "%s: its counters are in several sets, and %.1f%% of the time is in bursts that "
+                 "have them all; a burst that lacks a metric's counters has no value for it here, "
+                 "but 'prvroof report' places the regions",
                  roofline->trace->path, 100 * total->complete_ns / total->time_ns);
 }

@@ -50,5 +50,5 @@ MUST_CHECK bool roofline_finish(Roofline *roofline, const RooflineOptions *optio
     "trace; "                                                                                      \
     "'prvroof roofs measure' makes them, on the machine that ran the program"
 
-/* Tells the user if single bursts will mostly have no intensity. */
+/* Tells the user if single bursts lack values, which none of them can tell by itself. */
 void roofline_note_split_counters(const Roofline *roofline);

@@ -39,6 +39,8 @@ bool carm_prepare(const Trace *trace, const RooflineOptions *options, bool needs
         return true;
     }
     *roofline = roofline_new(trace, &chosen, NULL, error);
+    if (*roofline)
+        roofline_note_split_counters(*roofline);
     if (*roofline && needs_roofs && !(*roofline)->roofs)
         job_note(trace->job, "no roofs, so CARM Roof, Bound and Distance are 0: put the machine's "
                              "CARM results beside the trace, or name them in PRVROOF_ROOFS");

@@ -121,17 +121,6 @@ static size_t bytes_to_read(const OpenTrace *open)
            (g_str_has_suffix(open->path, ".gz") ? TEXT_PER_GZIP_BYTE : 1);
 }
 
-/* No one burst tells this, so it is said whichever function is drawn first. */
-static void explain_sets(const OpenTrace *open)
-{
-    const Region *total = &open->roofline->total;
-    if (total->is_estimate)
-        kernel_say("%s: its counters are in several sets, and %.1f%% of the time is in bursts that "
-                   "have them all; a CARM function is 0 in a burst that lacks one that it needs, "
-                   "but 'prvroof report' places the regions",
-                   open->path, 100 * total->complete_ns / total->time_ns);
-}
-
 static bool open_trace_read(OpenTrace *open, GError **error)
 {
     g_auto(RooflineOptions) options = {0};
@@ -165,9 +154,7 @@ static OpenTrace *find_and_read(const KTrace *trace)
     g_autoptr(GError) error = NULL;
     if (!open_trace_read(open, &error))
         kernel_say("the CARM functions are 0: %s", error->message);
-    if (open->roofline)
-        explain_sets(open);
-    else
+    if (!open->roofline)
         open_trace_drop_data(open);
     return open;
 }
