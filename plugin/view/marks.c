@@ -35,21 +35,21 @@ static Marks marks_close(const Marker *marker, Marks marks)
     return marks;
 }
 
-/* The end of a state begins a gap, unless another state begins at that moment. */
-static void find_gaps(Marks *marks, bool fill_state_gaps, bool keeps_all)
+/* The end of a state begins a gap, unless another state begins then. Returns the marks kept. */
+static size_t find_gaps(Marks marks, bool fill_state_gaps, bool keeps_all)
 {
     int64_t next_begin_ns = -1;
-    for (Mark *mark = marks->at + marks->count - 1; mark > marks->at; mark--)
+    for (Mark *mark = marks.at + marks.count - 1; mark > marks.at; mark--)
         if (mark->kind == MARK_STATE_BEGIN)
             next_begin_ns = mark->time_ns;
         else
             mark->fits = fill_state_gaps && mark->time_ns != next_begin_ns;
     size_t kept = 0;
-    for (size_t i = 0; !keeps_all && i < marks->count; i++) {
-        marks->at[kept] = marks->at[i];
-        kept += marks->at[i].fits;
+    for (size_t i = 0; !keeps_all && i < marks.count; i++) {
+        marks.at[kept] = marks.at[i];
+        kept += marks.at[i].fits;
     }
-    marks->count = keeps_all ? marks->count : kept;
+    return keeps_all ? marks.count : kept;
 }
 
 static Marks *collect_states(Marker *marker, const Operator *op, const Thread *thread,
@@ -60,7 +60,7 @@ static Marks *collect_states(Marker *marker, const Operator *op, const Thread *t
     bool keeps_ends = keeps_all || every_end_fits, is_plain = marker->records->fill_state_gaps;
     const State *states = thread->states.at;
     size_t count = thread->states.count;
-    Marks marks = marks_open(marker, marker->states, keeps_ends ? 2 * count : count);
+    Marks marks = marks_open(marker, marker->collected[0], keeps_ends ? 2 * count : count);
     for (size_t i = 0; i < count; i++) {
         State state = states[i];
         int64_t next_ns = i + 1 < count ? states[i + 1].begin_ns : INT64_MAX;
@@ -74,22 +74,21 @@ static Marks *collect_states(Marker *marker, const Operator *op, const Thread *t
     }
     if (!is_plain)
         sort_by_time(pool_of(marker), marks.at + 1, marks.count - 1, sizeof(Mark));
-    marker->states = marks;
     if (fits && !every_end_fits && (keeps_all || !is_plain))
-        find_gaps(&marker->states, marker->records->fill_state_gaps, keeps_all);
-    marker->states = marks_close(marker, marker->states);
-    return &marker->states;
+        marks.count = find_gaps(marks, marker->records->fill_state_gaps, keeps_all);
+    marker->collected[0] = marks_close(marker, marks);
+    return &marker->collected[0];
 }
 
 static Marks *collect_events(Marker *marker, const Operator *op, const Thread *thread,
-                             Extras extras)
+                             Extras extras, Marks *list)
 {
     const uint8_t *type_rules = marker->records->type_rules[op->index];
     const double *scales = marker->records->slot_scales;
     const Condition *values = &op->window->filter.conditions[FILTER_VALUE];
     bool fits = op->call.function->steps_at & MARKS_EVENTS;
     Pool *pool = pool_of(marker);
-    Marks marks = marks_open(marker, marker->events, thread->lines.count);
+    Marks marks = marks_open(marker, *list, thread->lines.count);
     const Event *event = thread->events.at;
     for (size_t i = 0; i < thread->lines.count; i++) {
         EventLine line = thread->lines.at[i];
@@ -108,8 +107,8 @@ static Marks *collect_events(Marker *marker, const Operator *op, const Thread *t
                     (Mark){line.time_ns, {value}, event->slot, line.cpu, MARK_EVENT, passes, fits});
         }
     }
-    marker->events = marks_close(marker, marks);
-    return &marker->events;
+    *list = marks_close(marker, marks);
+    return list;
 }
 
 /* Paraver's order among the records of one moment. */
@@ -218,7 +217,8 @@ static Marks *collect(Marker *marker, const Operator *op, uint32_t thread, Extra
     if (kinds & MARKS_STATES)
         marks = collect_states(marker, op, records, extras.kinds & MARKS_STATES);
     if (kinds & MARKS_EVENTS) {
-        Marks *events = collect_events(marker, op, records, extras);
+        Marks *events =
+            collect_events(marker, op, records, extras, &marker->collected[marks != NULL]);
         marks = marks ? merge(marker, marks, events, extras) : events;
     }
     if ((kinds | op->call.function->looks_at) & MARKS_MESSAGES)
@@ -274,8 +274,8 @@ Marks *marks_collect_zoomed(Marker *marker, const Operator *op, uint32_t thread,
 
 void marker_clear(Marker *marker)
 {
-    column_clear(&marker->states);
-    column_clear(&marker->events);
+    column_clear(&marker->collected[0]);
+    column_clear(&marker->collected[1]);
     column_clear(&marker->messages);
     column_clear(&marker->merged[0]);
     column_clear(&marker->merged[1]);

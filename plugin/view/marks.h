@@ -67,7 +67,7 @@ void records_clear(Records *records);
 typedef struct {
     const Records *records;
     Marks messages; /* after marks_collect: those that the function steps at or looks at */
-    Marks states, events, merged[2];
+    Marks collected[2], merged[2];
 } Marker;
 
 /*
