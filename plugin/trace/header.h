@@ -82,6 +82,7 @@ uint32_t header_most_per_node(const Header *header, bool threads);
 
 /*
  * Parses a list such as "1.1.1,1.3-8,2" (application.task.thread; each part a number, a range or
- * *; missing parts mean all). Returns a new array with one flag a thread, or a usage error.
+ * *; missing parts mean all). Returns a new array with one flag a thread, of which at least one is
+ * set, or a usage error.
  */
 MUST_CHECK bool *header_select_threads(const Header *header, const char *list, GError **error);

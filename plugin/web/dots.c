@@ -212,8 +212,6 @@ static void list_runs(Dots *dots, const Selection *selection)
         column_push(pool, &dots->lanes, thread);
         dots->count += own->count;
     }
-    if (dots->lanes.count == 0)
-        column_push(pool, &dots->lanes, 0);
 }
 
 static inline int extent_bin(float power)

@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     uint32_t thread_count;
     ThreadDots *threads;    /* each in time order */
-    COLUMN(uint32_t) lanes; /* the threads that the selection takes, or else the first */
+    COLUMN(uint32_t) lanes; /* the threads that the selection takes; at least one */
     /* The same dots in short runs, so that workers can share even a single thread's. */
     COLUMN(DotRun) runs;
     size_t count;

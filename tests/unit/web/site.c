@@ -103,10 +103,10 @@ Test(site, refuses_bad_arguments_and_goes_on)
     cr_assert_eq(number_of("api/timeline?columns=8", "raster.columns"), 8);
 }
 
-Test(site, has_an_empty_timeline_for_no_threads)
+Test(site, refuses_a_filter_of_no_threads)
 {
-    cr_assert_eq(number_of("api/timeline?threads=,&colour=thread", "raster.rows"), 1);
-    cr_assert_eq(ask("GET", "localhost", "api/dot?threads=,&down=1", NULL), 200);
+    cr_assert_eq(ask("GET", "localhost", "api/timeline?threads=,&colour=thread", NULL), 400);
+    cr_assert_eq(ask("GET", "localhost", "api/dot?threads=,&down=1", NULL), 400);
 }
 
 Test(site, accounts_for_every_dot)
