@@ -1,8 +1,8 @@
 #include "analysis/alike.h"
 
 #include "analysis/quantile.h"
+#include "base/intmap.h"
 #include "base/sort.h"
-#include "edit/numbering.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/calls.h"
 
-#include "edit/numbering.h"
+#include "base/intmap.h"
 #include "record/types.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "analysis/calltree.h"
 
-#include "edit/numbering.h"
+#include "base/intmap.h"
 
 enum {
     KEPT_MAP_ENTRIES_MAX = 1024

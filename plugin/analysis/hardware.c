@@ -1,6 +1,7 @@
 #include "analysis/hardware.h"
 
 #include "roofline/family.h"
+#include "trace/extrae.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,9 +10,6 @@ enum {
     EVENT_INSTRUCTIONS = 42000050,
     EVENT_CYCLES = 42000059,
 };
-
-/* Extrae's types for PAPI's presets and native events; newer releases give the latter their own. */
-static const TypeRange counter_ranges[] = {{42000000, 42999999}, {44000000, 44999999}};
 
 static int64_t find_type(const Trace *trace, const char *wanted, int64_t usual)
 {
@@ -62,11 +60,8 @@ bool hardware_declares_flops(const Trace *trace, bool *declares, GError **error)
 /* `prvroof record` names its software counts. */
 static bool is_counter(int64_t type, const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(counter_ranges); i++)
-        if (type >= counter_ranges[i].first && type <= counter_ranges[i].last)
-            return true;
-    return g_str_has_prefix(name, "PAPI_") || g_str_has_prefix(name, "PRVROOF_FLOPS") ||
-           strcmp(name, "PRVROOF_BYTES") == 0;
+    return event_is_count(type) || g_str_has_prefix(name, "PAPI_") ||
+           g_str_has_prefix(name, "PRVROOF_FLOPS") || strcmp(name, "PRVROOF_BYTES") == 0;
 }
 
 /* A new string, or NULL if the type is no counter or a running total. */
@@ -87,8 +82,7 @@ bool hardware_is_software(const Trace *trace, int64_t type)
 
 void hardware_want_all(Trace *trace)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(counter_ranges); i++)
-        trace_want_types(trace, counter_ranges[i].first, counter_ranges[i].last);
+    trace_want_counts(trace);
     for (guint i = 0; i < trace->pcf->types->len; i++) {
         int64_t type = ((const PcfType *)trace->pcf->types->pdata[i])->type;
         g_autofree char *name = counter_name(trace, type);

@@ -1,6 +1,6 @@
 #include "analysis/matching.h"
 
-#include "edit/numbering.h"
+#include "base/intmap.h"
 
 enum {
     RENDEZVOUS_BYTES = 32768, /* from this size on, a blocking send waits for its receive */

@@ -1,6 +1,6 @@
 #include "analysis/variance.h"
 
-#include "edit/numbering.h"
+#include "base/intmap.h"
 
 bool variance_want(Trace *trace, const RooflineOptions *options, GError **error)
 {

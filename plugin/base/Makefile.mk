@@ -1,4 +1,5 @@
 libengine_la_SOURCES += \
+	plugin/base/bundle.c plugin/base/bundle.h \
 	plugin/base/column.h \
 	plugin/base/csv.c plugin/base/csv.h \
 	plugin/base/error.c plugin/base/error.h \

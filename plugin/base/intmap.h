@@ -34,3 +34,20 @@ static inline uint32_t intmap_get(const IntMap *map, int64_t key)
 {
     return G_LIKELY(map->entries) ? intmap_entry(map, key)->value : INTMAP_ABSENT;
 }
+
+/* Gives keys the numbers 0, 1, 2... as they are first met. */
+static inline uint32_t intmap_number(IntMap *map, int64_t key)
+{
+    uint32_t number = intmap_get(map, key);
+    if (G_UNLIKELY(number == INTMAP_ABSENT)) {
+        number = (uint32_t)map->count;
+        intmap_set(map, key, number);
+    }
+    return number;
+}
+
+/* One key for two numbers. */
+static inline int64_t pair_key(uint32_t first, uint32_t second)
+{
+    return (int64_t)((uint64_t)first << 32 | second);
+}

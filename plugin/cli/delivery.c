@@ -34,40 +34,40 @@ static bool check_names(const Delivery *delivery, GError **error)
     return true;
 }
 
+static Bundle *files_of(Delivery *delivery, const Cli *cli)
+{
+    if (!delivery->files)
+        delivery->files = bundle_new(cli->job);
+    return delivery->files;
+}
+
 Output *delivery_open(Delivery *delivery, const Cli *cli, const char *path, GError **error)
 {
     g_assert(delivery->count < DELIVERY_FILES_MAX);
-    size_t place = delivery->count++;
-    delivery->paths[place] = path;
-    if (check_names(delivery, error))
-        delivery->outputs[place] = output_open(cli->job, path, error);
-    return delivery->outputs[place];
+    delivery->paths[delivery->count++] = path;
+    return check_names(delivery, error) ? bundle_open(files_of(delivery, cli), path, error) : NULL;
 }
 
 bool delivery_save(Delivery *delivery, const Cli *cli, GError **error)
 {
     if (!check_names(delivery, error))
         return false;
+    Bundle *files = files_of(delivery, cli);
     for (size_t i = 0; i < delivery->count; i++) {
         const GString *text = delivery->texts[i];
-        if (!text)
-            continue;
-        delivery->outputs[i] = output_open(cli->job, delivery->paths[i], error);
-        if (!delivery->outputs[i] ||
-            !output_write(delivery->outputs[i], text->str, text->len, error))
+        if (text && !bundle_add(files, delivery->paths[i], text->str, text->len, error))
             return false;
     }
-    return output_commit_all(delivery->outputs, delivery->count, error) &&
+    return bundle_commit(files, error) &&
            (!delivery->standard || cli_print(cli, delivery->standard, error));
 }
 
 void delivery_clear(Delivery *delivery)
 {
-    for (size_t i = 0; i < delivery->count; i++) {
+    for (size_t i = 0; i < delivery->count; i++)
         if (delivery->texts[i])
             g_string_free(delivery->texts[i], TRUE);
-        g_clear_pointer(&delivery->outputs[i], output_free);
-    }
+    g_clear_pointer(&delivery->files, bundle_free);
     if (delivery->standard)
         g_string_free(delivery->standard, TRUE);
 }

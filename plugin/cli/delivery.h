@@ -1,7 +1,7 @@
 /* The files that one call writes, and its standard output. Either all files appear or none. */
 #pragma once
 
-#include "base/output.h"
+#include "base/bundle.h"
 #include "cli/cli.h"
 
 enum {
@@ -13,7 +13,7 @@ typedef struct {
     size_t count;
     const char *paths[DELIVERY_FILES_MAX];
     GString *texts[DELIVERY_FILES_MAX]; /* NULL for a file that its caller writes */
-    Output *outputs[DELIVERY_FILES_MAX];
+    Bundle *files;
     GString *standard;
 } Delivery;
 

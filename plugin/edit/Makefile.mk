@@ -1,5 +1,4 @@
 libtools_la_SOURCES += \
-	plugin/edit/bundle.c plugin/edit/bundle.h \
 	plugin/edit/catalogue.c plugin/edit/catalogue.h \
 	plugin/edit/counting.c plugin/edit/counting.h \
 	plugin/edit/cut.c plugin/edit/cut.h \
@@ -10,7 +9,6 @@ libtools_la_SOURCES += \
 	plugin/edit/filter.c \
 	plugin/edit/legend.c plugin/edit/legend.h \
 	plugin/edit/lines.c plugin/edit/lines.h \
-	plugin/edit/numbering.h \
 	plugin/edit/rewrite.c plugin/edit/rewrite.h \
 	plugin/edit/rules.c plugin/edit/rules.h \
 	plugin/edit/settings.c plugin/edit/settings.h \

@@ -17,9 +17,9 @@ typedef struct {
 /* The first that holds a type decides. USE_NONE is for what describes a call, and is not one. */
 static const KnownTypes known_types[] = {
     {{EVENT_SAMPLED_FUNCTION, 39999999}, USE_NONE},
-    {{42000000, 42999999}, USE_COUNT},
-    {{44000000, 44999999}, USE_COUNT},
-    {{43000000, 49999999}, USE_LEVEL}, /* absolute and uncore counters */
+    {{EVENT_FIRST_COUNTER, EVENT_LAST_PRESET_COUNTER}, USE_COUNT},
+    {{EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER}, USE_COUNT},
+    {{EVENT_FIRST_COUNTER, EVENT_LAST_COUNTER}, USE_LEVEL}, /* absolute and uncore counters */
     {{EVENT_MPI_POINT_TO_POINT, EVENT_MPI_IO}, USE_REPLACING},
     {{EVENT_OPENMP_PARALLEL, EVENT_OPENMP_PARALLEL}, USE_NESTING},
     {{EVENT_OPENMP_FUNCTION, 60000020}, USE_NESTING}, /* then user and pthread functions */

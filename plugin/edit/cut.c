@@ -2,12 +2,8 @@
 
 #include "base/sort.h"
 #include "edit/lines.h"
+#include "trace/extrae.h"
 #include "trace/pcf_list.h"
-
-enum {
-    FIRST_COUNTER_TYPE = 42000000,
-    LAST_COUNTER_TYPE = 49999999,
-};
 
 typedef enum {
     ROLE_NONE,
@@ -122,7 +118,7 @@ static bool keeps_events_at(const Cut *cut, const CutThread *thread, int64_t tim
 static Role type_role(const Pcf *pcf, int64_t type)
 {
     const PcfType *declared = pcf_type(pcf, type);
-    if (declared && type >= FIRST_COUNTER_TYPE && type <= LAST_COUNTER_TYPE)
+    if (declared && type >= EVENT_FIRST_COUNTER && type <= EVENT_LAST_COUNTER)
         return ROLE_COUNTER;
     return declared && !pcf_has_values(declared) ? ROLE_NONE : ROLE_CALL;
 }

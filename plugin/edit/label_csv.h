@@ -1,7 +1,7 @@
 /* The CSV windows that Paraver's Run menu takes back, under carm-paraver's names. */
 #pragma once
 
-#include "edit/bundle.h"
+#include "base/bundle.h"
 #include "roofline/points.h"
 
 /* As label_save_csv, but the files go into a bundle. */

@@ -1,7 +1,7 @@
 /* Replaces events by their counts and sums, written at intervals or around long bursts. */
+#include "base/intmap.h"
 #include "edit/counting.h"
 #include "edit/lines.h"
-#include "edit/numbering.h"
 #include "edit/tools.h"
 #include "trace/extrae.h"
 

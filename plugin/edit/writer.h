@@ -1,7 +1,7 @@
 /* A trace that is being written. Its .prv, .pcf and .row appear together, or not at all. */
 #pragma once
 
-#include "edit/bundle.h"
+#include "base/bundle.h"
 #include "edit/rewrite.h"
 #include "trace/trace.h"
 

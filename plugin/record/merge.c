@@ -1,5 +1,6 @@
 #include "record/merge.h"
 
+#include "base/bundle.h"
 #include "record/merge/recording.h"
 #include "trace/trace.h"
 
@@ -12,27 +13,24 @@ enum {
 
 typedef void (*Printer)(const Recording *recording, GString *out);
 
-static Output *start_file(const Recording *recording, const char *path, Printer print,
-                          GError **error)
+static Output *start_file(const Recording *recording, Bundle *files, const char *path,
+                          Printer print, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     print(recording, text);
-    g_autoptr(Output) output = output_open(recording->job, path, error);
-    return output && output_write(output, text->str, text->len, error) ? g_steal_pointer(&output)
-                                                                       : NULL;
+    Output *output = bundle_open(files, path, error);
+    return output && output_write(output, text->str, text->len, error) ? output : NULL;
 }
 
 static bool write_trace(const Recording *recording, const char *path, GError **error)
 {
     g_autofree char *pcf_path = trace_sibling_path(path, ".pcf");
     g_autofree char *row_path = trace_sibling_path(path, ".row");
-    g_autoptr(Output) prv = start_file(recording, path, recording_print_header, error);
-    g_autoptr(Output) pcf =
-        prv ? start_file(recording, pcf_path, recording_print_pcf, error) : NULL;
-    g_autoptr(Output) row =
-        pcf ? start_file(recording, row_path, recording_print_row, error) : NULL;
-    return row && recording_write_records(recording, prv, error) &&
-           output_commit_all((Output *[]){pcf, row, prv}, 3, error);
+    g_autoptr(Bundle) files = bundle_new(recording->job);
+    Output *prv = start_file(recording, files, path, recording_print_header, error);
+    return prv && start_file(recording, files, pcf_path, recording_print_pcf, error) &&
+           start_file(recording, files, row_path, recording_print_row, error) &&
+           recording_write_records(recording, prv, error) && bundle_commit(files, error);
 }
 
 static MergeSummary summarise(const Recording *recording)

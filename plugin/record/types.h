@@ -18,8 +18,8 @@ enum {
     RECORDED_OTHERS = 15,
     RECORDED_SEND_RECEIVE = 16,
     RECORDED_APPLICATION = 40000001,
-    RECORDED_PRESET_COUNTER = 42000000, /* + PAPI's number */
-    RECORDED_NATIVE_COUNTER = 42001000, /* and up */
+    RECORDED_PRESET_COUNTER = EVENT_FIRST_COUNTER, /* + PAPI's number */
+    RECORDED_NATIVE_COUNTER = 42001000,            /* and up */
 };
 
 /* Our own, which are never renumbered. */

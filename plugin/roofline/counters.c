@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* Where Extrae puts hardware counters, whether or not the .pcf declares them. */
-static const TypeRange extrae_counters[] = {{42000000, 42999999}, {44000000, 44999999}};
-
 /* An event type of the .pcf, as a counter. */
 typedef struct {
     int64_t type;
@@ -88,8 +85,7 @@ bool counters_want(Trace *trace, GError **error)
             trace_want_type(trace, label->type);
     }
     /* Any counter's reading ends a burst, in the sets that hold none of ours too. */
-    for (size_t i = 0; i < G_N_ELEMENTS(extrae_counters); i++)
-        trace_want_types(trace, extrae_counters[i].first, extrae_counters[i].last);
+    trace_want_counts(trace);
     trace_want_type(trace, EVENT_COUNTER_SET);
     return true;
 }
@@ -195,9 +191,8 @@ static void assign_other_roles(Binding *binding)
     uint8_t *roles = counters->slot_roles;
     for (unsigned slot = 0; slot < trace->slot_types->len && !counters->software; slot++) {
         int64_t type = g_array_index(trace->slot_types, int64_t, slot);
-        for (size_t i = 0; i < G_N_ELEMENTS(extrae_counters) && roles[slot] == ROLE_NONE; i++)
-            if (type >= extrae_counters[i].first && type <= extrae_counters[i].last)
-                roles[slot] = ROLE_OTHER_COUNTER;
+        if (roles[slot] == ROLE_NONE && event_is_count(type))
+            roles[slot] = ROLE_OTHER_COUNTER;
         if (type == EVENT_COUNTER_SET)
             roles[slot] = ROLE_SET_CHANGE;
     }

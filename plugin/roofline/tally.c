@@ -20,10 +20,8 @@ void tally_clear(Tally *tally)
 
 static inline Exact *row_of(Tally *tally, int64_t region)
 {
-    uint32_t row = intmap_get(&tally->rows, region);
-    if (G_UNLIKELY(row == INTMAP_ABSENT)) {
-        row = (uint32_t)tally->regions.count;
-        intmap_set(&tally->rows, region, row);
+    uint32_t row = intmap_number(&tally->rows, region);
+    if (G_UNLIKELY(row == tally->regions.count)) {
         column_push(tally->pool, &tally->regions, region);
         column_reserve(tally->pool, &tally->sums, tally->row_length);
         memset(tally->sums.at + tally->sums.count, 0, tally->row_length * sizeof(Exact));

@@ -1,6 +1,9 @@
 /* The states and event types that Extrae writes. */
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
+
 enum {
     STATE_RUNNING = 1,
     STATE_TRACING_DISABLED = 14,
@@ -30,3 +33,19 @@ enum {
     EVENT_CLUSTER = 90000001,
     EVENT_LIBRARY_CALL = 96100001, /* from `prvroof record` */
 };
+
+/* Hardware counters, whether or not the .pcf declares them. The rest are totals and uncore's. */
+enum {
+    EVENT_FIRST_COUNTER = 42000000,
+    EVENT_LAST_PRESET_COUNTER = 42999999, /* older releases put native events here too */
+    EVENT_FIRST_NATIVE_COUNTER = 44000000,
+    EVENT_LAST_NATIVE_COUNTER = 44999999,
+    EVENT_LAST_COUNTER = 49999999,
+};
+
+/* Whether the type's value is what a thread counted since its last reading. */
+static inline bool event_is_count(int64_t type)
+{
+    return (type >= EVENT_FIRST_COUNTER && type <= EVENT_LAST_PRESET_COUNTER) ||
+           (type >= EVENT_FIRST_NATIVE_COUNTER && type <= EVENT_LAST_NATIVE_COUNTER);
+}

@@ -1,6 +1,7 @@
 #include "trace/trace.h"
 
 #include "base/sort.h"
+#include "trace/extrae.h"
 
 #include <string.h>
 
@@ -80,6 +81,12 @@ void trace_want_types(Trace *trace, int64_t first, int64_t last)
 {
     TypeRange range = {first, last};
     g_array_append_val(trace->wants.type_ranges, range);
+}
+
+void trace_want_counts(Trace *trace)
+{
+    trace_want_types(trace, EVENT_FIRST_COUNTER, EVENT_LAST_PRESET_COUNTER);
+    trace_want_types(trace, EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER);
 }
 
 void trace_want_line_ends(Trace *trace)

@@ -131,6 +131,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 int trace_want_type(Trace *trace, int64_t type);
 /* Keeps the events of all types from `first` to `last`. They get their slots as they are met. */
 void trace_want_types(Trace *trace, int64_t first, int64_t last);
+/* Likewise, for all types of which event_is_count holds. */
+void trace_want_counts(Trace *trace);
 
 /* Keeps the first and last event of every line; under TRACE_OTHER_TYPE if its own is not kept. */
 void trace_want_line_ends(Trace *trace);

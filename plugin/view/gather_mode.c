@@ -1,7 +1,7 @@
 /* Keeps each value's count, and looks at the children only to settle a tie for the lead. */
 #include "view/gather.h"
 
-#include "base/intmap.h"
+#include "trace/window.h"
 
 #include <math.h>
 
@@ -45,16 +45,11 @@ static void move_rank(Election *election, uint32_t number, int step)
 
 static uint32_t candidate_of(Election *election, double value)
 {
-    double unsigned_zero = value + 0.0;
-    int64_t key;
-    memcpy(&key, &unsigned_zero, sizeof key);
-    uint32_t number = intmap_get(&election->numbers, key);
-    if (number == INTMAP_ABSENT) {
-        number = (uint32_t)election->candidates.count;
-        intmap_set(&election->numbers, key, number);
+    int64_t key = window_value_key(value);
+    uint32_t number = intmap_number(&election->numbers, key);
+    if (number == election->candidates.count)
         column_push(election->gathering->pool, &election->candidates,
                     (Candidate){key, 0, SIZE_MAX});
-    }
     return number;
 }
 

@@ -28,13 +28,10 @@ typedef struct {
 
 static inline Cell *cell_at(Filling *filling, uint32_t plane, uint32_t column)
 {
-    int64_t key = histogram_key(plane, column);
-    uint32_t place = intmap_get(&filling->places, key);
-    if (G_UNLIKELY(place == INTMAP_ABSENT)) {
-        place = (uint32_t)filling->cells.count;
-        intmap_set(&filling->places, key, place);
+    int64_t key = pair_key(plane, column);
+    uint32_t place = intmap_number(&filling->places, key);
+    if (G_UNLIKELY(place == filling->cells.count))
         column_push(filling->pool, &filling->cells, (KeyedCell){key});
-    }
     return &filling->cells.at[place].cell;
 }
 

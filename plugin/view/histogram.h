@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct {
-    int64_t key; /* from histogram_key */
+    int64_t key; /* the pair_key of its plane and column */
     double value;
 } Entry;
 
@@ -29,11 +29,6 @@ typedef struct {
 MUST_CHECK Histogram *histogram_compute(const View *view, GError **error);
 void histogram_free(Histogram *histogram);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Histogram, histogram_free)
-
-static inline int64_t histogram_key(uint32_t plane, uint32_t column)
-{
-    return (int64_t)plane << 32 | column;
-}
 
 typedef struct {
     bool hides_empty_columns, selected_plane_only;

@@ -45,9 +45,8 @@ static Entries entries_of(const Sheet *sheet, uint32_t row)
     size_t count = sheet->histogram->rows[row].entries.count;
     if (count == 0)
         return (Entries){0};
-    return (Entries){all + search_first(all, count, sizeof *all, histogram_key(sheet->plane, 0)),
-                     all +
-                         search_first(all, count, sizeof *all, histogram_key(sheet->plane + 1, 0))};
+    return (Entries){all + search_first(all, count, sizeof *all, pair_key(sheet->plane, 0)),
+                     all + search_first(all, count, sizeof *all, pair_key(sheet->plane + 1, 0))};
 }
 
 static void sum_plane(Sheet *sheet, uint32_t plane)

@@ -1,4 +1,4 @@
-#include "edit/bundle.h"
+#include "base/bundle.h"
 
 #include "base/ranks.h"
 
