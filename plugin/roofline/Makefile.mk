@@ -30,4 +30,5 @@ unit_tests += \
 	tests/unit/roofline/burst.c \
 	tests/unit/roofline/counters.c \
 	tests/unit/roofline/model.c tests/unit/roofline/model.h \
+	tests/unit/roofline/picker.c \
 	tests/unit/roofline/roofs.c

@@ -1,5 +1,6 @@
 #include "roofline/burst.h"
 
+#include "base/sort.h"
 #include "trace/extrae.h"
 
 #include <string.h>
@@ -140,6 +141,8 @@ static int64_t find_markers(const Thread *thread, const Counters *counters, uint
     return from_ns;
 }
 
+static void recall_sets(BurstCursor *cursor);
+
 static inline bool next_reading(BurstCursor *cursor)
 {
     const Counters *counters = cursor->counters;
@@ -149,6 +152,8 @@ static inline bool next_reading(BurstCursor *cursor)
         if (!moment.is_reading && !moment.changes_set)
             continue;
         if (G_UNLIKELY(moment.changes_set)) {
+            if (cursor->skipped_lines > 0)
+                recall_sets(cursor);
             counts->present = change_set(cursor, &moment);
         } else {
             counts->present = moment.present;
@@ -166,8 +171,37 @@ static inline bool next_reading(BurstCursor *cursor)
     return false;
 }
 
+/* Only a change of set depends on what came long before, so that is gone through only then. */
+static void recall_sets(BurstCursor *cursor)
+{
+    BurstCursor past = {.counters = cursor->counters, .thread = cursor->thread};
+    while (past.line < cursor->skipped_lines) {
+        Moment moment = take_moment(&past);
+        if (moment.changes_set)
+            change_set(&past, &moment);
+        else
+            past.sets[past.set] |= moment.present;
+    }
+    past.sets[past.set] |= cursor->sets[cursor->set];
+    memcpy(cursor->sets, past.sets, sizeof past.sets);
+    cursor->set = past.set;
+    cursor->skipped_lines = 0;
+}
+
+/* The first line of the last reading up to a time; 0 if there is none. */
+static size_t find_reading(const Thread *thread, const Counters *counters, int64_t time_ns)
+{
+    const EventLine *lines = thread->lines.at;
+    size_t line = search_first(lines, thread->lines.count, sizeof *lines, time_ns + 1);
+    while (line-- > 0)
+        for (size_t i = lines[line].first_event; i < lines[line + 1].first_event; i++)
+            if (counters->slot_roles[thread->events.at[i].slot] != ROLE_NONE)
+                return search_first(lines, line, sizeof *lines, lines[line].time_ns);
+    return 0;
+}
+
 void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters *counters,
-                        uint32_t thread, const int naming_slots[BURST_NAMES])
+                        uint32_t thread, const int naming_slots[BURST_NAMES], int64_t from_ns)
 {
     if (thread + 1 < trace->header->thread_count)
         thread_prefetch(&trace->threads[thread + 1]);
@@ -177,6 +211,8 @@ void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters 
         cursor->markers_from_ns = find_markers(cursor->thread, counters, trace->header->cut_count);
     for (int i = 0; i < BURST_NAMES; i++)
         cursor->naming_slots[i] = naming_slots ? naming_slots[i] : TRACE_NO_SLOT;
+    if (from_ns > 0)
+        cursor->line = cursor->skipped_lines = find_reading(cursor->thread, counters, from_ns);
     next_reading(cursor);
 }
 

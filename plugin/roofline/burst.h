@@ -24,6 +24,7 @@ typedef struct {
     const Thread *thread;
     int naming_slots[BURST_NAMES];
     size_t line, state;
+    size_t skipped_lines; /* which `set` and `sets` do not reflect yet */
     int64_t running_until_ns;
     int64_t markers_from_ns; /* later readings are the cutter's */
     uint64_t set;
@@ -33,9 +34,12 @@ typedef struct {
     double totals[COUNTERS_MAX];
 } BurstCursor;
 
-/* `naming_slots` may be NULL, and each of them TRACE_NO_SLOT. Needs the Running states loaded. */
+/*
+ * The first burst will be the first that ends after `from_ns`, which is below INT64_MAX.
+ * `naming_slots` may be NULL, and each of them TRACE_NO_SLOT. Needs the Running states loaded.
+ */
 void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters *counters,
-                        uint32_t thread, const int naming_slots[BURST_NAMES]);
+                        uint32_t thread, const int naming_slots[BURST_NAMES], int64_t from_ns);
 /* Moves `cursor->burst` on to the next burst, measured or not; false after the last. */
 bool burst_next(BurstCursor *cursor);
 

@@ -9,13 +9,31 @@ void picker_start(Picker *picker, const Selection *selection, uint32_t thread)
 
 void picker_restart(Picker *picker, const Selection *selection, uint32_t thread)
 {
+    picker_restart_piece(picker, selection, thread, 0, 1);
+}
+
+/* The pieces of a thread have equally many lines. */
+static int64_t piece_begin_ns(const Thread *thread, uint32_t piece, uint32_t piece_count)
+{
+    if (piece == 0 || thread->lines.count == 0)
+        return 0;
+    return thread->lines.at[thread->lines.count * piece / piece_count].time_ns;
+}
+
+void picker_restart_piece(Picker *picker, const Selection *selection, uint32_t thread,
+                          uint32_t piece, uint32_t piece_count)
+{
     const Grouping *grouping = &selection->grouping;
+    const Thread *records = &selection->trace->threads[thread];
     picker->burst = &picker->cursor.burst;
     picker->selection = selection;
     picker->thread = thread;
     picker->segment = picker->event = picker->line = picker->open_regions.count = 0;
+    picker->last_end_ns =
+        piece + 1 < piece_count ? piece_begin_ns(records, piece + 1, piece_count) : INT64_MAX;
     burst_cursor_start(&picker->cursor, selection->trace, selection->counters, thread,
-                       grouping->rule == GROUP_BY_ENDING ? grouping->slots : NULL);
+                       grouping->rule == GROUP_BY_ENDING ? grouping->slots : NULL,
+                       MAX(selection->begin_ns, piece_begin_ns(records, piece, piece_count)));
 }
 
 void picker_clear(Picker *picker)
@@ -138,9 +156,9 @@ bool picker_next(Picker *picker)
     const Burst *burst = picker->burst;
     if (selection->threads && !selection->threads[picker->thread])
         return false;
-    while (burst_next(&picker->cursor) && burst->begin_ns < selection->end_ns) {
-        if (burst->end_ns <= selection->begin_ns ||
-            burst->end_ns - burst->begin_ns < selection->min_duration_ns ||
+    while (burst_next(&picker->cursor) && burst->begin_ns < selection->end_ns &&
+           burst->end_ns <= picker->last_end_ns) {
+        if (burst->end_ns - burst->begin_ns < selection->min_duration_ns ||
             !(selection->all_states || burst_is_running(burst)))
             continue;
         picker->work = counts_work(selection->counters, &burst->counts);

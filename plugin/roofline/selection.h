@@ -46,6 +46,7 @@ typedef struct {
     /* Private. */
     const Selection *selection;
     uint32_t thread;
+    int64_t last_end_ns;
     BurstCursor cursor;
     size_t segment, event, line;
     COLUMN(int64_t) open_regions;
@@ -54,6 +55,9 @@ typedef struct {
 void picker_start(Picker *picker, const Selection *selection, uint32_t thread);
 /* The same for a zeroed or used picker; cheaper when there are many threads. */
 void picker_restart(Picker *picker, const Selection *selection, uint32_t thread);
+/* Walks one of several pieces of the thread, among which its bursts are divided. */
+void picker_restart_piece(Picker *picker, const Selection *selection, uint32_t thread,
+                          uint32_t piece, uint32_t piece_count);
 bool picker_next(Picker *picker);
 void picker_clear(Picker *picker);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picker, picker_clear)

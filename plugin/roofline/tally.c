@@ -128,14 +128,18 @@ static void add_other_ranks(Tally *tally, const Job *job)
 
 void tally_add_selection(Tally *tally, const Selection *selection)
 {
-#pragma omp parallel num_threads(selection_workers(selection))
+    int workers = selection_workers(selection);
+    uint32_t threads = selection->trace->header->thread_count;
+    uint32_t pieces = ((uint32_t)workers + threads - 1) / threads;
+#pragma omp parallel num_threads(workers)
     {
         g_auto(Picker) picker = {0};
         g_auto(Tally) own;
         tally_init(&own, selection);
 #pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
-        for (uint32_t thread = 0; thread < selection->trace->header->thread_count; thread++) {
-            for (picker_restart(&picker, selection, thread); picker_next(&picker);)
+        for (uint32_t i = 0; i < threads * pieces; i++) {
+            for (picker_restart_piece(&picker, selection, i / pieces, i % pieces, pieces);
+                 picker_next(&picker);)
                 tally_add(&own, &picker);
         }
         tally_merge(tally, &own);
