@@ -84,7 +84,8 @@ static int open_file(Output *output)
         return open(output->path, O_WRONLY | O_CLOEXEC);
     if (exists && access(output->path, W_OK) != 0)
         return -1;
-    if (!exists && errno == ELOOP)
+    /* A loop of links or too long a name would otherwise show only at the commit, or never. */
+    if (!exists && errno != ENOENT)
         return -1;
     output->target = follow_links(output->path);
     int file = open_temporary(output);

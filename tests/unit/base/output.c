@@ -58,6 +58,12 @@ Test(output, takes_the_longest_name)
     cr_assert_str_eq(saved, "text");
 }
 
+Test(output, refuses_a_longer_name_before_anything_is_written)
+{
+    g_autofree char *name = g_strnfill(NAME_MAX + 1, 'n');
+    assert_fails(output_open(fixture_job(), fixture_path(name), &error), "name too long");
+}
+
 Test(output, without_text_is_still_gzip)
 {
     g_autoptr(GString) text = g_string_new(NULL);
