@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define FOLDER_SUFFIX ".recording"
+#define RANKS ".ranks"
 #define BEGUN ".begun"
 #define ENDED ".ended"
 #define MERGING ".merging"
@@ -31,10 +32,15 @@ static void find_rank(RecordingFolder *folder)
     }
 }
 
+static char *mark_path(const RecordingFolder *folder, int number, const char *suffix)
+{
+    return g_strdup_printf("%s/%d%s", folder->path, number, suffix);
+}
+
 /* A mark is a folder, because making one is atomic on every file system. */
 static bool make_mark(const RecordingFolder *folder, int number, const char *suffix)
 {
-    g_autofree char *path = g_strdup_printf("%s/%d%s", folder->path, number, suffix);
+    g_autofree char *path = mark_path(folder, number, suffix);
     return g_mkdir(path, 0777) == 0;
 }
 
@@ -54,10 +60,25 @@ RecordingFolder recording_folder_beside(const char *trace_path)
     return folder;
 }
 
+/*
+ * A run's first mark is its number of ranks, so whatever is in a folder without that mark is
+ * another run's. Sets errno if it fails, to EEXIST in that case.
+ */
+static bool mark_size(const RecordingFolder *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder->path, 0, NULL);
+    if (!listing || !g_dir_read_name(listing))
+        return make_mark(folder, folder->rank_count, RANKS) || errno == EEXIST;
+    g_autofree char *path = mark_path(folder, folder->rank_count, RANKS);
+    bool is_marked = g_file_test(path, G_FILE_TEST_EXISTS);
+    errno = EEXIST;
+    return is_marked;
+}
+
 bool recording_folder_join(const RecordingFolder *folder, GError **error)
 {
     bool is_ours = g_mkdir(folder->path, 0777) == 0 || (errno == EEXIST && folder->rank_count > 1);
-    if (is_ours && make_mark(folder, folder->rank, BEGUN))
+    if (is_ours && mark_size(folder) && make_mark(folder, folder->rank, BEGUN))
         return true;
     if (errno != EEXIST)
         return fail_errno(error, folder->path, "create");
@@ -86,7 +107,7 @@ bool recording_folder_has_threads(const char *path)
 
 void recording_folder_remove(const char *path)
 {
-    static const char *const suffixes[] = {RAW_SUFFIX, BEGUN, ENDED, MERGING};
+    static const char *const suffixes[] = {RAW_SUFFIX, RANKS, BEGUN, ENDED, MERGING};
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *file = g_build_filename(path, name, NULL);

@@ -73,6 +73,17 @@ load record
     [ "$(region_flops t.prv many)" = 300 ]
 }
 
+@test "no rank of a larger run writes into a folder that was left" {
+    as_rank() { OMPI_COMM_WORLD_RANK=$1 OMPI_COMM_WORLD_SIZE=$2 record --keep -o t.prv "${@:3}"; }
+    as_rank 1 2 true
+    as_rank 0 2 true
+    left=$(ls t.recording)
+    run -1 as_rank 2 3 touch started
+    [[ $output == *"t.recording: another run"* ]]
+    [ ! -e started ]
+    [ "$(ls t.recording)" = "$left" ]
+}
+
 @test "wrong calls are refused before the program starts" {
     run -2 record
     run -2 record -o t.txt touch started
