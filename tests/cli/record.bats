@@ -170,6 +170,12 @@ load record
     grep -q ' allocate$' habits.pcf
 }
 
+@test "a child can take stacks though it was forked while a thread took one" {
+    need_feature UNWIND && need_feature DW
+    build slow_unwind -rdynamic
+    record --sample 10ms --backtrace ./slow_unwind
+}
+
 @test "taking stacks leaves alone the files of a program that closed all its descriptors" {
     need_feature UNWIND && need_feature DW
     build habits

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -15,6 +16,7 @@ enum {
     KNOWN_OBJECTS = 16,
     OWN_FRAMES_MAX = 16,
     LAST_DESCRIPTORS = 16,
+    GATE_WAIT_S = 2,
 };
 
 bool stacks_wanted;
@@ -27,6 +29,66 @@ static THREAD_LOCAL struct {
     LoadedObject objects[KNOWN_OBJECTS];
 } known;
 
+#ifdef PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP
+#define OPEN_GATE PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP
+#else
+#define OPEN_GATE PTHREAD_RWLOCK_INITIALIZER
+#endif
+
+/*
+ * Threads share this while they unwind, and a fork takes it alone: the child would keep for ever
+ * the locks that another thread held in libunwind and in the loader.
+ */
+static pthread_rwlock_t gate = OPEN_GATE;
+static THREAD_LOCAL bool has_shut_gate;
+
+/* No wait is endless, since the thread that waits may hold a lock that the other side needs. */
+static struct timespec gate_deadline(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_sec += GATE_WAIT_S;
+    return time;
+}
+
+static void before_fork(void)
+{
+    struct timespec deadline = gate_deadline();
+    has_shut_gate = pthread_rwlock_timedwrlock(&gate, &deadline) == 0;
+}
+
+static void after_fork_in_parent(void)
+{
+    if (__atomic_exchange_n(&has_shut_gate, false, __ATOMIC_RELAXED))
+        pthread_rwlock_unlock(&gate);
+}
+
+static void after_fork_in_child(void)
+{
+    has_shut_gate = false;
+    gate = (pthread_rwlock_t)OPEN_GATE;
+}
+
+static bool pass_gate(bool may_wait)
+{
+    if (pthread_rwlock_tryrdlock(&gate) == 0)
+        return true;
+    struct timespec deadline = gate_deadline();
+    return may_wait && pthread_rwlock_timedrdlock(&gate, &deadline) == 0;
+}
+
+/* Gives the number of frames. A signal handler may not wait: it may have interrupted malloc. */
+static int take_frames(void **frames, int most, bool may_wait)
+{
+    if (has_shut_gate)
+        return unwind(frames, most);
+    if (!unwind || !pass_gate(may_wait))
+        return 0;
+    int count = unwind(frames, most);
+    pthread_rwlock_unlock(&gate);
+    return count;
+}
+
 void stacks_start(void)
 {
     if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
@@ -38,7 +100,9 @@ void stacks_start(void)
     void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
     unwind = library ? (int (*)(void **, int))dlsym(library, "unw_backtrace") : NULL;
     stacks_wanted = unwind;
-    if (!unwind)
+    if (unwind)
+        pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    else
         say("no call stacks: ", dlerror(), NULL);
 }
 
@@ -46,12 +110,8 @@ void stacks_start(void)
  * malloc. */
 void stacks_start_thread(void)
 {
-    /* Not again in the child of a fork, where a thread that is gone may hold libunwind's lock. */
-    static THREAD_LOCAL bool is_started;
     void *frames[OWN_FRAMES_MAX];
-    if (unwind && !is_started)
-        unwind(frames, OWN_FRAMES_MAX);
-    is_started = true;
+    take_frames(frames, OWN_FRAMES_MAX, true);
 }
 
 EXPORTED typeof(pipe2) make_pipe __asm__("pipe2");
@@ -98,7 +158,7 @@ void stack_add(Stream *stream, RawKind kind, uintptr_t first)
 {
     void *frames[OWN_FRAMES_MAX + RAW_FRAMES_MAX];
     int64_t addresses[RAW_FRAMES_MAX] = {(int64_t)first};
-    int frame_count = unwind ? unwind(frames, OWN_FRAMES_MAX + RAW_FRAMES_MAX) : 0;
+    int frame_count = take_frames(frames, OWN_FRAMES_MAX + RAW_FRAMES_MAX, kind != RAW_SAMPLE);
     int frame = 0, count = 1;
     while (frame < frame_count && (uintptr_t)frames[frame] != first)
         frame++;
