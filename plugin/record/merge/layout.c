@@ -159,19 +159,22 @@ static unsigned print_communicators(const Recording *recording, guint applicatio
     unsigned count = 0;
     for (guint number = 1; communicators && number <= communicators->len; number++) {
         const GArray *ranks = communicators->pdata[number - 1];
-        bool is_used = false, is_valid = true;
-        for (guint i = 0; i < ranks->len && is_valid; i++) {
+        g_autoptr(GString) members = g_string_new(NULL);
+        unsigned size = 0;
+        bool is_used = false;
+        for (guint i = 0; i < ranks->len; i++) {
             uint32_t rank = g_array_index(ranks, uint32_t, i);
-            is_valid = rank < tasks->len;
-            const RecordedProcess *member = is_valid ? tasks->pdata[rank] : NULL;
+            /* Those of another job, as after MPI_Comm_spawn, have no rank in this one. */
+            if (rank >= tasks->len)
+                continue;
+            const RecordedProcess *member = tasks->pdata[rank];
             is_used |= member && intmap_get(&member->communicators, number) != INTMAP_ABSENT;
+            g_string_append_printf(members, ":%u", rank + 1);
+            size++;
         }
-        if (!is_used || !is_valid)
+        if (!is_used)
             continue;
-        g_string_append_printf(out, "c:%u:%u:%u", application + 1, number, ranks->len);
-        for (guint i = 0; i < ranks->len; i++)
-            g_string_append_printf(out, ":%u", g_array_index(ranks, uint32_t, i) + 1);
-        g_string_append_c(out, '\n');
+        g_string_append_printf(out, "c:%u:%u:%u%s\n", application + 1, number, size, members->str);
         count++;
     }
     return count;

@@ -153,6 +153,15 @@ Test(recording, puts_nodes_on_one_time_of_day_and_keeps_a_missing_ranks_place)
                      "3:2:1:3:1:200:200:3:1:1:1:150:300:64:5\n");
 }
 
+Test(recording, lists_a_communicator_without_the_members_of_another_job)
+{
+    ThreadFile file = begin_file("a", 1, 0, 0);
+    add(&file, 5, 17, NULL, 1, 2);
+    add(&file, 5, 18, NULL, 77, 3, 0, -32766, 0, 1);
+    save_file(&file);
+    assert_trace_has(",1\nc:1:1:2:1:2\n");
+}
+
 Test(recording, passes_over_kinds_that_a_later_recorder_adds)
 {
     ThreadFile file = begin_file("a", 1, 0, 0);
