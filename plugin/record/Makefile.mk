@@ -114,5 +114,5 @@ example: prvroof$(EXEEXT) libprvroof-record.la
 
 unit_tests += tests/unit/record/costs.c tests/unit/record/events.c tests/unit/record/merge.c
 cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats \
-	tests/cli/record_mpi.bats
+	tests/cli/record_mpi.bats tests/cli/stored.bats
 EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/cli/record.bash
