@@ -12,7 +12,9 @@
 static atomic_bool is_armed, is_unwinding;
 
 /* libunwind calls this under its lock. */
-int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data)
+typeof(dl_iterate_phdr) list_objects __asm__("dl_iterate_phdr");
+
+int list_objects(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data)
 {
     if (atomic_exchange(&is_armed, 0)) {
         is_unwinding = 1;
