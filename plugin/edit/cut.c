@@ -5,6 +5,10 @@
 #include "trace/extrae.h"
 #include "trace/pcf_list.h"
 
+enum {
+    EARLY_TYPES = 128 /* have a place in every thread; later ones only where they occur */
+};
+
 typedef enum {
     ROLE_NONE,
     ROLE_COUNTER,
@@ -22,7 +26,7 @@ typedef struct {
 struct CutThread {
     bool is_known, is_finished, lacks_states;
     int64_t last_time, state_end, cpu;
-    COLUMN(Tally) tallies; /* by the numbers in `tally_numbers` */
+    COLUMN(Tally) tallies; /* see find_tally */
 };
 
 #define NO_TALLY (INTMAP_ABSENT - 1)
@@ -40,6 +44,7 @@ void cut_clear(Cut *cut)
     for (uint32_t i = 0; cut->threads && i < cut->trace->header->thread_count; i++)
         column_clear(&cut->threads[i].tallies);
     intmap_clear(&cut->tally_numbers);
+    intmap_clear(&cut->late_places);
     g_clear_pointer(&cut->threads, g_free);
 }
 
@@ -130,12 +135,32 @@ static uint32_t number_type(Cut *cut, int64_t type)
     return number;
 }
 
-static void extend_tallies(const Cut *cut, CutThread *thread)
+static void extend_tallies(const Cut *cut, CutThread *thread, size_t count)
 {
-    column_reserve(cut->trace->job->pool, &thread->tallies,
-                   cut->tally_count - thread->tallies.count);
-    while (thread->tallies.count < cut->tally_count)
+    column_reserve(cut->trace->job->pool, &thread->tallies, count - thread->tallies.count);
+    while (thread->tallies.count < count)
         thread->tallies.at[thread->tallies.count++] = (Tally){0};
+}
+
+static uint32_t place_late_tally(Cut *cut, CutThread *thread, uint32_t number)
+{
+    int64_t key = pair_key(number, (uint32_t)(thread - cut->threads));
+    uint32_t place = intmap_get(&cut->late_places, key);
+    if (place == INTMAP_ABSENT) {
+        place = (uint32_t)MAX(thread->tallies.count, EARLY_TYPES);
+        intmap_set(&cut->late_places, key, place);
+        extend_tallies(cut, thread, place + 1);
+    }
+    return place;
+}
+
+static inline Tally *find_tally(Cut *cut, CutThread *thread, uint32_t number)
+{
+    if (G_UNLIKELY(number >= EARLY_TYPES))
+        number = place_late_tally(cut, thread, number);
+    else if (G_UNLIKELY(number >= thread->tallies.count))
+        extend_tallies(cut, thread, MIN(cut->tally_count, EARLY_TYPES));
+    return &thread->tallies.at[number];
 }
 
 static void tally_events(Cut *cut, CutThread *thread, const Record *record, GArray *zeroed)
@@ -147,9 +172,7 @@ static void tally_events(Cut *cut, CutThread *thread, const Record *record, GArr
             number = number_type(cut, type);
         if (number == NO_TALLY)
             continue;
-        if (G_UNLIKELY(number >= thread->tallies.count))
-            extend_tallies(cut, thread);
-        Tally *tally = &thread->tallies.at[number];
+        Tally *tally = find_tally(cut, thread, number);
         if (G_UNLIKELY(tally->role == ROLE_NONE)) {
             *tally = (Tally){type, type, .role = type_role(cut->trace->pcf, type)};
             if (tally->role == ROLE_COUNTER)

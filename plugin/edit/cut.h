@@ -21,6 +21,7 @@ typedef struct {
     const Trace *trace;
     CutThread *threads;
     IntMap tally_numbers; /* by event type */
+    IntMap late_places;   /* in a thread's tallies, by such a number and the thread */
     uint32_t tally_count, unfinished_count;
     uint64_t call_count;
 } Cut;

@@ -176,3 +176,12 @@ END
     done
     diff -r ours theirs
 }
+
+@test "a cut of threads that each have a type of their own closes each call, in little memory" {
+    prepare
+    awk 'BEGIN { printf "#Paraver (01/01/2026 at 12:00):1000_ns:0:1:1(8000:0)\n"
+        for (i = 1; i <= 8000; i++) print "1:0:1:1:" i ":0:1000:1"
+        for (i = 1; i <= 8000; i++) print "2:0:1:1:" i ":300:" 10000 + i ":1" }' >own.prv
+    (ulimit -v $((512 * 1024)) && exec prvroof paramedir -j 2 -c own.prv options.xml -o cut.prv)
+    [ "$(awk -F: '$1 == 2 && $7 == 10000 + $5 && $8 == 0 && NF == 8' cut.prv | wc -l)" = 8000 ]
+}
