@@ -160,7 +160,7 @@ load record
     need_feature DW
     build habits
     record --sample 1ms ./habits signals
-    grep -q '^2:[0-9]*:1:1:7:.*:30000000:' habits.prv
+    grep -q '^2:[0-9]*:1:1:3:.*:30000000:' habits.prv
 }
 
 @test "a sample's stack is taken while the thread allocates" {

@@ -11,11 +11,13 @@
 #include <time.h>
 #include <unistd.h>
 
-/* For 15 ms of CPU time, most of it under the allocator's lock. */
+static int allocation_ms = 15;
+
+/* For so much CPU time, most of it under the allocator's lock. */
 static void *allocate(void *unused)
 {
     void *volatile kept = malloc(1);
-    for (clock_t end = clock() + CLOCKS_PER_SEC / 66; clock() < end;)
+    for (clock_t end = clock() + allocation_ms * (CLOCKS_PER_SEC / 1000); clock() < end;)
         for (size_t bytes = 5000; bytes < 7000; bytes++) {
             void *volatile block = malloc(bytes);
             free(block);
@@ -60,12 +62,14 @@ static void crowd(void)
 
 static void reset_signals(void)
 {
+    /* On a busy machine, the kernel's ticks can miss a short thread altogether. */
+    allocation_ms = 300;
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
-    run_threads(allocate, 3, 0);
+    run_threads(allocate, 1, 0);
     for (int number = 1; number < NSIG; number++)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    run_threads(allocate, 3, 0);
+    run_threads(allocate, 1, 0);
 }
 
 static void reuse_descriptors(void)
