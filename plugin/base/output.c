@@ -73,6 +73,18 @@ static char *follow_links(const char *path)
     return target;
 }
 
+char *output_destination(const char *path)
+{
+    if (output_is_standard(path))
+        return g_strdup("/dev/stdout");
+    /* A loop of links has no end; it is refused when it is opened. */
+    bool loops = access(path, F_OK) != 0 && errno == ELOOP;
+    g_autofree char *target = loops ? g_strdup(path) : follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(target), *name = g_path_get_basename(target);
+    char resolved[PATH_MAX];
+    return g_build_filename(realpath(folder, resolved) ? resolved : folder, name, NULL);
+}
+
 static int open_file(Output *output)
 {
     if (output_is_standard(output->path))

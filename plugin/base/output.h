@@ -9,6 +9,8 @@
 typedef struct Output Output;
 
 bool output_is_standard(const char *path);
+/* Where a path leads, as a new string: equal for all names of one file that is to be written. */
+char *output_destination(const char *path);
 
 MUST_CHECK Output *output_open(const Job *job, const char *path, GError **error);
 /* Gives the file its name. */

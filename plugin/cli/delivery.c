@@ -17,17 +17,12 @@ GString *delivery_add_standard(Delivery *delivery)
     return delivery->standard = g_string_new(NULL);
 }
 
-static char *destination(const char *path)
-{
-    return g_canonicalize_filename(output_is_standard(path) ? "/dev/stdout" : path, NULL);
-}
-
 static bool check_names(const Delivery *delivery, GError **error)
 {
     for (size_t i = 0; i < delivery->count; i++)
         for (size_t j = 0; j < i; j++) {
-            g_autofree char *one = destination(delivery->paths[i]);
-            g_autofree char *other = destination(delivery->paths[j]);
+            g_autofree char *one = output_destination(delivery->paths[i]);
+            g_autofree char *other = output_destination(delivery->paths[j]);
             if (g_str_equal(one, other) && !g_str_equal(one, "/dev/null"))
                 return fail_usage(error, "two results would go to %s", delivery->paths[i]);
         }

@@ -195,3 +195,10 @@ copy_paper() {
     run -2 prvroof report "$DATA/roofline/paper.prv" --threads ,
     [[ $output == *"',' names no thread"* ]]
 }
+
+@test "two results do not share a file through a link" {
+    mkdir folder && ln -s folder link && ln -s folder/x name
+    run -2 prvroof report "$DATA/roofline/paper.prv" --svg folder/x --html link/x
+    run -2 prvroof report "$DATA/roofline/paper.prv" --svg folder/x --html name
+    [ ! -e folder/x ]
+}
