@@ -98,7 +98,7 @@ static void close_site(void)
 static void open_site(void)
 {
     static const char window[] = "#1:CSV:RUNAPP:t:Seconds:window_in_code_mode:0:2\n"
-                                 "1.1.1\t0\t0.5\t2\n1.1\t0.7\t2\t-1\n";
+                                 "1.1.1\t0\t0.5\t2\n1.1.1\t0.7\t2\t-1\n";
     static RooflineOptions options = {.roofs = "amd-epyc-zen4-vm", .window_csv = "w.csv"};
     harness_file(options.window_csv, window, strlen(window));
     copy_example("kernels.prv");
