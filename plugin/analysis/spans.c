@@ -41,14 +41,9 @@ Span trace_period(const Trace *trace)
     return period.begin_ns < period.end_ns ? period : (Span){0, trace->last_ns};
 }
 
-/* A state that was never closed lasts until the next. */
 static inline Span state_span(const Thread *thread, size_t index, Span period)
 {
-    const State *state = &thread->states.at[index];
-    if (G_LIKELY(state->end_ns >= 0))
-        return (Span){state->begin_ns, state->end_ns};
-    return (Span){state->begin_ns,
-                  index + 1 < thread->states.count ? state[1].begin_ns : period.end_ns};
+    return (Span){thread->states.at[index].begin_ns, state_end_ns(thread, index, period.end_ns)};
 }
 
 Spans spans_of_state(const Trace *trace, uint32_t thread, uint32_t state, Span period)

@@ -49,9 +49,7 @@ static size_t slice_states(const Export *export, Thread *records, Track *track)
     column_reserve(trace->job->pool, track, records->states.count);
     for (size_t i = 0; i < records->states.count; i++) {
         const State *state = &records->states.at[i];
-        int64_t end_ns = state->end_ns;
-        if (G_UNLIKELY(end_ns < 0)) /* never closed */
-            end_ns = i + 1 < records->states.count ? state[1].begin_ns : trace->last_ns;
+        int64_t end_ns = state_end_ns(records, i, trace->last_ns);
         if (end_ns >= state->begin_ns)
             track->at[track->count++] =
                 (Slice){state->begin_ns, end_ns,

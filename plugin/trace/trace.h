@@ -167,6 +167,15 @@ static inline void thread_prefetch(const Thread *thread)
             __builtin_prefetch((const char *)columns[i] + line * LINE_BYTES + LINE_BYTES / 2);
 }
 
+/* A state that was never closed lasts until the next, or if there is none until `last_ns`. */
+static inline int64_t state_end_ns(const Thread *thread, size_t index, int64_t last_ns)
+{
+    const State *state = &thread->states.at[index];
+    if (G_LIKELY(state->end_ns >= 0))
+        return state->end_ns;
+    return index + 1 < thread->states.count ? state[1].begin_ns : last_ns;
+}
+
 static inline int64_t event_value(const Thread *thread, Event event)
 {
     return G_UNLIKELY(event.wide) ? thread->wide_values.at[event.low] : (int64_t)event.low;
