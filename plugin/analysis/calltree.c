@@ -2,10 +2,6 @@
 
 #include "base/intmap.h"
 
-enum {
-    KEPT_MAP_ENTRIES_MAX = 1024
-};
-
 static uint32_t find_entry(CallTree *tree, int64_t region)
 {
     uint32_t entry = intmap_number(&tree->entry_numbers, region);
@@ -17,21 +13,11 @@ static uint32_t find_entry(CallTree *tree, int64_t region)
     return entry;
 }
 
-/* A small map keeps its memory; emptying a large one would cost more than most threads do. */
-static void empty_map(IntMap *map)
-{
-    if (map->capacity > KEPT_MAP_ENTRIES_MAX)
-        intmap_clear(map);
-    for (size_t i = 0; i < map->capacity; i++)
-        map->entries[i].value = INTMAP_ABSENT;
-    map->count = 0;
-}
-
 void calltree_restart(CallTree *tree)
 {
     tree->entries.count = tree->counts.count = tree->nodes.count = 0;
-    empty_map(&tree->entry_numbers);
-    empty_map(&tree->node_numbers);
+    intmap_restart(&tree->entry_numbers);
+    intmap_restart(&tree->node_numbers);
     column_push(tree->pool, &tree->nodes, (TreeNode){TREE_ROOT, find_entry(tree, 0)});
 }
 

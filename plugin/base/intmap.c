@@ -6,6 +6,7 @@
 enum {
     FIRST_CAPACITY_LOG2 = 6,
     SPARSE_CAPACITY_MAX = 4096,
+    KEPT_CAPACITY_MAX = 1024, /* wiping more would cost more than most fills do */
 };
 
 static void intmap_grow(IntMap *map)
@@ -34,4 +35,13 @@ void intmap_clear(IntMap *map)
 {
     g_free(map->entries);
     *map = (IntMap){0};
+}
+
+void intmap_restart(IntMap *map)
+{
+    if (map->capacity > KEPT_CAPACITY_MAX)
+        intmap_clear(map);
+    for (size_t i = 0; i < map->capacity; i++)
+        map->entries[i].value = INTMAP_ABSENT;
+    map->count = 0;
 }

@@ -18,6 +18,8 @@ typedef struct {
 
 /* `value` must not be INTMAP_ABSENT. */
 void intmap_set(IntMap *map, int64_t key, uint32_t value);
+/* Empties the map for another fill. A small one keeps its memory. */
+void intmap_restart(IntMap *map);
 void intmap_clear(IntMap *map);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IntMap, intmap_clear)
 
