@@ -132,11 +132,6 @@ bool grouping_choose(Grouping *grouping, const Trace *trace, const char *by, con
     return true;
 }
 
-int64_t region_of_value(double value)
-{
-    return window_value_key(value);
-}
-
 static double value_of_region(int64_t region)
 {
     double value;

@@ -48,6 +48,5 @@ int32_t grouping_region_colour(const Grouping *grouping, int64_t region);
 /* Extrae writes a long name as "a_lo..name [a_long_name]". The whole name, as a new string. */
 char *label_unshortened(const char *label);
 
-/* The keys of GROUP_BY_WINDOW and GROUP_BY_ENDING. */
-int64_t region_of_value(double value);
+/* The key of GROUP_BY_ENDING. That of GROUP_BY_WINDOW is the window_value_key. */
 int64_t region_of_names(const int64_t names[BURST_NAMES]);

@@ -121,7 +121,7 @@ static int64_t region_at(Picker *picker, const Part *part, int64_t *until_ns)
     case GROUP_BY_THREAD:
         return picker->thread;
     case GROUP_BY_WINDOW:
-        return region_of_value(part->window_value);
+        return window_value_key(part->window_value);
     case GROUP_BY_ENDING:
         return region_of_names(picker->burst->names);
     default:

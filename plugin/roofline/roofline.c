@@ -102,7 +102,7 @@ static Ranking *rank_rows(const Grouping *grouping, const Tally *tally)
         rankings[i].name = grouping_region_name(grouping, rankings[i].order);
         /* A sum may pass 2^63 ns; doubles from 0 up are in the order of their bits. */
         double time_ns = exact_value(tally_row(tally, rankings[i].row)[SUM_NS]);
-        rankings[i].order = -region_of_value(time_ns);
+        rankings[i].order = -window_value_key(time_ns);
     }
     number_namesakes(rankings, count);
     sort_by_time(tally->pool, rankings, count, sizeof *rankings);

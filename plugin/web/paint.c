@@ -153,7 +153,7 @@ static uint32_t window_code_colour(const Window *window, double value)
 static inline int64_t category_of(const Painter *painter, const Dot *dot, double value)
 {
     return painter->by == COLOUR_BY_REGION   ? dot->region
-           : painter->by == COLOUR_BY_WINDOW ? region_of_value(value)
+           : painter->by == COLOUR_BY_WINDOW ? window_value_key(value)
                                              : (int64_t)value;
 }
 

@@ -51,7 +51,7 @@ static void fill_missing_ranks(Recording *recording, GPtrArray *tasks)
 
 static int64_t process_key(const RecordedProcess *process, int32_t pid)
 {
-    return (int64_t)process->node << 32 | (uint32_t)pid;
+    return pair_key(process->node, (uint32_t)pid);
 }
 
 /* The ranks' ancestors, such as mpirun, its proxies and a script, as keys. */
