@@ -50,7 +50,7 @@ static ALWAYS_INLINE void gather_by_tree(const Gathering *gathering, Join join)
     }
 }
 
-/* Replaces each `value` that `is_last` by an expression. What it makes of the others is lost. */
+/* Replaces the `value` of every change, in order, by an expression. */
 #define REPLACE(expression)                                                                        \
     for (size_t i = 0; i < gathering->change_count; i++) {                                         \
         double value = gathering->changes[i].value;                                                \

@@ -1,4 +1,4 @@
-/* Aggregate functions. None goes through all of an object's children at every change. */
+/* Aggregate functions: from the changes of an object's children to its own values. */
 #pragma once
 
 #include "base/vector.h"
