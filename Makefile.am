@@ -49,10 +49,12 @@ include plugin/trace/Makefile.mk
 include plugin/roofline/Makefile.mk
 include plugin/view/Makefile.mk
 include plugin/edit/Makefile.mk
+include plugin/label/Makefile.mk
+include plugin/export/Makefile.mk
 include plugin/measure/Makefile.mk
 include plugin/record/Makefile.mk
 include plugin/analysis/Makefile.mk
-include plugin/plot/Makefile.mk
+include plugin/report/Makefile.mk
 include plugin/paraver/Makefile.mk
 include plugin/web/Makefile.mk
 include plugin/cli/Makefile.mk

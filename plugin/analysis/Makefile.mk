@@ -7,21 +7,15 @@ libtools_la_SOURCES += \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \
 	plugin/analysis/pop.c plugin/analysis/pop.h \
 	plugin/analysis/pop_ranks.c plugin/analysis/pop_ranks.h \
-	plugin/analysis/pop_report.c plugin/analysis/pop_report.h \
 	plugin/analysis/pop_run.c plugin/analysis/pop_run.h \
 	plugin/analysis/pop_threads.c plugin/analysis/pop_threads.h \
 	plugin/analysis/profile.c plugin/analysis/profile.h \
-	plugin/analysis/profile_report.c plugin/analysis/profile_report.h \
 	plugin/analysis/profile_walk.c \
 	plugin/analysis/quantile.c plugin/analysis/quantile.h \
 	plugin/analysis/replay.c plugin/analysis/replay.h \
 	plugin/analysis/spans.c plugin/analysis/spans.h \
 	plugin/analysis/variance.c plugin/analysis/variance.h \
-	plugin/analysis/variance_find.c \
-	plugin/analysis/variance_report.c plugin/analysis/variance_report.h \
-	plugin/plot/pop_plot.c plugin/plot/pop_plot.h \
-	plugin/plot/story.c plugin/plot/story.h \
-	plugin/plot/variance_plot.c plugin/plot/variance_plot.h
+	plugin/analysis/variance_find.c
 
 commands += \
 	plugin/cli/delivery.c plugin/cli/delivery.h \
@@ -29,5 +23,5 @@ commands += \
 	plugin/cli/profile.c \
 	plugin/cli/variance.c
 
-unit_tests += tests/unit/analysis/replay.c tests/unit/plot/story.c
+unit_tests += tests/unit/analysis/replay.c
 cli_tests += tests/cli/pop.bats tests/cli/profile.bats tests/cli/variance.bats

@@ -1,7 +1,7 @@
 #include "analysis/study.h"
 
 #include "base/quantity.h"
-#include "edit/label_points.h"
+#include "label/points.h"
 #include "trace/window_csv.h"
 
 static bool open_window(Study *study, const RooflineOptions *options, GError **error)

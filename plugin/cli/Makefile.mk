@@ -11,19 +11,12 @@ commands += \
 	plugin/cli/roofs.c
 
 libtools_la_SOURCES += \
-	plugin/analysis/study.c plugin/analysis/study.h \
-	plugin/edit/label.c plugin/edit/label.h \
-	plugin/edit/label_csv.c plugin/edit/label_csv.h \
-	plugin/edit/label_names.c plugin/edit/label_names.h \
-	plugin/edit/label_points.c plugin/edit/label_points.h \
-	plugin/edit/label_ranks.c plugin/edit/label_ranks.h \
-	plugin/edit/label_records.c plugin/edit/label_records.h
+	plugin/analysis/study.c plugin/analysis/study.h
 
 cli_tests += \
 	tests/cli/docs.bats \
 	tests/cli/info.bats \
 	tests/cli/inputs.bats \
-	tests/cli/label.bats \
 	tests/cli/limits.bats \
 	tests/cli/main.bats \
 	tests/cli/mpi.bats \

@@ -1,9 +1,9 @@
-#include "analysis/calls_tables.h"
 #include "base/escape.h"
 #include "cli/commands.h"
 #include "cli/delivery.h"
-#include "plot/calls_plots.h"
-#include "plot/html.h"
+#include "report/calls_plots.h"
+#include "report/calls_tables.h"
+#include "report/html.h"
 
 #include <string.h>
 

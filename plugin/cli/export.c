@@ -1,4 +1,4 @@
-#include "edit/export.h"
+#include "export/export.h"
 
 #include "base/output.h"
 #include "base/quantity.h"

@@ -1,4 +1,4 @@
-#include "edit/label.h"
+#include "label/label.h"
 #include "analysis/study.h"
 #include "cli/commands.h"
 #include "paraver/run_menu.h"

@@ -1,9 +1,9 @@
-#include "analysis/pop_report.h"
 #include "base/escape.h"
 #include "cli/commands.h"
 #include "cli/delivery.h"
-#include "plot/html.h"
-#include "plot/pop_plot.h"
+#include "report/html.h"
+#include "report/pop_plot.h"
+#include "report/pop_report.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
-#include "analysis/profile_report.h"
 #include "base/escape.h"
 #include "cli/commands.h"
+#include "report/profile_report.h"
 
 enum {
     TEXT_ROWS = 25,

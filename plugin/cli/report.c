@@ -1,13 +1,13 @@
-#include "roofline/report.h"
+#include "report/report.h"
 #include "analysis/study.h"
 #include "base/escape.h"
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/delivery.h"
-#include "plot/html.h"
-#include "plot/roofline_plot.h"
-#include "plot/story.h"
-#include "roofline/listing.h"
+#include "report/html.h"
+#include "report/listing.h"
+#include "report/roofline_plot.h"
+#include "report/story.h"
 
 enum {
     TEXT_ROWS = 15,

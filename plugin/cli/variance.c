@@ -1,9 +1,9 @@
-#include "analysis/variance_report.h"
 #include "base/escape.h"
 #include "cli/commands.h"
 #include "cli/delivery.h"
-#include "plot/html.h"
-#include "plot/variance_plot.h"
+#include "report/html.h"
+#include "report/variance_plot.h"
+#include "report/variance_report.h"
 
 enum {
     TEXT_ROWS = 4,

@@ -1,11 +1,8 @@
 libtools_la_SOURCES += \
-	plugin/edit/catalogue.c plugin/edit/catalogue.h \
 	plugin/edit/counting.c plugin/edit/counting.h \
 	plugin/edit/cut.c plugin/edit/cut.h \
 	plugin/edit/cutter.c \
 	plugin/edit/event_cutter.c \
-	plugin/edit/export.c plugin/edit/export.h \
-	plugin/edit/export_chrome.c \
 	plugin/edit/filter.c \
 	plugin/edit/legend.c plugin/edit/legend.h \
 	plugin/edit/lines.c plugin/edit/lines.h \
@@ -18,17 +15,7 @@ libtools_la_SOURCES += \
 	plugin/edit/translator.c \
 	plugin/edit/writer.c plugin/edit/writer.h
 libengine_la_SOURCES += plugin/trace/pcf_list.c plugin/trace/pcf_list.h
-commands += plugin/cli/export.c plugin/cli/paramedir.c
-
-if HAVE_OTF2
-libtools_la_SOURCES += \
-	plugin/edit/export_otf2.c \
-	plugin/edit/otf2_archive.c \
-	plugin/edit/otf2_definitions.c \
-	plugin/edit/otf2_events.c \
-	plugin/edit/otf2_parts.h
-libtools_la_LIBADD += $(OTF2_LIBS)
-endif
+commands += plugin/cli/paramedir.c
 
 # One entry in PATH puts the program in paramedir's place.
 ALL_STEPS += libexec/prvroof/paramedir
@@ -45,4 +32,4 @@ uninstall-paramedir:
 .PHONY: install-paramedir uninstall-paramedir
 
 unit_tests += tests/unit/edit/tools.c
-cli_tests += tests/cli/export.bats tests/cli/tools.bats
+cli_tests += tests/cli/tools.bats

@@ -1,8 +1,6 @@
 libtools_la_SOURCES += \
 	plugin/analysis/calls.c plugin/analysis/calls.h \
 	plugin/analysis/calls_groups.c plugin/analysis/calls_groups.h \
-	plugin/analysis/calls_tables.c plugin/analysis/calls_tables.h \
-	plugin/plot/calls_plots.c plugin/plot/calls_plots.h \
 	plugin/record/events.c plugin/record/events.h \
 	plugin/record/extrae_xml.c plugin/record/extrae_xml.h \
 	plugin/record/folder.c plugin/record/folder.h \

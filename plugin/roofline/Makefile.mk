@@ -7,7 +7,6 @@ libengine_la_SOURCES += \
 	plugin/roofline/family_xml.c \
 	plugin/roofline/grouping.c plugin/roofline/grouping.h \
 	plugin/roofline/isa.c plugin/roofline/isa.h \
-	plugin/roofline/listing.c plugin/roofline/listing.h \
 	plugin/roofline/machine.c plugin/roofline/machine.h \
 	plugin/roofline/machine_csv.c \
 	plugin/roofline/machine_formats.h \
@@ -17,9 +16,6 @@ libengine_la_SOURCES += \
 	plugin/roofline/picker.c \
 	plugin/roofline/points.c plugin/roofline/points.h \
 	plugin/roofline/region.c plugin/roofline/region.h \
-	plugin/roofline/report.c plugin/roofline/report.h \
-	plugin/roofline/report_facts.c \
-	plugin/roofline/report_json.c \
 	plugin/roofline/roofline.c plugin/roofline/roofline.h \
 	plugin/roofline/roofs.c plugin/roofline/roofs.h \
 	plugin/roofline/selection.c plugin/roofline/selection.h \

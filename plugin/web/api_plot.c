@@ -1,8 +1,8 @@
 #include "web/api.h"
 
 #include "base/escape.h"
-#include "plot/roof_lines.h"
-#include "roofline/report.h"
+#include "report/report.h"
+#include "report/roof_lines.h"
 #include "web/cloud.h"
 #include "web/raster.h"
 

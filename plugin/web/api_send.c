@@ -1,7 +1,7 @@
 #include "web/api.h"
 
 #include "base/escape.h"
-#include "edit/label.h"
+#include "label/label.h"
 #include "paraver/run_menu.h"
 #include "trace/window_csv.h"
 

@@ -1,7 +1,7 @@
 /* The arguments of a request. Each describes the whole view, so the server keeps no page state. */
 #pragma once
 
-#include "plot/axes.h"
+#include "report/axes.h"
 #include "roofline/options.h"
 
 #include <jansson.h>

@@ -1,6 +1,6 @@
 /* The input as a roofs file of either format, through to the lines of the plot. */
 #include "harness.h"
-#include "plot/roof_lines.h"
+#include "report/roof_lines.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* A .prv, a .pcf and a .row, separated by form feeds, through the roofline and all its outputs. */
 #include "analysis/study.h"
-#include "edit/label.h"
 #include "harness.h"
-#include "plot/roofline_plot.h"
-#include "plot/story.h"
-#include "roofline/listing.h"
-#include "roofline/report.h"
+#include "label/label.h"
+#include "report/listing.h"
+#include "report/report.h"
+#include "report/roofline_plot.h"
+#include "report/story.h"
 
 static void write_results(const Roofline *roofline)
 {

@@ -1,0 +1,292 @@
+#include "export/export.h"
+
+#include "base/escape.h"
+#include "base/sort.h"
+
+#include <stdlib.h>
+
+/* Ends the innermost open slice of a type, if it has one. */
+static void close_slice(Track *track, uint32_t *innermost, int64_t time_ns)
+{
+    if (*innermost == NO_SLICE)
+        return;
+    track->at[*innermost].end_ns = time_ns;
+    *innermost = track->at[*innermost].outer;
+}
+
+/* A slice that is never closed lasts to the end of the trace. */
+static void slice_events(const Export *export, const Thread *records, Track *tracks)
+{
+    const Trace *trace = export->trace;
+    g_autofree uint32_t *innermost = g_new(uint32_t, trace->slot_types->len);
+    for (unsigned slot = 0; slot < trace->slot_types->len; slot++)
+        innermost[slot] = NO_SLICE;
+    for (size_t i = 0; i < records->lines.count; i++) {
+        const EventLine *line = &records->lines.at[i];
+        for (size_t j = line->first_event; j < line[1].first_event; j++) {
+            Event event = records->events.at[j];
+            const SlotPlan *plan = &export->catalogue->slots[event.slot];
+            if (!use_makes_slices(plan->use))
+                continue;
+            Track *track = &tracks[plan->track];
+            int64_t value = event_value(records, event);
+            if (value == 0 || plan->use == USE_REPLACING)
+                close_slice(track, &innermost[event.slot], line->time_ns);
+            if (value == 0)
+                continue;
+            column_push(trace->job->pool, track,
+                        (Slice){line->time_ns, trace->last_ns, intmap_get(&plan->regions, value),
+                                innermost[event.slot]});
+            innermost[event.slot] = (uint32_t)track->count - 1;
+        }
+    }
+}
+
+/* Returns how many states end before they begin; those are left out. */
+static size_t slice_states(const Export *export, Thread *records, Track *track)
+{
+    const Trace *trace = export->trace;
+    column_reserve(trace->job->pool, track, records->states.count);
+    for (size_t i = 0; i < records->states.count; i++) {
+        const State *state = &records->states.at[i];
+        int64_t end_ns = state_end_ns(records, i, trace->last_ns);
+        if (end_ns >= state->begin_ns)
+            track->at[track->count++] =
+                (Slice){state->begin_ns, end_ns,
+                        intmap_get(&export->catalogue->states.regions, state->state)};
+    }
+    size_t reversed_count = records->states.count - track->count;
+    column_clear(&records->states);
+    return reversed_count;
+}
+
+static void clip_track(Track *track, int64_t begin_ns, int64_t end_ns)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < track->count; i++) {
+        Slice slice = track->at[i];
+        bool is_instant = slice.begin_ns == slice.end_ns;
+        slice.begin_ns = MAX(slice.begin_ns, begin_ns);
+        slice.end_ns = MIN(slice.end_ns, end_ns);
+        if (slice.region != CATALOGUE_LEFT_OUT && slice.end_ns - slice.begin_ns >= !is_instant)
+            track->at[kept++] = slice;
+    }
+    track->count = kept;
+}
+
+/* Of slices that begin together, the longer goes first. `outer` holds their former order. */
+static int compare_ends(const void *a, const void *b)
+{
+    const Slice *first = a, *second = b;
+    if (first->end_ns != second->end_ns)
+        return first->end_ns > second->end_ns ? -1 : 1;
+    return first->outer < second->outer ? -1 : 1;
+}
+
+static void order_ties(Track *track)
+{
+    for (size_t first = 0, end; first < track->count; first = end) {
+        Slice *tie = &track->at[first];
+        for (end = first; end < track->count && track->at[end].begin_ns == tie->begin_ns; end++)
+            track->at[end].outer = (uint32_t)end;
+        if (end - first > 1)
+            qsort(tie, end - first, sizeof *tie, compare_ends);
+    }
+}
+
+/* A slice that outlasts the one in which it begins is split there. */
+static void nest_track(Pool *pool, Track *track)
+{
+    for (size_t count = 0; count < track->count;) {
+        if (count > 0)
+            sort_by_time(pool, track->at, track->count, sizeof(Slice));
+        order_ties(track);
+        count = track->count;
+        for (uint32_t i = 0, outer = NO_SLICE; i < count; outer = i++) {
+            while (outer != NO_SLICE && track->at[outer].end_ns <= track->at[i].begin_ns)
+                outer = track->at[outer].outer;
+            track->at[i].outer = outer;
+            Slice rest = track->at[i];
+            if (outer == NO_SLICE || rest.end_ns <= track->at[outer].end_ns)
+                continue;
+            rest.begin_ns = track->at[i].end_ns = track->at[outer].end_ns;
+            column_push(pool, track, rest);
+        }
+    }
+}
+
+/* Returns what slice_states does. */
+static size_t slice_thread(const Export *export, uint32_t index)
+{
+    ExportThread *thread = &export->threads[index];
+    Thread *records = &export->trace->threads[index];
+    size_t reversed_count = slice_states(export, records, &thread->tracks[TRACK_STATES]);
+    slice_events(export, records, thread->tracks);
+    for (Track *track = thread->tracks; track < thread->tracks + TRACK_COUNT; track++) {
+        clip_track(track, export->begin_ns, export->end_ns);
+        nest_track(export->trace->job->pool, track);
+    }
+    thread->end_ns = export->end_ns;
+    return reversed_count;
+}
+
+typedef struct {
+    int64_t begin_ns;
+    Track *track;
+} Candidate;
+
+/* Keeps a task's first slices, and what happens before the next one begins. */
+static void limit_task(const Export *export, const Task *task, size_t most)
+{
+    Pool *pool = export->trace->job->pool;
+    ExportThread *threads = export->threads + task->first_thread;
+    COLUMN(Candidate) candidates = {0};
+    for (ExportThread *thread = threads; thread < threads + task->thread_count; thread++)
+        for (Track *track = thread->tracks; track < thread->tracks + TRACK_COUNT; track++) {
+            for (size_t i = 0; i < track->count && i <= most; i++)
+                column_push(pool, &candidates, (Candidate){track->at[i].begin_ns, track});
+            track->count = 0;
+        }
+    sort_by_time(pool, candidates.at, candidates.count, sizeof(Candidate));
+    for (size_t i = 0; i < MIN(most, candidates.count); i++)
+        candidates.at[i].track->count++;
+    for (uint32_t i = 0; i < task->thread_count && candidates.count > most; i++)
+        threads[i].end_ns = candidates.at[most].begin_ns;
+    column_clear(&candidates);
+}
+
+static size_t count_lines_before(const Thread *records, int64_t time_ns)
+{
+    return search_first(records->lines.at, records->lines.count, sizeof(EventLine), time_ns);
+}
+
+static bool has_moment(const Export *export, uint32_t thread, int64_t time_ns)
+{
+    return export->threads[thread].is_selected && time_ns >= export->begin_ns &&
+           time_ns <= export->threads[thread].end_ns;
+}
+
+static void select_readings_and_messages(Export *export)
+{
+    Trace *trace = export->trace;
+    for (uint32_t i = 0; i < trace->header->thread_count; i++) {
+        ExportThread *thread = &export->threads[i];
+        if (!thread->is_selected || export->catalogue->counters->len == 0)
+            continue;
+        thread->first_line = count_lines_before(&trace->threads[i], export->begin_ns);
+        thread->end_line = count_lines_before(&trace->threads[i], thread->end_ns + 1);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < trace->messages.count && export->catalogue->has_messages; i++) {
+        const Message *message = &trace->messages.at[i];
+        if (has_moment(export, message->sender, message->logical_send_ns) &&
+            has_moment(export, message->receiver, message->physical_receive_ns))
+            trace->messages.at[kept++] = *message;
+    }
+    trace->messages.count = kept;
+}
+
+static void slice_threads(const Export *export)
+{
+    const Trace *trace = export->trace;
+    int chunk = job_chunk_for(trace->job, trace->header->thread_count);
+    size_t reversed_count = 0;
+#pragma omp parallel for schedule(dynamic, chunk) reduction(+ : reversed_count)                           \
+    num_threads(job_workers_for(trace->job, trace->counts.states + trace->counts.event_lines))
+    for (uint32_t thread = 0; thread < trace->header->thread_count; thread++)
+        if (export->threads[thread].is_selected)
+            reversed_count += slice_thread(export, thread);
+    if (reversed_count > 0)
+        job_note(trace->job, "%s: left out %zu states that end before they begin", trace->path,
+                 reversed_count);
+}
+
+Export *export_new(Trace *trace, const ExportLimits *limits, GError **error)
+{
+    const Header *header = trace->header;
+    g_autofree bool *selected =
+        header_select_threads(header, limits->threads ? limits->threads : "*", error);
+    catalogue_want(trace);
+    if (!selected || !trace_load(trace, error))
+        return NULL;
+    if (limits->begin_ns > trace->last_ns) {
+        fail(error, "%s: --begin is after the last record", trace->path);
+        return NULL;
+    }
+    g_autoptr(Export) export = g_new(Export, 1);
+    *export = (Export){trace, catalogue_new(trace, limits->events, error),
+                       g_new0(ExportThread, header->thread_count), limits->begin_ns,
+                       MIN(limits->end_ns, trace->last_ns)};
+    if (!export->catalogue)
+        return NULL;
+    for (uint32_t thread = 0; thread < header->thread_count; thread++)
+        export->threads[thread].is_selected = selected[thread];
+    slice_threads(export);
+    for (uint32_t task = 0; task < header->task_count && limits->rank_slices_max < INT64_MAX;
+         task++)
+        limit_task(export, &header->tasks[task], limits->rank_slices_max);
+    select_readings_and_messages(export);
+    return pool_check(trace->job->pool, error) ? g_steal_pointer(&export) : NULL;
+}
+
+void export_free(Export *export)
+{
+    for (uint32_t thread = 0; thread < export->trace->header->thread_count; thread++)
+        for (TrackKind track = 0; track < TRACK_COUNT; track++)
+            column_clear(&export->threads[thread].tracks[track]);
+    g_free(export->threads);
+    g_clear_pointer(&export->catalogue, catalogue_free);
+    g_free(export);
+}
+
+bool export_has_track(const Export *export, uint32_t thread, TrackKind track)
+{
+    const ExportThread *owner = &export->threads[thread];
+    return owner->is_selected && (track == TRACK_CALLS || owner->tracks[track].count > 0);
+}
+
+bool export_has_task(const Export *export, uint32_t task)
+{
+    const Task *owner = &export->trace->header->tasks[task];
+    for (uint32_t i = 0; i < owner->thread_count; i++)
+        if (export->threads[owner->first_thread + i].is_selected)
+            return true;
+    return false;
+}
+
+static GString *object_title(const Export *export, const char *level, uint32_t index,
+                             const char *numbers)
+{
+    GString *title = g_string_new(NULL);
+    const char *name = row_name(export->trace->row, level, index);
+    if (name)
+        escape_plain(title, name);
+    else
+        g_string_printf(title, "%s %s", level, numbers);
+    return title;
+}
+
+char *export_track_title(const Export *export, uint32_t thread, TrackKind track)
+{
+    char numbers[THREAD_NAME_BYTES];
+    *header_print_thread(export->trace->header, numbers, thread, '.') = '\0';
+    GString *title = object_title(export, "THREAD", thread, numbers);
+    if (track != TRACK_CALLS)
+        g_string_append_printf(title, " %s", track_name(track));
+    return g_string_free(title, FALSE);
+}
+
+char *export_task_title(const Export *export, uint32_t task)
+{
+    const Header *header = export->trace->header;
+    char numbers[THREAD_NAME_BYTES];
+    *header_print_thread(header, numbers, header->tasks[task].first_thread, '.') = '\0';
+    *strrchr(numbers, '.') = '\0';
+    return g_string_free(object_title(export, "TASK", task, numbers), FALSE);
+}
+
+char *export_node_title(const Export *export, uint32_t node)
+{
+    g_autofree char *number = g_strdup_printf("%u", node + 1);
+    return g_string_free(object_title(export, "NODE", node, number), FALSE);
+}

@@ -1,0 +1,127 @@
+#include "label/csv.h"
+
+#include "base/ranks.h"
+#include "trace/window_csv.h"
+
+typedef struct {
+    const char *name;
+    MetricId metric;
+    bool is_proximity; /* 1 / distance, at most 1 */
+} CsvWindow;
+
+static const CsvWindow windows[] = {
+    {"carm_roofs", METRIC_ROOF},
+    {"carm_roofline_region", METRIC_BOUND},
+    {"carm_gflops", METRIC_GFLOPS},
+    {"carm_ai", METRIC_INTENSITY},
+    {"carm_ldst_percent", METRIC_LOAD_PERCENT},
+    {"carm_dp_percent", METRIC_DOUBLE_PERCENT},
+    {"carm_rel_l1", METRIC_DISTANCE_L1, true},
+    {"carm_rel_l2", METRIC_DISTANCE_L2, true},
+    {"carm_rel_l3", METRIC_DISTANCE_L3, true},
+    {"carm_rel_dram", METRIC_DISTANCE_DRAM, true},
+    {NULL},
+};
+
+static double window_value(const CsvWindow *window, const Points *points, const Point *point)
+{
+    Verdict verdict;
+    metrics_compute(point, points->roofline->roofs, &verdict);
+    double value = verdict.at[window->metric];
+    /* carm_roofs has no code for the FP peak. */
+    if (window->metric == METRIC_ROOF && value == ROOF_PEAK)
+        return ROOF_DRAM;
+    return metric_for_paraver(window->is_proximity ? 1 / MAX(1, value) : value);
+}
+
+static void format_row(GString *text, const Points *points, uint32_t thread, size_t index,
+                       const void *window)
+{
+    const BurstPoint *burst = &points->threads[thread].bursts.at[index];
+    window_csv_add_row(
+        text, points->roofline->trace->header, thread,
+        (Segment){burst->begin_ns, burst->end_ns, window_value(window, points, &burst->point)});
+}
+
+static double largest_value(const CsvWindow *window, const Points *points)
+{
+    double largest = 0;
+#pragma omp parallel for schedule(dynamic) reduction(max                                           \
+                                                     : largest)                                    \
+    num_threads(selection_workers(points->roofline->selection))
+    for (uint32_t thread = 0; thread < points->thread_count; thread++)
+        for (size_t i = 0; i < points->threads[thread].bursts.count; i++) {
+            double value =
+                window_value(window, points, &points->threads[thread].bursts.at[i].point);
+            largest = MAX(largest, value);
+        }
+    g_autoptr(Parcels) all = ranks_share(points->roofline->trace->job, &largest, sizeof largest);
+    for (int rank = 0; rank < all->count; rank++)
+        for (double value; parcel_take(&all->at[rank], &value, sizeof value);)
+            largest = MAX(largest, value);
+    return largest;
+}
+
+static char *window_file(const CsvWindow *window, const char *folder, const char *suffix)
+{
+    g_autofree char *name = g_strconcat(window->name, suffix, NULL);
+    return g_build_filename(folder, name, NULL);
+}
+
+static bool add_legend(Bundle *files, const Metric *metric, unsigned last, const char *window_path,
+                       GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *path = window_csv_sibling_path(window_path, ".legend.csv");
+    for (unsigned code = 1; code <= last; code++)
+        window_csv_add_legend(text, (int)code, metric->codes[code].name,
+                              metric->codes[code].colour);
+    return bundle_add(files, path, text->str, text->len, error);
+}
+
+static bool add_window(const Points *points, const CsvWindow *window, const char *path,
+                       const char *trace_path, Bundle *files, GError **error)
+{
+    const Metric *metric = metric_get(window->metric);
+    unsigned last_code = window->metric == METRIC_ROOF ? ROOF_ABOVE : BOUND_COMPUTE;
+    Output *output = bundle_open(files, path, error);
+    if (!output)
+        return false;
+    g_autoptr(GString) header = g_string_new(NULL);
+    window_csv_add_header(header, trace_path, !metric->codes, metric->codes ? 1 : 0,
+                          metric->codes ? last_code : largest_value(window, points));
+    return output_write(output, header->str, header->len, error) &&
+           points_write(points, output, format_row, window, error) &&
+           (!metric->codes || add_legend(files, metric, last_code, path, error));
+}
+
+bool label_csv_add(const Points *points, const char *name, const char *folder,
+                   const char *trace_path, Bundle *files, GPtrArray *written, GError **error)
+{
+    bool found = false;
+    for (const CsvWindow *window = windows; window->name; window++) {
+        if ((name && strcmp(name, window->name) != 0) ||
+            (metric_get(window->metric)->needs_roofs && !points->roofline->roofs))
+            continue;
+        g_autofree char *path = window_file(window, folder, ".csv");
+        if (!add_window(points, window, path, trace_path, files, error))
+            return false;
+        g_ptr_array_add(written, g_steal_pointer(&path));
+        found = true;
+    }
+    return found || fail(error, "there is no window '%s'%s", name,
+                         points->roofline->roofs ? "" : " without roofs");
+}
+
+GPtrArray *label_csv_roof_paths(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const CsvWindow *window = windows; window->name; window++) {
+        const Metric *metric = metric_get(window->metric);
+        if (metric->needs_roofs)
+            g_ptr_array_add(paths, window_file(window, folder, ".csv"));
+        if (metric->needs_roofs && metric->codes)
+            g_ptr_array_add(paths, window_file(window, folder, ".legend.csv"));
+    }
+    return paths;
+}

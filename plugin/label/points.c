@@ -1,0 +1,66 @@
+#include "label/points.h"
+
+/* The points go over the thread's events if they fit there, which saves a third of the memory. */
+static void keep_points(Pool *pool, const ThreadPoints *found, const Thread *records,
+                        ThreadPoints *kept)
+{
+    size_t count = found->bursts.count, bytes = count * sizeof(BurstPoint);
+    if (count == 0 || bytes > records->events.count * sizeof(Event)) {
+        column_copy(pool, &kept->bursts, &found->bursts);
+        return;
+    }
+    kept->bursts.at = memcpy(records->events.at, found->bursts.at, bytes);
+    kept->bursts.count = kept->bursts.capacity = count;
+}
+
+static void walk_threads(Points *points, Tally *tally)
+{
+    const Selection *selection = points->roofline->selection;
+    Pool *pool = selection->trace->job->pool;
+#pragma omp parallel num_threads(selection_workers(selection))
+    {
+        ThreadPoints found = {0};
+        g_auto(Picker) picker = {0};
+        g_auto(Tally) own;
+        tally_init(&own, selection);
+#pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
+        for (uint32_t thread = 0; thread < points->thread_count; thread++) {
+            const Thread *records = &selection->trace->threads[thread];
+            column_restart(pool, &found.bursts, records->lines.count);
+            for (picker_restart(&picker, selection, thread); picker_next(&picker);) {
+                tally_add(&own, &picker);
+                column_push(pool, &found.bursts,
+                            (BurstPoint){picker.burst->begin_ns, picker.burst->end_ns,
+                                         picker_point(&picker)});
+            }
+            keep_points(pool, &found, records, &points->threads[thread]);
+        }
+        tally_merge(tally, &own);
+        column_clear(&found.bursts);
+    }
+}
+
+static void drop_records(Thread *records, const ThreadPoints *points)
+{
+    Thread left = {.origins = records->origins};
+    records->origins.at = NULL;
+    if ((void *)records->events.at == points->bursts.at)
+        records->events.at = NULL;
+    thread_clear(records);
+    *records = left;
+}
+
+Points *label_take_points(Roofline *roofline, Trace *trace, const RooflineOptions *options,
+                          GError **error)
+{
+    g_autoptr(Points) points = points_new_empty(roofline);
+    g_auto(Tally) tally;
+    tally_init(&tally, roofline->selection);
+    walk_threads(points, &tally);
+    for (uint32_t thread = 0; thread < points->thread_count; thread++)
+        drop_records(&trace->threads[thread], &points->threads[thread]);
+    /* No burst is left here, so this adds only those of the other ranks. */
+    if (trace->job->ranks)
+        tally_add_selection(&tally, roofline->selection);
+    return roofline_finish(roofline, options, &tally, error) ? g_steal_pointer(&points) : NULL;
+}

@@ -1,0 +1,47 @@
+#include "base/escape.h"
+#include "report/report.h"
+
+enum {
+    REPORT_JSON_VERSION = 1
+};
+
+static json_t *rate_json(double rate)
+{
+    return escape_json_number(rate > 0 ? rate : NAN);
+}
+
+static json_t *roofs_json(const Roofs *roofs)
+{
+    const RoofRow *row = roofs->row;
+    const Roof *roof = roofs_for_threads(roofs, 1);
+    json_t *bandwidths = json_object();
+    for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++)
+        json_object_set_new(bandwidths, level_name(level), rate_json(roof->bandwidth_gbs[level]));
+    return json_pack(
+        "{s:o, s:o, s:I, s:o, s:s, s:i, s:o, s:o, s:o, s:b, s:o, s:o, s:o, s:o, s:o, s:o}",
+        "machine", escape_json_text(roofs->machine->name), "file",
+        escape_json_text(roofs->machine->path), "line", (json_int_t)row->line, "isa",
+        escape_json_text(row->isa), "precision", precision_name(row->precision), "threads",
+        (int)row->threads, "loads", escape_json_number(row->loads), "stores",
+        escape_json_number(row->stores), "date", escape_json_text(row->date), "per_thread",
+        !roofs->whole_machine, "bandwidth_gbs", bandwidths, "fma_peak_gflops",
+        rate_json(roof->peak_gflops), "fp_peak_gflops", rate_json(roof->plain_peak_gflops),
+        "widest_isa", escape_json_text(roofs->widest_row ? roofs->widest_row->isa : NULL),
+        "widest_peak_gflops", rate_json(roofs->widest_peak_gflops), "mismatch",
+        escape_json_text(roofs->mismatch));
+}
+
+json_t *report_json(const Roofline *roofline, const Roofline *baseline)
+{
+    g_autoptr(Table) table = report_regions(roofline, baseline);
+    json_t *regions = table_to_json(table);
+    json_t *total = json_incref(json_array_get(regions, 0));
+    json_array_remove(regions, 0);
+    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REPORT_JSON_VERSION,
+                     "trace", escape_json_text(roofline->trace->path), "baseline",
+                     escape_json_text(baseline ? baseline->trace->path : NULL), "counters",
+                     counters_to_json(roofline->counters), "roofs",
+                     roofline->roofs ? roofs_json(roofline->roofs) : json_null(), "by",
+                     escape_json_text(roofline->selection->grouping.title), "total", total,
+                     "regions", regions);
+}
