@@ -12,6 +12,7 @@ AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AC_PROG_CC
 AC_PROG_CXX
+AM_PROG_AS
 AC_PROG_AWK
 AC_PROG_LN_S
 AM_PROG_AR
@@ -73,6 +74,10 @@ OPTIONAL([PAPI], [papi], [hardware counters in record and counters],
          [PACKAGE_FOUND([PAPI], [papi])])
 OPTIONAL([UNWIND], [unwind], [call stacks in record], [PACKAGE_FOUND([UNWIND], [libunwind])])
 OPTIONAL([DW], [dw], [function names in record], [PACKAGE_FOUND([DW], [libdw])])
+OPTIONAL([ZYDIS], [zydis], [record --count (x86-64 only)], [
+    AS_IF([test "$host_cpu" = x86_64], [AC_CHECK_HEADER([Zydis/Zydis.h],
+        [AC_CHECK_LIB([Zydis], [ZydisDecoderDecodeFull],
+                      [found=yes; AC_SUBST([ZYDIS_LIBS], [-lZydis])])])])])
 OPTIONAL([OTF2], [otf2], [export --to otf2], [
     PKG_CHECK_MODULES([OTF2], [otf2], [found=yes],
         [AC_CHECK_LIB([otf2], [OTF2_Archive_Open], [found=yes OTF2_LIBS=-lotf2])])])
