@@ -46,6 +46,7 @@ UNINSTALL_STEPS =
 
 include plugin/base/Makefile.mk
 include plugin/trace/Makefile.mk
+include plugin/run/Makefile.mk
 include plugin/roofline/Makefile.mk
 include plugin/view/Makefile.mk
 include plugin/edit/Makefile.mk

@@ -2,15 +2,17 @@ TESTS =
 TEST_EXTENSIONS = .bats
 tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 LOG_DRIVER = $(tap_driver)
-LOG_COMPILER = $(srcdir)/tests/unit/run
+LOG_COMPILER = $(srcdir)/tests/unit/run-tap
 BATS_LOG_DRIVER = $(tap_driver)
 BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
-EXTRA_DIST += $(cli_tests) tests/cli/common.bash tests/unit/run tests/data
+EXTRA_DIST += $(cli_tests) tests/cli/common.bash tests/unit/run-tap tests/data
 
 if HAVE_CRITERION
 check_PROGRAMS += tests/unit/unit
-tests_unit_unit_SOURCES = $(unit_tests) tests/unit/fixture.c tests/unit/fixture.h
+tests_unit_unit_SOURCES = $(unit_tests) \
+	tests/unit/fixture.c tests/unit/fixture.h \
+	tests/unit/small_run.c tests/unit/small_run.h
 tests_unit_unit_LDADD = libtools.la $(CRITERION_LIBS)
 TESTS += tests/unit/unit
 

@@ -1,7 +1,6 @@
 libtools_la_SOURCES += \
 	plugin/analysis/alike.c plugin/analysis/alike.h \
 	plugin/analysis/calltree.c plugin/analysis/calltree.h \
-	plugin/analysis/event_walk.h \
 	plugin/analysis/hardware.c plugin/analysis/hardware.h \
 	plugin/analysis/matching.c plugin/analysis/matching.h \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \
@@ -13,7 +12,6 @@ libtools_la_SOURCES += \
 	plugin/analysis/profile_walk.c \
 	plugin/analysis/quantile.c plugin/analysis/quantile.h \
 	plugin/analysis/replay.c plugin/analysis/replay.h \
-	plugin/analysis/spans.c plugin/analysis/spans.h \
 	plugin/analysis/variance.c plugin/analysis/variance.h \
 	plugin/analysis/variance_find.c
 

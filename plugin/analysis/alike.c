@@ -40,14 +40,14 @@ static int64_t collect_thread(const Selection *selection, uint32_t thread, WorkB
     Pool *pool = selection->trace->job->pool;
     int64_t selected_ns = 0;
     column_resize(pool, bursts, selection->trace->threads[thread].states.count);
-    g_auto(Picker) picker;
-    for (picker_start(&picker, selection, thread); picker_next(&picker);) {
-        const Burst *burst = picker.burst;
-        double work = counter < 0                            ? picker.work.flops
+    g_auto(BurstWalk) walk;
+    for (burst_walk_start(&walk, selection, thread); burst_walk_next(&walk);) {
+        const Burst *burst = walk.burst;
+        double work = counter < 0                            ? walk.work.flops
                       : burst->counts.present >> counter & 1 ? burst->counts.at[counter]
                                                              : NAN;
         int64_t region =
-            selection->grouping.rule == GROUP_BY_THREAD ? 0 : picker_main_part(&picker)->region;
+            selection->grouping.rule == GROUP_BY_THREAD ? 0 : burst_walk_main_part(&walk)->region;
         selected_ns += burst->end_ns - burst->begin_ns;
         if (work > 0)
             column_push(pool, bursts,

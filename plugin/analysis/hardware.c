@@ -1,7 +1,7 @@
 #include "analysis/hardware.h"
 
-#include "roofline/family.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
+#include "run/family.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -82,7 +82,8 @@ bool hardware_is_software(const Trace *trace, int64_t type)
 
 void hardware_want_all(Trace *trace)
 {
-    trace_want_counts(trace);
+    trace_want_types(trace, EVENT_FIRST_COUNTER, EVENT_LAST_PRESET_COUNTER);
+    trace_want_types(trace, EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER);
     for (guint i = 0; i < trace->pcf->types->len; i++) {
         int64_t type = ((const PcfType *)trace->pcf->types->pdata[i])->type;
         g_autofree char *name = counter_name(trace, type);

@@ -1,7 +1,7 @@
 #include "analysis/mpi_calls.h"
 
-#include "analysis/event_walk.h"
-#include "trace/extrae.h"
+#include "run/event_walk.h"
+#include "run/extrae.h"
 
 /* Extrae's numbers for MPI functions, which are the same in every release. */
 enum {

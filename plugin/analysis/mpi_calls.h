@@ -1,7 +1,7 @@
 /* The MPI calls of a rank, as the replay needs them. */
 #pragma once
 
-#include "analysis/spans.h"
+#include "run/spans.h"
 
 typedef enum {
     CALL_LOCAL,

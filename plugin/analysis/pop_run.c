@@ -134,10 +134,10 @@ static bool place_on_roofline(PopRun *run, const Trace *trace, Span period,
     if (roofline) {
         roofline->selection->begin_ns = period.begin_ns;
         roofline->selection->end_ns = period.end_ns;
-        g_auto(Tally) tally;
-        tally_init(&tally, roofline->selection);
-        tally_add_selection(&tally, roofline->selection);
-        if (roofline_finish(roofline, &options, &tally, &cause)) {
+        g_auto(RegionSums) sums;
+        region_sums_init(&sums, roofline->selection);
+        region_sums_add_selection(&sums, roofline->selection);
+        if (roofline_finish(roofline, &options, &sums, &cause)) {
             run->gflops = roofline->total.verdict.at[METRIC_GFLOPS];
             run->distance = roofline->total.verdict.at[METRIC_DISTANCE];
             if (!roofline->roofs)

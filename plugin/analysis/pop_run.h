@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/replay.h"
-#include "roofline/options.h"
+#include "run/options.h"
 
 typedef struct {
     int64_t useful_ns, serial_ns; /* Running; and the part of that outside OpenMP */

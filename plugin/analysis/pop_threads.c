@@ -1,8 +1,8 @@
 #include "analysis/pop_threads.h"
 
-#include "analysis/event_walk.h"
 #include "analysis/hardware.h"
-#include "trace/extrae.h"
+#include "run/event_walk.h"
+#include "run/extrae.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/profile.h"
 
 #include "analysis/hardware.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 #include <string.h>
 

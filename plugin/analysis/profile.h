@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/calltree.h"
-#include "analysis/spans.h"
-#include "roofline/grouping.h"
+#include "run/grouping.h"
+#include "run/spans.h"
 
 enum {
     PROFILE_STACK_MAX = 100, /* Extrae has one event type for each depth of a sample's stack */

@@ -1,6 +1,6 @@
 /* Follows one thread's stack of regions, and charges its time and counts to the innermost. */
 #include "analysis/profile.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 enum {
     STATE_NOT_CREATED = 2,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/alike.h"
-#include "analysis/spans.h"
+#include "run/spans.h"
 
 enum {
     VARIANCE_PERIODS = 100,

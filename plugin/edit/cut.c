@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 #include "edit/lines.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 #include "trace/pcf_list.h"
 
 enum {

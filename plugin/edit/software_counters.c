@@ -3,7 +3,7 @@
 #include "edit/counting.h"
 #include "edit/lines.h"
 #include "edit/tools.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 enum {
     /*

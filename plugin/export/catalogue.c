@@ -1,9 +1,9 @@
 #include "export/catalogue.h"
 
 #include "base/escape.h"
-#include "roofline/grouping.h"
 #include "roofline/metrics.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
+#include "run/grouping.h"
 #include "trace/pcf_list.h"
 
 #include <fnmatch.h>

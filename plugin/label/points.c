@@ -13,29 +13,29 @@ static void keep_points(Pool *pool, const ThreadPoints *found, const Thread *rec
     kept->bursts.count = kept->bursts.capacity = count;
 }
 
-static void walk_threads(Points *points, Tally *tally)
+static void walk_threads(Points *points, RegionSums *sums)
 {
     const Selection *selection = points->roofline->selection;
     Pool *pool = selection->trace->job->pool;
 #pragma omp parallel num_threads(selection_workers(selection))
     {
         ThreadPoints found = {0};
-        g_auto(Picker) picker = {0};
-        g_auto(Tally) own;
-        tally_init(&own, selection);
+        g_auto(BurstWalk) walk = {0};
+        g_auto(RegionSums) own;
+        region_sums_init(&own, selection);
 #pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
         for (uint32_t thread = 0; thread < points->thread_count; thread++) {
             const Thread *records = &selection->trace->threads[thread];
             column_restart(pool, &found.bursts, records->lines.count);
-            for (picker_restart(&picker, selection, thread); picker_next(&picker);) {
-                tally_add(&own, &picker);
-                column_push(pool, &found.bursts,
-                            (BurstPoint){picker.burst->begin_ns, picker.burst->end_ns,
-                                         picker_point(&picker)});
+            for (burst_walk_restart(&walk, selection, thread); burst_walk_next(&walk);) {
+                region_sums_add(&own, &walk);
+                column_push(
+                    pool, &found.bursts,
+                    (BurstPoint){walk.burst->begin_ns, walk.burst->end_ns, burst_point(&walk)});
             }
             keep_points(pool, &found, records, &points->threads[thread]);
         }
-        tally_merge(tally, &own);
+        region_sums_merge(sums, &own);
         column_clear(&found.bursts);
     }
 }
@@ -54,13 +54,13 @@ Points *label_take_points(Roofline *roofline, Trace *trace, const RooflineOption
                           GError **error)
 {
     g_autoptr(Points) points = points_new_empty(roofline);
-    g_auto(Tally) tally;
-    tally_init(&tally, roofline->selection);
-    walk_threads(points, &tally);
+    g_auto(RegionSums) sums;
+    region_sums_init(&sums, roofline->selection);
+    walk_threads(points, &sums);
     for (uint32_t thread = 0; thread < points->thread_count; thread++)
         drop_records(&trace->threads[thread], &points->threads[thread]);
     /* No burst is left here, so this adds only those of the other ranks. */
     if (trace->job->ranks)
-        tally_add_selection(&tally, roofline->selection);
-    return roofline_finish(roofline, options, &tally, error) ? g_steal_pointer(&points) : NULL;
+        region_sums_add_selection(&sums, roofline->selection);
+    return roofline_finish(roofline, options, &sums, error) ? g_steal_pointer(&points) : NULL;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/job.h"
-#include "roofline/options.h"
+#include "run/options.h"
 
 typedef enum {
     SETTING_REPLACES,

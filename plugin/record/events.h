@@ -2,7 +2,7 @@
 #pragma once
 
 #include "record/papi/module.h"
-#include "roofline/family.h"
+#include "run/family.h"
 
 typedef struct {
     const Family *family;

@@ -1,7 +1,7 @@
 /* The states and event types of a recorded trace. */
 #pragma once
 
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 /* More of Extrae's. */
 enum {

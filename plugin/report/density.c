@@ -8,16 +8,16 @@ static int cell_of(double value)
     return (int)CLAMP(cell, 0, DENSITY_CELLS - 1);
 }
 
-static void add_burst(Density *density, const Picker *picker)
+static void add_burst(Density *density, const BurstWalk *walk)
 {
-    Point point = {(double)(picker->burst->end_ns - picker->burst->begin_ns), picker->work.flops,
-                   picker->work.bytes};
+    Point point = {(double)(walk->burst->end_ns - walk->burst->begin_ns), walk->work.flops,
+                   walk->work.bytes};
     Verdict verdict;
     metrics_compute(&point, NULL, &verdict);
     double intensity = verdict.at[METRIC_INTENSITY];
     if (intensity > 0)
         density->time_ns[cell_of(intensity)][cell_of(verdict.at[METRIC_GFLOPS])] +=
-            (uint64_t)picker->selected_ns;
+            (uint64_t)walk->selected_ns;
 }
 
 Density *density_new(const Roofline *roofline)
@@ -26,11 +26,11 @@ Density *density_new(const Roofline *roofline)
 #pragma omp parallel num_threads(selection_workers(roofline->selection))
     {
         g_autofree Density *own = g_new0(Density, 1);
-        g_auto(Picker) picker = {0};
+        g_auto(BurstWalk) walk = {0};
 #pragma omp for schedule(dynamic, selection_chunk(roofline->selection)) nowait
         for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++)
-            for (picker_restart(&picker, roofline->selection, thread); picker_next(&picker);)
-                add_burst(own, &picker);
+            for (burst_walk_restart(&walk, roofline->selection, thread); burst_walk_next(&walk);)
+                add_burst(own, &walk);
 #pragma omp critical(density_merge)
         for (int x = 0; x < DENSITY_CELLS; x++)
             for (int y = 0; y < DENSITY_CELLS; y++) {

@@ -2,7 +2,7 @@
 #include "base/quantity.h"
 #include "base/ranks.h"
 #include "report/report.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* A machine's measured roofs, from either of the CARM Tool's formats. */
 #pragma once
 
-#include "roofline/isa.h"
+#include "run/isa.h"
 #include "trace/trace.h"
 
 typedef enum {

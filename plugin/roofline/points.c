@@ -4,12 +4,12 @@ enum {
     BURSTS_PER_BLOCK = 1024
 };
 
-static BurstDetail picker_detail(const Picker *picker)
+static BurstDetail walk_detail(const BurstWalk *walk)
 {
-    const Counters *counters = picker->selection->counters;
-    const Counts *counts = &picker->burst->counts;
-    BurstDetail detail = {picker->parts.at[0].begin_ns, picker->selected_ns,
-                          picker_main_part(picker)->region, counts_ipc(counters, counts)};
+    const Counters *counters = walk->selection->counters;
+    const Counts *counts = &walk->burst->counts;
+    BurstDetail detail = {walk->parts.at[0].begin_ns, walk->selected_ns,
+                          burst_walk_main_part(walk)->region, counts_ipc(counters, counts)};
     counts_isa_shares(counters, counts, detail.isa_shares);
     return detail;
 }
@@ -30,17 +30,17 @@ Points *points_new(const Roofline *roofline, bool with_details)
     {
         /* Collecting in one place and copying out leaves no slack in what is kept. */
         ThreadPoints found = {0};
-        g_auto(Picker) picker = {0};
+        g_auto(BurstWalk) walk = {0};
 #pragma omp for schedule(dynamic, selection_chunk(roofline->selection))
         for (uint32_t thread = 0; thread < points->thread_count; thread++) {
 
             found.bursts.count = found.details.count = 0;
-            for (picker_restart(&picker, roofline->selection, thread); picker_next(&picker);) {
-                column_push(pool, &found.bursts,
-                            (BurstPoint){picker.burst->begin_ns, picker.burst->end_ns,
-                                         picker_point(&picker)});
+            for (burst_walk_restart(&walk, roofline->selection, thread); burst_walk_next(&walk);) {
+                column_push(
+                    pool, &found.bursts,
+                    (BurstPoint){walk.burst->begin_ns, walk.burst->end_ns, burst_point(&walk)});
                 if (with_details)
-                    column_push(pool, &found.details, picker_detail(&picker));
+                    column_push(pool, &found.details, walk_detail(&walk));
             }
             column_copy(pool, &points->threads[thread].bursts, &found.bursts);
             column_copy(pool, &points->threads[thread].details, &found.details);

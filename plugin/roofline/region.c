@@ -15,11 +15,11 @@ static Point point_new(const Counters *counters, const Counts *counts, Work work
                    threads};
 }
 
-Point picker_point(const Picker *picker)
+Point burst_point(const BurstWalk *walk)
 {
-    const Counters *counters = picker->selection->counters;
-    const Burst *burst = picker->burst;
-    return point_new(counters, &burst->counts, picker->work,
+    const Counters *counters = walk->selection->counters;
+    const Burst *burst = walk->burst;
+    return point_new(counters, &burst->counts, walk->work,
                      (double)(burst->end_ns - burst->begin_ns), burst_threads(counters, burst));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "roofline/metrics.h"
-#include "roofline/tally.h"
+#include "run/sums.h"
 
 typedef struct {
     int64_t key;
@@ -21,10 +21,10 @@ typedef struct {
     double gain_ns, highest_gain_ns;
 } Region;
 
-/* Sets all but the key, the name and the verdict from one row of a tally. */
+/* Sets all but the key, the name and the verdict from one row of a sums. */
 void region_from_sums(Region *region, const Selection *selection, const Exact *sums);
 /* `roofs` may be NULL. */
 void region_judge(Region *region, const Counters *counters, const Roofs *roofs);
 
-/* The picker's whole burst as a point. */
-Point picker_point(const Picker *picker);
+/* The walk's whole burst as a point. */
+Point burst_point(const BurstWalk *walk);

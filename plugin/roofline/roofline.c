@@ -56,18 +56,18 @@ static Workload workload_of(const Roofline *roofline, uint32_t most_library_thre
     return workload;
 }
 
-static void sum_total(Roofline *roofline, const Tally *tally)
+static void sum_total(Roofline *roofline, const RegionSums *sums)
 {
-    g_autofree Exact *sums = g_new0(Exact, tally->row_length);
-    for (size_t row = 0; row < tally->regions.count; row++)
-        for (size_t i = 0; i < tally->row_length; i++)
-            sums[i] += tally_row(tally, row)[i];
-    region_from_sums(&roofline->total, roofline->selection, sums);
+    g_autofree Exact *row_sums = g_new0(Exact, sums->row_length);
+    for (size_t row = 0; row < sums->regions.count; row++)
+        for (size_t i = 0; i < sums->row_length; i++)
+            row_sums[i] += region_sums_row(sums, row)[i];
+    region_from_sums(&roofline->total, roofline->selection, row_sums);
     roofline->total.name = g_strdup("total");
     roofline->total.is_blended = false;
 }
 
-/* Stands for a row of the tally in sorts, as a Region is large. */
+/* Stands for a row of the sums in sorts, as a Region is large. */
 typedef struct {
     int64_t order;
     size_t row;
@@ -90,59 +90,59 @@ static void number_namesakes(Ranking *rankings, size_t count)
 }
 
 /* Names the rows in the order of their keys, and then puts the longest first. */
-static Ranking *rank_rows(const Grouping *grouping, const Tally *tally)
+static Ranking *rank_rows(const Grouping *grouping, const RegionSums *sums)
 {
-    size_t count = tally->regions.count;
-    Ranking *rankings = pool_array(tally->pool, Ranking, count);
+    size_t count = sums->regions.count;
+    Ranking *rankings = pool_array(sums->pool, Ranking, count);
     for (size_t row = 0; row < count; row++)
-        rankings[row] = (Ranking){tally->regions.at[row], row};
-    sort_by_time(tally->pool, rankings, count, sizeof *rankings);
+        rankings[row] = (Ranking){sums->regions.at[row], row};
+    sort_by_time(sums->pool, rankings, count, sizeof *rankings);
 #pragma omp parallel for num_threads(job_workers_for(grouping->trace->job, count))
     for (size_t i = 0; i < count; i++) {
         rankings[i].name = grouping_region_name(grouping, rankings[i].order);
         /* A sum may pass 2^63 ns; doubles from 0 up are in the order of their bits. */
-        double time_ns = exact_value(tally_row(tally, rankings[i].row)[SUM_NS]);
+        double time_ns = exact_value(region_sums_row(sums, rankings[i].row)[SUM_NS]);
         rankings[i].order = -window_value_key(time_ns);
     }
     number_namesakes(rankings, count);
-    sort_by_time(tally->pool, rankings, count, sizeof *rankings);
+    sort_by_time(sums->pool, rankings, count, sizeof *rankings);
     return rankings;
 }
 
-static void make_regions(Roofline *roofline, const Tally *tally)
+static void make_regions(Roofline *roofline, const RegionSums *sums)
 {
-    size_t count = tally->regions.count;
-    pool_auto Ranking *rankings = rank_rows(&roofline->selection->grouping, tally);
-    column_resize(tally->pool, &roofline->regions, count);
+    size_t count = sums->regions.count;
+    pool_auto Ranking *rankings = rank_rows(&roofline->selection->grouping, sums);
+    column_resize(sums->pool, &roofline->regions, count);
     roofline->regions.count = count;
 #pragma omp parallel for num_threads(job_workers_for(roofline->trace->job, count))
     for (size_t i = 0; i < count; i++) {
         Region *region = &roofline->regions.at[i];
-        region->key = tally->regions.at[rankings[i].row];
+        region->key = sums->regions.at[rankings[i].row];
         region->name = rankings[i].name;
-        region_from_sums(region, roofline->selection, tally_row(tally, rankings[i].row));
+        region_from_sums(region, roofline->selection, region_sums_row(sums, rankings[i].row));
         region_judge(region, roofline->counters, roofline->roofs);
     }
 }
 
-bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const Tally *tally,
+bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const RegionSums *sums,
                      GError **error)
 {
-    sum_total(roofline, tally);
+    sum_total(roofline, sums);
     if (roofline->counters->needs_sve_bits && roofline->total.has_scalable_counts)
         return fail(error,
                     "%s counts SVE operations, but not the vector length: pass --sve-bits "
                     "(128 for Neoverse V2 and Grace, 256 for V1, 512 for A64FX)",
                     roofline->trace->path);
-    roofline->workload = workload_of(roofline, tally->most_threads);
+    roofline->workload = workload_of(roofline, sums->most_threads);
     if (roofline->machine) {
         roofline->roofs = roofs_choose(roofline->machine, options, &roofline->workload, error);
         if (!roofline->roofs)
             return false;
     }
     region_judge(&roofline->total, roofline->counters, roofline->roofs);
-    make_regions(roofline, tally);
-    return pool_check(tally->pool, error);
+    make_regions(roofline, sums);
+    return pool_check(sums->pool, error);
 }
 
 Roofline *roofline_new(const Trace *trace, const RooflineOptions *options, const Window *window,
@@ -151,10 +151,10 @@ Roofline *roofline_new(const Trace *trace, const RooflineOptions *options, const
     g_autoptr(Roofline) roofline = roofline_prepare(trace, options, window, error);
     if (!roofline)
         return NULL;
-    g_auto(Tally) tally;
-    tally_init(&tally, roofline->selection);
-    tally_add_selection(&tally, roofline->selection);
-    return roofline_finish(roofline, options, &tally, error) ? g_steal_pointer(&roofline) : NULL;
+    g_auto(RegionSums) sums;
+    region_sums_init(&sums, roofline->selection);
+    region_sums_add_selection(&sums, roofline->selection);
+    return roofline_finish(roofline, options, &sums, error) ? g_steal_pointer(&roofline) : NULL;
 }
 
 void roofline_free(Roofline *roofline)

@@ -4,8 +4,8 @@
  *     roofline_want(trace, &options, error) && trace_load(trace, error)
  *     g_autoptr(Roofline) roofline = roofline_new(trace, &options, window, error);
  *
- * Single bursts are not stored: walk them with a Picker over `roofline->selection`, and give
- * picker_point() and `roofline->roofs` to metrics_compute().
+ * Single bursts are not stored: walk them with a BurstWalk over `roofline->selection`, and give
+ * burst_point() and `roofline->roofs` to metrics_compute().
  */
 #pragma once
 
@@ -37,12 +37,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roofline, roofline_free)
 
 /*
  * roofline_new in steps, for a caller that adjusts the selection or has its own walk over the
- * bursts: prepare, fill a tally, and finish.
+ * bursts: prepare, fill a sums, and finish.
  */
 MUST_CHECK Roofline *roofline_prepare(const Trace *trace, const RooflineOptions *options,
                                       const Window *window, GError **error);
 MUST_CHECK bool roofline_finish(Roofline *roofline, const RooflineOptions *options,
-                                const Tally *tally, GError **error);
+                                const RegionSums *sums, GError **error);
 
 /* What to say where there are no roofs. */
 #define ROOFLINE_NO_ROOFS_ADVICE                                                                   \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "roofline/machine.h"
-#include "roofline/options.h"
+#include "run/options.h"
 
 /* Assumed where counters do not tell loads from stores: the CARM Tool's default ratio. */
 #define USUAL_LOAD_SHARE (2.0 / 3)

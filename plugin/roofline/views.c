@@ -1,6 +1,6 @@
 #include "roofline/views.h"
 
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 /* The views so far. Text goes to the last of them. */
 typedef struct {

@@ -3,7 +3,6 @@ libengine_la_SOURCES += \
 	plugin/trace/block.c plugin/trace/block.h \
 	plugin/trace/digits.h \
 	plugin/trace/exchange.c plugin/trace/exchange.h \
-	plugin/trace/extrae.h \
 	plugin/trace/header.c plugin/trace/header.h \
 	plugin/trace/index.c plugin/trace/index.h \
 	plugin/trace/load.c \

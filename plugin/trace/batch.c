@@ -1,7 +1,5 @@
 #include "trace/batch.h"
 
-#include "trace/extrae.h"
-
 enum {
     NOT_KEPT = TRACE_SLOTS_MAX,
     /* Most lines have no more events than this, and are copied without a loop. */

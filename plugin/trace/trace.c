@@ -1,7 +1,6 @@
 #include "trace/trace.h"
 
 #include "base/sort.h"
-#include "trace/extrae.h"
 
 #include <string.h>
 
@@ -46,6 +45,7 @@ void thread_clear(Thread *thread)
 
 void trace_free(Trace *trace)
 {
+    g_datalist_clear(&trace->kept);
     for (uint32_t i = 0; trace->threads && i < trace->header->thread_count; i++) {
         thread_prefetch(&trace->threads[MIN(i + 2, trace->header->thread_count - 1)]);
         thread_clear(&trace->threads[i]);
@@ -81,12 +81,6 @@ void trace_want_types(Trace *trace, int64_t first, int64_t last)
 {
     TypeRange range = {first, last};
     g_array_append_val(trace->wants.type_ranges, range);
-}
-
-void trace_want_counts(Trace *trace)
-{
-    trace_want_types(trace, EVENT_FIRST_COUNTER, EVENT_LAST_PRESET_COUNTER);
-    trace_want_types(trace, EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER);
 }
 
 void trace_want_line_ends(Trace *trace)

@@ -20,6 +20,7 @@ enum {
     TRACE_SLOTS_MAX = 1 << 15, /* event types that one load can keep */
     TRACE_TYPES_MAX = 1 << 20, /* event types in a trace */
     TRACE_NO_SLOT = -1,
+    STATE_RUNNING = 1,
 };
 
 #define TRACE_OTHER_TYPE INT64_MIN
@@ -117,6 +118,8 @@ typedef struct {
     uint64_t misplaced_count; /* of the records that `only_placed` passed over */
     GArray *slot_types;       /* int64_t. Slots from ranges come in no fixed order. */
 
+    GData *kept; /* what later layers work out once; freed with the trace */
+
     IntMap type_slots; /* private */
     IntMap seen_types;
 } Trace;
@@ -131,8 +134,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 int trace_want_type(Trace *trace, int64_t type);
 /* Keeps the events of all types from `first` to `last`. They get their slots as they are met. */
 void trace_want_types(Trace *trace, int64_t first, int64_t last);
-/* Likewise, for all types of which event_is_count holds. */
-void trace_want_counts(Trace *trace);
 
 /* Keeps the first and last event of every line; under TRACE_OTHER_TYPE if its own is not kept. */
 void trace_want_line_ends(Trace *trace);

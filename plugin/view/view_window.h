@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "roofline/options.h"
+#include "run/options.h"
 #include "trace/trace.h"
 #include "trace/window.h"
 

@@ -17,39 +17,39 @@ enum {
 
 /* Consecutive bursts of a thread, on their way to being one dot. */
 typedef struct {
-    Tally tally;
+    RegionSums sums;
     uint32_t bursts;
     int64_t begin_ns, end_ns;
     Part longest;
 } Bunch;
 
-static int64_t picker_end_ns(const Picker *picker)
+static int64_t walk_end_ns(const BurstWalk *walk)
 {
-    const Part *last = &picker->parts.at[picker->parts.count - 1];
+    const Part *last = &walk->parts.at[walk->parts.count - 1];
     return last->begin_ns + last->duration_ns;
 }
 
-/* Overwrites the regions of the picker's parts, so that the bunch has one row of sums. */
-static void bunch_add(Bunch *bunch, Picker *picker)
+/* Overwrites the regions of the walk's parts, so that the bunch has one row of sums. */
+static void bunch_add(Bunch *bunch, BurstWalk *walk)
 {
-    const Part *part = picker_main_part(picker);
+    const Part *part = burst_walk_main_part(walk);
     if (bunch->bursts++ == 0) {
-        bunch->begin_ns = picker->parts.at[0].begin_ns;
+        bunch->begin_ns = walk->parts.at[0].begin_ns;
         bunch->longest = *part;
     }
     if (part->duration_ns > bunch->longest.duration_ns)
         bunch->longest = *part;
-    bunch->end_ns = picker_end_ns(picker);
-    for (size_t i = 0; i < picker->parts.count; i++)
-        picker->parts.at[i].region = 0;
-    tally_add(&bunch->tally, picker);
+    bunch->end_ns = walk_end_ns(walk);
+    for (size_t i = 0; i < walk->parts.count; i++)
+        walk->parts.at[i].region = 0;
+    region_sums_add(&bunch->sums, walk);
 }
 
 /* Gives the sum of the bunch's bursts, and empties it. */
 static void bunch_take(Bunch *bunch, const Selection *selection, Region *region)
 {
-    region_from_sums(region, selection, tally_row(&bunch->tally, 0));
-    memset(bunch->tally.sums.at, 0, bunch->tally.row_length * sizeof(Exact));
+    region_from_sums(region, selection, region_sums_row(&bunch->sums, 0));
+    memset(bunch->sums.cells.at, 0, bunch->sums.row_length * sizeof(Exact));
     bunch->bursts = 0;
 }
 
@@ -78,10 +78,10 @@ static int largest_share(const double *shares, int count)
     return largest;
 }
 
-static double burst_trait(const Picker *picker, const Part *part, Trait trait)
+static double burst_trait(const BurstWalk *walk, const Part *part, Trait trait)
 {
-    const Counters *counters = picker->selection->counters;
-    const Counts *counts = &picker->burst->counts;
+    const Counters *counters = walk->selection->counters;
+    const Counts *counts = &walk->burst->counts;
     double isas[ISA_COUNT], precisions[PRECISION_COUNT];
     switch (trait) {
     case TRAIT_ISA:
@@ -106,18 +106,18 @@ static double region_trait(const Region *region, const Part *part, Trait trait)
                                        : part->window_value;
 }
 
-static void fill_with_bursts(ThreadDots *dots, Picker *picker, Trait trait, Tally *tally)
+static void fill_with_bursts(ThreadDots *dots, BurstWalk *walk, Trait trait, RegionSums *sums)
 {
-    const Burst *burst = picker->burst;
-    while (picker_next(picker)) {
-        tally_add(tally, picker);
-        const Part *part = picker_main_part(picker);
-        column_reserve(tally->pool, dots, 1);
+    const Burst *burst = walk->burst;
+    while (burst_walk_next(walk)) {
+        region_sums_add(sums, walk);
+        const Part *part = burst_walk_main_part(walk);
+        column_reserve(sums->pool, dots, 1);
         Dot *dot = &dots->at[dots->count++];
-        *dot = (Dot){picker_end_ns(picker), picker->parts.at[0].begin_ns, part->region,
-                     burst_trait(picker, part, trait), (float)picker->selected_ns};
-        dot->threads = (uint16_t)burst_threads(picker->selection->counters, burst);
-        dot_set_rates(dot, picker->work.flops, picker->work.bytes,
+        *dot = (Dot){walk_end_ns(walk), walk->parts.at[0].begin_ns, part->region,
+                     burst_trait(walk, part, trait), (float)walk->selected_ns};
+        dot->threads = (uint16_t)burst_threads(walk->selection->counters, burst);
+        dot_set_rates(dot, walk->work.flops, walk->work.bytes,
                       (double)(burst->end_ns - burst->begin_ns));
     }
 }
@@ -130,7 +130,7 @@ static void push_bunch(ThreadDots *dots, Bunch *bunch, const Selection *selectio
                region_trait(&region, &bunch->longest, trait), (float)region.time_ns};
     dot.threads = (uint16_t)region.point.threads;
     dot_set_rates(&dot, region.point.flops, region.point.bytes, region.point.duration_ns);
-    column_push(bunch->tally.pool, dots, dot);
+    column_push(bunch->sums.pool, dots, dot);
 }
 
 /* Counts a window's changes of value, so that two stretches of one value stay apart. */
@@ -155,43 +155,43 @@ static int64_t stretch_at(Stretches *seen, const Window *window, uint32_t thread
     return 2 * seen->changes;
 }
 
-static void fill_with_bunches(ThreadDots *dots, Picker *picker, uint32_t thread, uint32_t size,
-                              Trait trait, Tally *tally)
+static void fill_with_bunches(ThreadDots *dots, BurstWalk *walk, uint32_t thread, uint32_t size,
+                              Trait trait, RegionSums *sums)
 {
-    const Selection *selection = picker->selection;
+    const Selection *selection = walk->selection;
     Bunch bunch = {0};
     Stretches seen = {0};
     int64_t stretch = 0;
-    tally_init(&bunch.tally, selection);
-    while (picker_next(picker)) {
-        tally_add(tally, picker);
-        const Part *part = picker_main_part(picker);
+    region_sums_init(&bunch.sums, selection);
+    while (burst_walk_next(walk)) {
+        region_sums_add(sums, walk);
+        const Part *part = burst_walk_main_part(walk);
         int64_t middle_ns = part->begin_ns + part->duration_ns / 2, before = stretch;
         stretch = selection->window ? stretch_at(&seen, selection->window, thread, middle_ns)
                                     : part->region;
         bool is_full = size == BUNCH_ACCUMULATED ? stretch != before : bunch.bursts == size;
         if (is_full && bunch.bursts > 0)
             push_bunch(dots, &bunch, selection, trait);
-        bunch_add(&bunch, picker);
+        bunch_add(&bunch, walk);
     }
     if (bunch.bursts > 0)
         push_bunch(dots, &bunch, selection, trait);
-    tally_clear(&bunch.tally);
+    region_sums_clear(&bunch.sums);
 }
 
-static void fill_thread(ThreadDots *dots, Picker *picker, const Selection *selection,
-                        uint32_t thread, uint32_t bunch, Trait trait, Tally *tally)
+static void fill_thread(ThreadDots *dots, BurstWalk *walk, const Selection *selection,
+                        uint32_t thread, uint32_t bunch, Trait trait, RegionSums *sums)
 {
     /* A copy, as neighbours in the array share a cache line. */
     ThreadDots own = {dots->at, 0, dots->capacity};
-    picker_restart(picker, selection, thread);
+    burst_walk_restart(walk, selection, thread);
     if (bunch == 1) {
         /* In an MPI trace every other burst is Running. */
         if (own.capacity == 0)
-            column_reserve(tally->pool, &own, selection->trace->threads[thread].lines.count / 2);
-        fill_with_bursts(&own, picker, trait, tally);
+            column_reserve(sums->pool, &own, selection->trace->threads[thread].lines.count / 2);
+        fill_with_bursts(&own, walk, trait, sums);
     } else {
-        fill_with_bunches(&own, picker, thread, bunch, trait, tally);
+        fill_with_bunches(&own, walk, thread, bunch, trait, sums);
     }
     *dots = own;
 }
@@ -263,20 +263,21 @@ static void dots_start(Dots *dots, uint32_t thread_count)
         dots->threads = g_new0(ThreadDots, thread_count);
 }
 
-void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait, Tally *tally)
+void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait,
+               RegionSums *sums)
 {
     dots_start(dots, selection->trace->header->thread_count);
 #pragma omp parallel num_threads(selection_workers(selection))
     {
-        g_auto(Picker) picker = {0};
-        g_auto(Tally) own;
-        tally_init(&own, selection);
+        g_auto(BurstWalk) walk = {0};
+        g_auto(RegionSums) own;
+        region_sums_init(&own, selection);
         /* With many regions, a merge costs nearly as much as the walk. */
-        Tally *sums = omp_get_thread_num() == 0 ? tally : &own;
+        RegionSums *sums = omp_get_thread_num() == 0 ? sums : &own;
 #pragma omp for schedule(dynamic, selection_chunk(selection))
         for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-            fill_thread(&dots->threads[thread], &picker, selection, thread, bunch, trait, sums);
-        tally_merge(tally, &own);
+            fill_thread(&dots->threads[thread], &walk, selection, thread, bunch, trait, sums);
+        region_sums_merge(sums, &own);
     }
     list_runs(dots, selection);
     place_dots(dots, selection->trace->job);
@@ -334,15 +335,15 @@ void dot_describe(const Dot *dot, const Roofline *roofline, uint32_t thread, Reg
     narrowed.begin_ns = dot->begin_ns;
     narrowed.end_ns = dot->end_ns;
     Bunch bunch = {0};
-    tally_init(&bunch.tally, &narrowed);
-    g_auto(Picker) picker;
-    for (picker_start(&picker, &narrowed, thread); picker_next(&picker);)
-        bunch_add(&bunch, &picker);
+    region_sums_init(&bunch.sums, &narrowed);
+    g_auto(BurstWalk) walk;
+    for (burst_walk_start(&walk, &narrowed, thread); burst_walk_next(&walk);)
+        bunch_add(&bunch, &walk);
     *region = (Region){.key = dot->region};
     *window_value = bunch.longest.window_value;
     bunch_take(&bunch, &narrowed, region);
     region_judge(region, roofline->counters, roofline->roofs);
-    tally_clear(&bunch.tally);
+    region_sums_clear(&bunch.sums);
 }
 
 bool pick_parse(Pick *pick, Query *query, GError **error)

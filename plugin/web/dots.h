@@ -52,10 +52,11 @@ typedef struct {
 } Dots;
 
 /*
- * One walk over the selection, which also adds every burst to `tally`. `bunch` is how many bursts
+ * One walk over the selection, which also adds every burst to `sums`. `bunch` is how many bursts
  * make a dot. Dots that were filled before are replaced, and their memory is used again.
  */
-void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait, Tally *tally);
+void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait trait,
+               RegionSums *sums);
 /* Gives zeroed dots the memory for as many as `model` has, with its pages already in place. */
 void dots_reserve(Dots *dots, const Dots *model, const Job *job);
 void dots_clear(Dots *dots);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/axes.h"
-#include "roofline/options.h"
+#include "run/options.h"
 
 #include <jansson.h>
 

@@ -79,15 +79,15 @@ static bool scene_build(Scene *scene, Session *session, const Manner *manner, GE
         return false;
     roofline->selection->window_masks = manner->masks;
     scene->trait = colour_by_trait(choose_colour(manner->colour, roofline));
-    g_auto(Tally) tally;
-    tally_init(&tally, roofline->selection);
-    dots_fill(&scene->dots, roofline->selection, manner->bunch, scene->trait, &tally);
+    g_auto(RegionSums) sums;
+    region_sums_init(&sums, roofline->selection);
+    dots_fill(&scene->dots, roofline->selection, manner->bunch, scene->trait, &sums);
     if (!pool_check(session->job->pool, error)) {
         g_prefix_error(error, "the bursts do not fit in memory or on disk; raise --memory, or cut "
                               "the trace: ");
         return false;
     }
-    if (!roofline_finish(roofline, &scene->options, &tally, error))
+    if (!roofline_finish(roofline, &scene->options, &sums, error))
         return false;
     meet_regions(session, scene);
     return true;

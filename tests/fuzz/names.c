@@ -1,6 +1,6 @@
 /* The input as a .pcf and as a .row. */
 #include "harness.h"
-#include "roofline/grouping.h"
+#include "run/grouping.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

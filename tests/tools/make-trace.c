@@ -5,7 +5,7 @@
  */
 #include "base/output.h"
 #include "base/print.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 #include "trace/trace.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "model.h"
+#include "small_run.h"
 
 #define HEADINGS                                                                                   \
     "Date,ISA,Precision,Threads,Loads,Stores,Interleaved,DRAM Bytes,FP "                           \

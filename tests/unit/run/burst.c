@@ -1,4 +1,4 @@
-#include "model.h"
+#include "small_run.h"
 
 #define PAPI "PAPI_FP_OPS|PAPI_LST_INS|PAPI_TOT_INS"
 #define START AT "0:42000001:0:42000002:0\n"

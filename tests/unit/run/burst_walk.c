@@ -1,5 +1,5 @@
 /* A walk that starts in the middle of a thread finds the bursts that a whole walk finds there. */
-#include "model.h"
+#include "small_run.h"
 
 #include <inttypes.h>
 
@@ -30,16 +30,16 @@ static char *random_records(GRand *random, int change_every)
 static void describe_bursts(GString *text, const Selection *selection, uint32_t piece_count,
                             int64_t from_ns)
 {
-    g_auto(Picker) picker = {0};
+    g_auto(BurstWalk) walk = {0};
     for (uint32_t piece = 0; piece < piece_count; piece++)
-        for (picker_restart_piece(&picker, selection, 0, piece, piece_count);
-             picker_next(&picker);) {
-            const Burst *burst = picker.burst;
+        for (burst_walk_restart_chunk(&walk, selection, 0, piece, piece_count);
+             burst_walk_next(&walk);) {
+            const Burst *burst = walk.burst;
             if (burst->end_ns <= from_ns)
                 continue;
             g_string_append_printf(text, "\n%" PRId64 " %" PRId64 " %" PRId64 " %" PRId64,
                                    burst->begin_ns, burst->end_ns, burst->running_ns,
-                                   picker.parts.at[picker.parts.count - 1].region);
+                                   walk.parts.at[walk.parts.count - 1].region);
             for (unsigned i = 0; i < selection->counters->count; i++)
                 if (burst->counts.present >> i & 1)
                     g_string_append_printf(text, " %u=%g", i, burst->counts.at[i]);
@@ -57,7 +57,7 @@ static void assert_same_bursts(const Selection *whole, uint32_t piece_count, int
     cr_assert_str_eq(found->str, expected->str);
 }
 
-Test(picker, finds_the_same_bursts_in_pieces_and_from_any_time)
+Test(walk, finds_the_same_bursts_in_pieces_and_from_any_time)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (int round = 0; round < 12; round++) {

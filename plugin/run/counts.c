@@ -1,5 +1,5 @@
 /* The shares and ratios that follow from a burst's or a region's counts. 0 / 0 is no value. */
-#include "roofline/counters.h"
+#include "run/counters.h"
 
 static inline double ratio(const Counters *counters, const Counts *counts, CounterMask needed,
                            Term part, Term whole)

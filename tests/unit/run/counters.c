@@ -1,4 +1,4 @@
-#include "model.h"
+#include "small_run.h"
 
 #define FP "FP_ARITH_INST_RETIRED:"
 

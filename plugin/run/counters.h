@@ -1,8 +1,8 @@
 /* The counters of one trace, and how their counts become FLOPs and bytes. */
 #pragma once
 
-#include "roofline/family.h"
-#include "roofline/options.h"
+#include "run/family.h"
+#include "run/options.h"
 #include "trace/trace.h"
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-#include "roofline/options.h"
+#include "run/options.h"
 
 #include "base/csv.h"
 #include "base/escape.h"

@@ -1,6 +1,6 @@
-#include "roofline/counters.h"
+#include "run/counters.h"
 
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 #include <string.h>
 
@@ -85,7 +85,8 @@ bool counters_want(Trace *trace, GError **error)
             trace_want_type(trace, label->type);
     }
     /* Any counter's reading ends a burst, in the sets that hold none of ours too. */
-    trace_want_counts(trace);
+    trace_want_types(trace, EVENT_FIRST_COUNTER, EVENT_LAST_PRESET_COUNTER);
+    trace_want_types(trace, EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER);
     trace_want_type(trace, EVENT_COUNTER_SET);
     return true;
 }

@@ -1,7 +1,7 @@
-#include "analysis/spans.h"
+#include "run/spans.h"
 
-#include "analysis/event_walk.h"
 #include "base/ranks.h"
+#include "run/event_walk.h"
 
 /* Spans must come in the order of their beginnings. */
 static inline void spans_add(Pool *pool, Spans *spans, Span span, Span period)

@@ -1,7 +1,7 @@
-#include "roofline/burst.h"
+#include "run/burst.h"
 
 #include "base/sort.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 #include <string.h>
 

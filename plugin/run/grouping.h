@@ -1,7 +1,7 @@
 /* What --by groups bursts by. A region is a 64-bit key, which only its grouping can name. */
 #pragma once
 
-#include "roofline/burst.h"
+#include "run/burst.h"
 #include "trace/window.h"
 
 typedef enum {

@@ -1,7 +1,7 @@
 /* What to tell people about a trace's counters. */
 #include "base/escape.h"
 #include "base/print.h"
-#include "roofline/counters.h"
+#include "run/counters.h"
 
 static void append_names(GString *out, char *const *names, size_t count)
 {

@@ -1,4 +1,4 @@
-#include "roofline/selection.h"
+#include "run/selection.h"
 
 #include "base/quantity.h"
 

@@ -1,4 +1,4 @@
-#include "roofline/isa.h"
+#include "run/isa.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "model.h"
+#include "small_run.h"
 
 /* Keeps results reachable for the leak checker. */
 static GPtrArray *kept;

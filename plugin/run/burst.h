@@ -1,7 +1,7 @@
 /* The bursts of a thread: the intervals between its consecutive counter readings. */
 #pragma once
 
-#include "roofline/counters.h"
+#include "run/counters.h"
 
 enum {
     BURST_NAMES = 2,

@@ -1,4 +1,4 @@
-#include "roofline/family.h"
+#include "run/family.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "roofline/grouping.h"
+#include "run/grouping.h"
 
 #include "base/print.h"
 #include "base/ranks.h"
-#include "trace/extrae.h"
+#include "run/extrae.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,9 @@
 /* The states and event types that Extrae writes. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "trace/trace.h"
 
 enum {
-    STATE_RUNNING = 1,
     STATE_TRACING_DISABLED = 14,
 };
 

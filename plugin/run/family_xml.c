@@ -3,7 +3,7 @@
 #include "base/paths.h"
 #include "base/textfile.h"
 #include "base/xml.h"
-#include "roofline/family.h"
+#include "run/family.h"
 
 #include <string.h>
 

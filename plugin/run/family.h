@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/job.h"
-#include "roofline/isa.h"
+#include "run/isa.h"
 
 enum {
     GROUP_COUNTERS_MAX = 16

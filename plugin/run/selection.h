@@ -1,7 +1,7 @@
 /* Which bursts count, for how long, and in which regions. */
 #pragma once
 
-#include "roofline/grouping.h"
+#include "run/grouping.h"
 
 typedef struct {
     const Trace *trace;
@@ -34,8 +34,8 @@ typedef struct {
 /*
  * Walks the selected bursts of a thread:
  *
- *     g_auto(Picker) picker;
- *     for (picker_start(&picker, selection, thread); picker_next(&picker);) ...
+ *     g_auto(BurstWalk) walk;
+ *     for (burst_walk_start(&walk, selection, thread); burst_walk_next(&walk);) ...
  */
 typedef struct {
     const Burst *burst;
@@ -50,20 +50,20 @@ typedef struct {
     BurstCursor cursor;
     size_t segment, event, line;
     COLUMN(int64_t) open_regions;
-} Picker;
+} BurstWalk;
 
-void picker_start(Picker *picker, const Selection *selection, uint32_t thread);
-/* The same for a zeroed or used picker; cheaper when there are many threads. */
-void picker_restart(Picker *picker, const Selection *selection, uint32_t thread);
+void burst_walk_start(BurstWalk *walk, const Selection *selection, uint32_t thread);
+/* The same for a zeroed or used walk; cheaper when there are many threads. */
+void burst_walk_restart(BurstWalk *walk, const Selection *selection, uint32_t thread);
 /* Walks one of several pieces of the thread, among which its bursts are divided. */
-void picker_restart_piece(Picker *picker, const Selection *selection, uint32_t thread,
-                          uint32_t piece, uint32_t piece_count);
-bool picker_next(Picker *picker);
-void picker_clear(Picker *picker);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picker, picker_clear)
+void burst_walk_restart_chunk(BurstWalk *walk, const Selection *selection, uint32_t thread,
+                              uint32_t piece, uint32_t piece_count);
+bool burst_walk_next(BurstWalk *walk);
+void burst_walk_clear(BurstWalk *walk);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BurstWalk, burst_walk_clear)
 
 /* The first part of the region that has most of the burst. */
-const Part *picker_main_part(const Picker *picker);
+const Part *burst_walk_main_part(const BurstWalk *walk);
 
 /* The workers worth starting for one walk over all threads, and how many each takes at a time. */
 int selection_workers(const Selection *selection);

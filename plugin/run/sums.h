@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/exact.h"
-#include "roofline/selection.h"
+#include "run/selection.h"
 
 typedef enum {
     SUM_BURSTS,
@@ -23,22 +23,22 @@ typedef struct {
     size_t row_length;
     IntMap rows;
     COLUMN(int64_t) regions;
-    COLUMN(Exact) sums;
+    COLUMN(Exact) cells;
     uint32_t most_threads;
-} Tally;
+} RegionSums;
 
-void tally_init(Tally *tally, const Selection *selection);
-void tally_clear(Tally *tally);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
+void region_sums_init(RegionSums *sums, const Selection *selection);
+void region_sums_clear(RegionSums *sums);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RegionSums, region_sums_clear)
 
-/* Adds the picker's current burst to the rows of its regions. */
-void tally_add(Tally *tally, const Picker *picker);
-/* Adds a worker's own tally. Workers may call it at once. */
-void tally_merge(Tally *tally, const Tally *other);
+/* Adds the walk's current burst to the rows of its regions. */
+void region_sums_add(RegionSums *sums, const BurstWalk *walk);
+/* Adds a worker's own sums. Workers may call it at once. */
+void region_sums_merge(RegionSums *sums, const RegionSums *other);
 /* Adds all selected bursts of the trace, in parallel and over all ranks. */
-void tally_add_selection(Tally *tally, const Selection *selection);
+void region_sums_add_selection(RegionSums *sums, const Selection *selection);
 
-static inline const Exact *tally_row(const Tally *tally, size_t row)
+static inline const Exact *region_sums_row(const RegionSums *sums, size_t row)
 {
-    return tally->sums.at + row * tally->row_length;
+    return sums->cells.at + row * sums->row_length;
 }

@@ -1,0 +1,21 @@
+libengine_la_SOURCES += \
+	plugin/run/advice.c \
+	plugin/run/burst.c plugin/run/burst.h \
+	plugin/run/burst_walk.c \
+	plugin/run/counters.c plugin/run/counters.h \
+	plugin/run/counts.c \
+	plugin/run/event_walk.h \
+	plugin/run/extrae.h \
+	plugin/run/family.c plugin/run/family.h \
+	plugin/run/family_xml.c \
+	plugin/run/grouping.c plugin/run/grouping.h \
+	plugin/run/isa.c plugin/run/isa.h \
+	plugin/run/options.c plugin/run/options.h \
+	plugin/run/selection.c plugin/run/selection.h \
+	plugin/run/spans.c plugin/run/spans.h \
+	plugin/run/sums.c plugin/run/sums.h
+
+unit_tests += \
+	tests/unit/run/burst.c \
+	tests/unit/run/burst_walk.c \
+	tests/unit/run/counters.c

@@ -1,0 +1,150 @@
+#include "run/sums.h"
+
+#include "base/ranks.h"
+
+#include <string.h>
+
+void region_sums_init(RegionSums *sums, const Selection *selection)
+{
+    *sums = (RegionSums){.pool = selection->trace->job->pool,
+                         .row_length = SUM_COUNTERS + 2 * selection->counters->summed_count,
+                         .most_threads = 1};
+}
+
+void region_sums_clear(RegionSums *sums)
+{
+    intmap_clear(&sums->rows);
+    column_clear(&sums->regions);
+    column_clear(&sums->cells);
+}
+
+static inline Exact *row_of(RegionSums *sums, int64_t region)
+{
+    uint32_t row = intmap_number(&sums->rows, region);
+    if (G_UNLIKELY(row == sums->regions.count)) {
+        column_push(sums->pool, &sums->regions, region);
+        column_reserve(sums->pool, &sums->cells, sums->row_length);
+        memset(sums->cells.at + sums->cells.count, 0, sums->row_length * sizeof(Exact));
+        sums->cells.count += sums->row_length;
+    }
+    return sums->cells.at + row * sums->row_length;
+}
+
+static void add_software_notes(RegionSums *sums, Exact *row_sums, const BurstWalk *walk, Exact time)
+{
+    const Counters *counters = walk->selection->counters;
+    uint32_t threads = burst_threads(counters, walk->burst);
+    sums->most_threads = MAX(sums->most_threads, threads);
+    row_sums[SUM_EXTRA_THREAD_NS] += time * (threads - 1);
+    if (counts_sum(counters, &walk->burst->counts, TERM_LEAST_BYTES) > 0)
+        row_sums[SUM_LEAST_BYTES_NS] += time;
+}
+
+static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Part *part)
+{
+    const Counters *counters = walk->selection->counters;
+    const Burst *burst = walk->burst;
+    int64_t duration_ns = burst->end_ns - burst->begin_ns;
+    double weight =
+        part->duration_ns == duration_ns ? 1 : (double)part->duration_ns / (double)duration_ns;
+    Exact time = exact_from_integer((uint64_t)part->duration_ns);
+    Exact *row_sums = row_of(sums, part->region);
+
+    row_sums[SUM_NS] += time;
+    if (burst->running_ns < duration_ns)
+        row_sums[SUM_WAITING_NS] +=
+            exact_from_real((double)(duration_ns - burst->running_ns) * weight);
+    if (!isnan(walk->work.bytes)) {
+        row_sums[SUM_BYTES] += exact_from_real(walk->work.bytes * weight);
+        row_sums[SUM_MOVES] += exact_from_real(walk->work.moves * weight);
+    }
+    CounterMask summed = ((CounterMask)1 << counters->summed_count) - 1;
+    bool complete = counts_have(&burst->counts, summed);
+    if (complete)
+        row_sums[SUM_COMPLETE_NS] += time;
+    for (CounterMask left = burst->counts.present & summed; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        row_sums[SUM_COUNTERS + 2 * i] += exact_from_real(burst->counts.at[i] * weight);
+        if (!complete)
+            row_sums[SUM_COUNTERS + 2 * i + 1] += time;
+    }
+    if (counters->software)
+        add_software_notes(sums, row_sums, walk, time);
+    return row_sums;
+}
+
+void region_sums_add(RegionSums *sums, const BurstWalk *walk)
+{
+    const Part *parts = walk->parts.at, *main_part = burst_walk_main_part(walk);
+    bool shared = false;
+    for (size_t i = 1; i < walk->parts.count; i++)
+        shared |= parts[i].region != parts[0].region;
+    for (size_t i = 0; i < walk->parts.count; i++) {
+        Exact *row_sums = add_part(sums, walk, &parts[i]);
+        row_sums[SUM_BURSTS] += exact_from_integer(&parts[i] == main_part);
+        if (shared)
+            row_sums[SUM_SHARED_NS] += exact_from_integer((uint64_t)parts[i].duration_ns);
+    }
+}
+
+static void region_sums_add_row(RegionSums *sums, int64_t region, const Exact *row_sums)
+{
+    Exact *row = row_of(sums, region);
+    for (size_t i = 0; i < sums->row_length; i++)
+        row[i] += row_sums[i];
+}
+
+void region_sums_merge(RegionSums *sums, const RegionSums *other)
+{
+#pragma omp critical(region_sums_merge)
+    {
+        for (size_t row = 0; row < other->regions.count; row++)
+            region_sums_add_row(sums, other->regions.at[row], region_sums_row(other, row));
+        sums->most_threads = MAX(sums->most_threads, other->most_threads);
+    }
+}
+
+static void add_other_ranks(RegionSums *sums, const Job *job)
+{
+    size_t row_bytes = sums->row_length * sizeof(Exact);
+    g_auto(Parcel) own = {0};
+    parcel_add(job, &own, &sums->most_threads, sizeof sums->most_threads);
+    for (size_t row = 0; row < sums->regions.count; row++) {
+        parcel_add(job, &own, &sums->regions.at[row], sizeof(int64_t));
+        parcel_add(job, &own, region_sums_row(sums, row), row_bytes);
+    }
+    g_autoptr(Parcels) all = ranks_share(job, own.bytes.at, own.bytes.count);
+    g_autofree Exact *row_sums = g_malloc(row_bytes);
+    for (int rank = 0; rank < all->count; rank++) {
+        uint32_t most_threads;
+        if (rank == job_rank(job) ||
+            !parcel_take(&all->at[rank], &most_threads, sizeof most_threads))
+            continue;
+        sums->most_threads = MAX(sums->most_threads, most_threads);
+        for (int64_t region; parcel_take(&all->at[rank], &region, sizeof region) &&
+                             parcel_take(&all->at[rank], row_sums, row_bytes);)
+            region_sums_add_row(sums, region, row_sums);
+    }
+}
+
+void region_sums_add_selection(RegionSums *sums, const Selection *selection)
+{
+    int workers = selection_workers(selection);
+    uint32_t threads = selection->trace->header->thread_count;
+    uint32_t pieces = ((uint32_t)workers + threads - 1) / threads;
+#pragma omp parallel num_threads(workers)
+    {
+        g_auto(BurstWalk) walk = {0};
+        g_auto(RegionSums) own;
+        region_sums_init(&own, selection);
+#pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
+        for (uint32_t i = 0; i < threads * pieces; i++) {
+            for (burst_walk_restart_chunk(&walk, selection, i / pieces, i % pieces, pieces);
+                 burst_walk_next(&walk);)
+                region_sums_add(&own, &walk);
+        }
+        region_sums_merge(sums, &own);
+    }
+    if (selection->trace->job->ranks)
+        add_other_ranks(sums, selection->trace->job);
+}
