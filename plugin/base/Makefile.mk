@@ -7,6 +7,7 @@ libengine_la_SOURCES += \
 	plugin/base/exact.h \
 	plugin/base/facts.c plugin/base/facts.h \
 	plugin/base/file.c plugin/base/file.h \
+	plugin/base/file_kind.c plugin/base/file_kind.h \
 	plugin/base/gzip.c plugin/base/gzip.h \
 	plugin/base/intmap.c plugin/base/intmap.h \
 	plugin/base/job.c plugin/base/job.h \
@@ -22,6 +23,7 @@ libengine_la_SOURCES += \
 	plugin/base/textfile.c plugin/base/textfile.h \
 	plugin/base/turn.c plugin/base/turn.h \
 	plugin/base/vector.c plugin/base/vector.h \
+	plugin/base/written.c plugin/base/written.h \
 	plugin/base/xml.c plugin/base/xml.h
 
 unit_tests += \

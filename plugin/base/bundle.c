@@ -25,17 +25,18 @@ void bundle_free(Bundle *bundle)
     g_free(bundle);
 }
 
-Output *bundle_open(Bundle *bundle, const char *path, GError **error)
+Output *bundle_open(Bundle *bundle, const char *path, Replacing replacing, GError **error)
 {
-    Output *output = output_open(bundle->job, path, error);
+    Output *output = output_open_replacing(bundle->job, path, replacing, error);
     if (output)
         g_ptr_array_insert(bundle->outputs, 0, output);
     return output;
 }
 
-bool bundle_add(Bundle *bundle, const char *path, const char *text, size_t length, GError **error)
+bool bundle_add(Bundle *bundle, const char *path, Replacing replacing, const char *text,
+                size_t length, GError **error)
 {
-    Output *output = bundle_open(bundle, path, error);
+    Output *output = bundle_open(bundle, path, replacing, error);
     return output && output_write(output, text, length, error);
 }
 

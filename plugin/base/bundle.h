@@ -11,9 +11,10 @@ void bundle_free(Bundle *bundle);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
 
 /* A file for the caller to write. It belongs to the bundle. */
-MUST_CHECK Output *bundle_open(Bundle *bundle, const char *path, GError **error);
-MUST_CHECK bool bundle_add(Bundle *bundle, const char *path, const char *text, size_t length,
-                           GError **error);
+MUST_CHECK Output *bundle_open(Bundle *bundle, const char *path, Replacing replacing,
+                               GError **error);
+MUST_CHECK bool bundle_add(Bundle *bundle, const char *path, Replacing replacing, const char *text,
+                           size_t length, GError **error);
 /* A file that the commit removes, if it is there and is no input. */
 void bundle_supersede(Bundle *bundle, const char *path);
 

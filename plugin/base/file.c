@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,4 +57,15 @@ char *file_read(Job *job, const char *path, size_t most_bytes, size_t *length, G
     close(file);
     job_add_input(job, path);
     return bytes;
+}
+
+bool file_holds(const char *path, const char *bytes, size_t length)
+{
+    struct stat status;
+    g_autofree char *held = NULL;
+    gsize held_length;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           (size_t)status.st_size == length &&
+           g_file_get_contents(path, &held, &held_length, NULL) && held_length == length &&
+           memcmp(held, bytes, length) == 0;
 }

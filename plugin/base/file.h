@@ -12,5 +12,8 @@
 MUST_CHECK char *file_read(Job *job, const char *path, size_t most_bytes, size_t *length,
                            GError **error);
 
+/* Whether a regular file has exactly these bytes. */
+bool file_holds(const char *path, const char *bytes, size_t length);
+
 /* Like read, but gives fewer bytes than asked only at the end of the file. */
 MUST_CHECK ssize_t file_read_fully(int file, char *out, size_t bytes);

@@ -1,8 +1,10 @@
 #include "base/output.h"
 
+#include "base/file_kind.h"
 #include "base/gzip.h"
 #include "base/ranks.h"
 #include "base/turn.h"
+#include "base/written.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +24,7 @@ enum {
 struct Output {
     const Job *job;
     char *path;
+    Replacing replacing;
     char *target;    /* the path through any links; NULL when written directly */
     char *temporary; /* NULL while the file has no name */
     int file;        /* -1 once closed, and on a later rank */
@@ -106,15 +109,43 @@ static int open_file(Output *output)
     return file;
 }
 
+bool output_name_is_free(const char *path)
+{
+    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) || written_is_unchanged(path);
+}
+
+bool output_check_kind(const char *path, const char *kind, GError **error)
+{
+    const char *old_kind = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_kind(path) : NULL;
+    return !old_kind || g_strcmp0(old_kind, kind) == 0 ||
+           fail(error, "%s: is %s, and will not be replaced by %s; choose another name", path,
+                old_kind, kind ? kind : "an empty result");
+}
+
+static bool check_name(const Job *job, const char *path, Replacing replacing, GError **error)
+{
+    if (job_has_input(job, path))
+        return fail(error, "%s: is an input and will not be replaced; choose another name", path);
+    return replacing != REPLACE_OWN || output_name_is_free(path) ||
+           fail(error,
+                "%s: will not be replaced, as it is not known to be an unchanged result of "
+                "prvroof; move it away, or name the result",
+                path);
+}
+
 Output *output_open(const Job *job, const char *path, GError **error)
 {
-    if (job_has_input(job, path)) {
-        fail(error, "%s: is an input and will not be replaced; choose another name", path);
+    return output_open_replacing(job, path, REPLACE_SAME_KIND, error);
+}
+
+Output *output_open_replacing(const Job *job, const char *path, Replacing replacing, GError **error)
+{
+    if (!check_name(job, path, replacing, error))
         return NULL;
-    }
     g_autoptr(Output) output = g_new0(Output, 1);
     output->job = job;
     output->path = g_strdup(path);
+    output->replacing = replacing;
     output->compressed = g_str_has_suffix(path, ".gz");
     output->file = job_rank(job) == 0 ? open_file(output) : -1;
     if (output->file < 0 && job_rank(job) == 0) {
@@ -178,7 +209,10 @@ static bool close_file(Output *output, GError **error)
     }
     int closed = close(output->file);
     output->file = -1;
-    return closed == 0 || fail_errno(error, output->path, "write");
+    if (closed != 0)
+        return fail_errno(error, output->path, "write");
+    return !output->target || output->replacing != REPLACE_SAME_KIND ||
+           output_check_kind(output->path, file_kind_by_content(output->temporary), error);
 }
 
 bool output_commit_all(Output *const *outputs, size_t count, GError **error)
@@ -187,11 +221,15 @@ bool output_commit_all(Output *const *outputs, size_t count, GError **error)
         if (!ranks_check(outputs[i]->job, error) ||
             (outputs[i]->file >= 0 && !close_file(outputs[i], error)))
             return false;
+    g_autoptr(GPtrArray) own_paths = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
+        if (outputs[i]->temporary && outputs[i]->replacing == REPLACE_OWN)
+            g_ptr_array_add(own_paths, outputs[i]->path);
         if (outputs[i]->temporary && rename(outputs[i]->temporary, outputs[i]->target) != 0)
             return fail_errno(error, outputs[i]->path, "write");
         g_clear_pointer(&outputs[i]->temporary, g_free);
     }
+    written_add((const char *const *)own_paths->pdata, own_paths->len);
     return true;
 }
 

@@ -8,14 +8,32 @@
 
 typedef struct Output Output;
 
+/* Which file an output may replace. That depends on who chose its name. */
+typedef enum {
+    REPLACE_SAME_KIND, /* the user did: any file of the result's own kind */
+    REPLACE_OWN,       /* prvroof did: only its own earlier result, if that is unchanged */
+    REPLACE_ANY,       /* the name follows from another, such as the .pcf of the user's .prv */
+} Replacing;
+
 bool output_is_standard(const char *path);
 /* Where a path leads, as a new string: equal for all names of one file that is to be written. */
 char *output_destination(const char *path);
 
+/* Whether REPLACE_OWN can take this name. */
+bool output_name_is_free(const char *path);
+/* The check of REPLACE_SAME_KIND, ahead of the commit. `kind` is from base/file_kind.h. */
+MUST_CHECK bool output_check_kind(const char *path, const char *kind, GError **error);
+
+/* For a name that the user gave. */
 MUST_CHECK Output *output_open(const Job *job, const char *path, GError **error);
+MUST_CHECK Output *output_open_replacing(const Job *job, const char *path, Replacing replacing,
+                                         GError **error);
 /* Gives the file its name. */
 MUST_CHECK bool output_commit(Output *output, GError **error);
-/* For files that belong together: none gets its name before all are closed without a fault. */
+/*
+ * For files that belong together: none gets its name before all are closed without a fault.
+ * Those of REPLACE_OWN must be in one folder.
+ */
 MUST_CHECK bool output_commit_all(Output *const *outputs, size_t count, GError **error);
 /* Discards what was not committed. */
 void output_free(Output *output);

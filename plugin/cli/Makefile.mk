@@ -15,6 +15,7 @@ libtools_la_SOURCES += \
 
 cli_tests += \
 	tests/cli/docs.bats \
+	tests/cli/files.bats \
 	tests/cli/info.bats \
 	tests/cli/inputs.bats \
 	tests/cli/limits.bats \

@@ -40,7 +40,9 @@ Output *delivery_open(Delivery *delivery, const Cli *cli, const char *path, GErr
 {
     g_assert(delivery->count < DELIVERY_FILES_MAX);
     delivery->paths[delivery->count++] = path;
-    return check_names(delivery, error) ? bundle_open(files_of(delivery, cli), path, error) : NULL;
+    return check_names(delivery, error)
+               ? bundle_open(files_of(delivery, cli), path, REPLACE_SAME_KIND, error)
+               : NULL;
 }
 
 bool delivery_save(Delivery *delivery, const Cli *cli, GError **error)
@@ -50,7 +52,8 @@ bool delivery_save(Delivery *delivery, const Cli *cli, GError **error)
     Bundle *files = files_of(delivery, cli);
     for (size_t i = 0; i < delivery->count; i++) {
         const GString *text = delivery->texts[i];
-        if (text && !bundle_add(files, delivery->paths[i], text->str, text->len, error))
+        if (text &&
+            !bundle_add(files, delivery->paths[i], REPLACE_SAME_KIND, text->str, text->len, error))
             return false;
     }
     return bundle_commit(files, error) &&

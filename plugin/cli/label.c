@@ -26,6 +26,8 @@ bool command_label(Cli *cli, GError **error)
     if (!cli_parse(cli, &usage, entries, options_group(&options, OPTIONS_ROOFS | OPTIONS_BURSTS),
                    error))
         return false;
+    LabelOptions choices = (only_labels ? LABEL_ONLY_LABELS : 0) | (csv ? LABEL_WITH_CSV : 0) |
+                           (path ? LABEL_NAMED_BY_USER : 0);
     if (!path)
         path = label_default_path(cli->argv[1]);
     if (!g_str_has_suffix(path, ".prv") && !g_str_has_suffix(path, ".prv.gz"))
@@ -45,7 +47,6 @@ bool command_label(Cli *cli, GError **error)
         job_note(cli->job, "no roofs, so no roof or distance labels: %s", ROOFLINE_NO_ROOFS_ADVICE);
     roofline_note_split_counters(study->roofline);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    LabelOptions choices = (only_labels ? LABEL_ONLY_LABELS : 0) | (csv ? LABEL_WITH_CSV : 0);
     if (!label_save(points, path, choices, written, error))
         return false;
 

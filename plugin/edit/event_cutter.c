@@ -49,7 +49,7 @@ static Part *open_part(EventCutter *cutter, uint32_t index, GError **error)
         return part;
     const Header *header = cutter->call->trace->header;
     g_autofree char *path = part_path(cutter->call->output_path, index);
-    part->writer = writer_open(cutter->call->trace, path, error);
+    part->writer = writer_open(cutter->call->trace, path, REPLACE_SAME_KIND, error);
     part->text = g_string_new(NULL);
     reloaded_add_header(part->text, header, header->end_ns / header->tick_ns);
     return part->writer ? part : NULL;

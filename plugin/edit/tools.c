@@ -52,7 +52,8 @@ static void remove_trace(const char *path)
 
 Writer *tool_open_writer_with(const ToolCall *call, const GString *top, GError **error)
 {
-    g_autoptr(Writer) writer = writer_open(call->trace, call->output_path, error);
+    g_autoptr(Writer) writer =
+        writer_open(call->trace, call->output_path, REPLACE_SAME_KIND, error);
     return writer && output_write(writer->records, top->str, top->len, error)
                ? g_steal_pointer(&writer)
                : NULL;

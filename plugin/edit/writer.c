@@ -1,15 +1,19 @@
 #include "edit/writer.h"
 
+#include "base/file.h"
+#include "base/file_kind.h"
 #include "base/textfile.h"
+#include "trace/destination.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
-Writer *writer_open(const Trace *original, const char *path, GError **error)
+Writer *writer_open(const Trace *original, const char *path, Replacing replacing, GError **error)
 {
+    if (!output_check_kind(path, FILE_KIND_TRACE, error))
+        return NULL;
     g_autoptr(Writer) writer = g_new(Writer, 1);
-    *writer = (Writer){NULL, bundle_new(original->job), original, g_strdup(path)};
-    writer->records = bundle_open(writer->files, path, error);
+    *writer = (Writer){NULL, bundle_new(original->job), original, g_strdup(path), replacing};
+    writer->records = bundle_open(writer->files, path, replacing, error);
     return writer->records ? g_steal_pointer(&writer) : NULL;
 }
 
@@ -26,30 +30,43 @@ bool writer_rewrite(Writer *writer, const Rewriter *rewriter, void *data, GError
     return rewrite_source(original->job, original->source, writer->records, rewriter, data, error);
 }
 
+static bool add_companion(Writer *writer, const char *path, const char *text, size_t length,
+                          GError **error)
+{
+    bool is_there = file_holds(path, text, length);
+    if (!is_there && !destination_check_unshared(writer->path, error))
+        return false;
+    bool is_named = writer->replacing == REPLACE_SAME_KIND;
+    return is_there || bundle_add(writer->files, path, is_named ? REPLACE_ANY : REPLACE_OWN, text,
+                                  length, error);
+}
+
 bool writer_add_file(Writer *writer, const char *suffix, const GString *text, GError **error)
 {
     writer->has_pcf |= strcmp(suffix, ".pcf") == 0;
     writer->has_row |= strcmp(suffix, ".row") == 0;
     g_autofree char *path = trace_sibling_path(writer->path, suffix);
-    return bundle_add(writer->files, path, text->str, text->len, error);
+    return add_companion(writer, path, text->str, text->len, error);
+}
+
+/* What an earlier trace of this name left there would give this one wrong names. */
+static bool remove_companion(Writer *writer, const char *path, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) || !g_file_test(writer->path, G_FILE_TEST_EXISTS))
+        return true;
+    if (writer->replacing == REPLACE_SAME_KIND || output_name_is_free(path))
+        bundle_supersede(writer->files, path);
+    return destination_check_unshared(writer->path, error);
 }
 
 static bool carry_along(Writer *writer, const char *suffix, GError **error)
 {
     g_autofree char *from = trace_sibling_path(writer->original->path, suffix);
     g_autofree char *to = trace_sibling_path(writer->path, suffix);
-    struct stat source, target;
-    if (stat(from, &source) != 0) {
-        /* What an earlier trace of this name left there would give this one wrong names. */
-        if (g_file_test(writer->path, G_FILE_TEST_EXISTS))
-            bundle_supersede(writer->files, to);
-        return true;
-    }
-    /* run.prv and run.prv.gz share their .pcf. */
-    if (stat(to, &target) == 0 && target.st_dev == source.st_dev && target.st_ino == source.st_ino)
-        return true;
+    if (!g_file_test(from, G_FILE_TEST_EXISTS))
+        return remove_companion(writer, to, error);
     g_autoptr(TextFile) file = textfile_open(writer->original->job, from, error);
-    return file && bundle_add(writer->files, to, file->bytes, file->length, error);
+    return file && add_companion(writer, to, file->bytes, file->length, error);
 }
 
 bool writer_commit(Writer *writer, GError **error)

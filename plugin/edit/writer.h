@@ -11,15 +11,17 @@ typedef struct {
 
     const Trace *original; /* private */
     char *path;
+    Replacing replacing;
     bool has_pcf, has_row;
 } Writer;
 
 /* `path` ends in .prv or .prv.gz. `original` must outlive the writer. */
-MUST_CHECK Writer *writer_open(const Trace *original, const char *path, GError **error);
+MUST_CHECK Writer *writer_open(const Trace *original, const char *path, Replacing replacing,
+                               GError **error);
 /* Reads the original's records, and writes what the rewriter makes of them. */
 MUST_CHECK bool writer_rewrite(Writer *writer, const Rewriter *rewriter, void *data,
                                GError **error);
-/* Writes a file beside the trace; `suffix` takes the place of ".prv". */
+/* Writes the trace's own .pcf or .row, which `suffix` names. */
 MUST_CHECK bool writer_add_file(Writer *writer, const char *suffix, const GString *text,
                                 GError **error);
 /* Copies the original's .pcf and .row unless others were added, and names all the files. */

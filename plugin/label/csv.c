@@ -62,12 +62,6 @@ static double largest_value(const CsvWindow *window, const Points *points)
     return largest;
 }
 
-static char *window_file(const CsvWindow *window, const char *folder, const char *suffix)
-{
-    g_autofree char *name = g_strconcat(window->name, suffix, NULL);
-    return g_build_filename(folder, name, NULL);
-}
-
 static bool add_legend(Bundle *files, const Metric *metric, unsigned last, const char *window_path,
                        GError **error)
 {
@@ -76,36 +70,42 @@ static bool add_legend(Bundle *files, const Metric *metric, unsigned last, const
     for (unsigned code = 1; code <= last; code++)
         window_csv_add_legend(text, (int)code, metric->codes[code].name,
                               metric->codes[code].colour);
-    return bundle_add(files, path, text->str, text->len, error);
+    return bundle_add(files, path, REPLACE_OWN, text->str, text->len, error);
 }
 
 static bool add_window(const Points *points, const CsvWindow *window, const char *path,
-                       const char *trace_path, Bundle *files, GError **error)
+                       Bundle *files, GError **error)
 {
     const Metric *metric = metric_get(window->metric);
     unsigned last_code = window->metric == METRIC_ROOF ? ROOF_ABOVE : BOUND_COMPUTE;
-    Output *output = bundle_open(files, path, error);
+    Output *output = bundle_open(files, path, REPLACE_OWN, error);
     if (!output)
         return false;
     g_autoptr(GString) header = g_string_new(NULL);
-    window_csv_add_header(header, trace_path, !metric->codes, metric->codes ? 1 : 0,
+    window_csv_add_header(header, points->roofline->trace->path, !metric->codes,
+                          metric->codes ? 1 : 0,
                           metric->codes ? last_code : largest_value(window, points));
     return output_write(output, header->str, header->len, error) &&
            points_write(points, output, format_row, window, error) &&
            (!metric->codes || add_legend(files, metric, last_code, path, error));
 }
 
-bool label_csv_add(const Points *points, const char *name, const char *folder,
-                   const char *trace_path, Bundle *files, GPtrArray *written, GError **error)
+bool label_csv_add(const Points *points, const char *name, const char *folder, Bundle *files,
+                   GPtrArray *written, GError **error)
 {
-    bool found = false;
+    const Trace *trace = points->roofline->trace;
+    bool found = false, is_renamed = false;
     for (const CsvWindow *window = windows; window->name; window++) {
         if ((name && strcmp(name, window->name) != 0) ||
             (metric_get(window->metric)->needs_roofs && !points->roofline->roofs))
             continue;
-        g_autofree char *path = window_file(window, folder, ".csv");
-        if (!add_window(points, window, path, trace_path, files, error))
+        g_autofree char *path = window_csv_choose_path(folder, window->name, trace->path);
+        if (!add_window(points, window, path, files, error))
             return false;
+        g_autofree char *file = g_path_get_basename(path);
+        if (!is_renamed && (is_renamed = !g_str_has_prefix(file, window->name)))
+            job_note(trace->job, "%s.csv is another trace's or your own, so this one is %s",
+                     window->name, file);
         g_ptr_array_add(written, g_steal_pointer(&path));
         found = true;
     }
@@ -113,15 +113,15 @@ bool label_csv_add(const Points *points, const char *name, const char *folder,
                          points->roofline->roofs ? "" : " without roofs");
 }
 
-GPtrArray *label_csv_roof_paths(const char *folder)
+GPtrArray *label_csv_roof_paths(const char *folder, const char *trace_path)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (const CsvWindow *window = windows; window->name; window++) {
-        const Metric *metric = metric_get(window->metric);
-        if (metric->needs_roofs)
-            g_ptr_array_add(paths, window_file(window, folder, ".csv"));
-        if (metric->needs_roofs && metric->codes)
-            g_ptr_array_add(paths, window_file(window, folder, ".legend.csv"));
+        g_autofree char *path = window_csv_choose_path(folder, window->name, trace_path);
+        if (metric_get(window->metric)->needs_roofs && window_csv_is_of(path, trace_path)) {
+            g_ptr_array_add(paths, window_csv_sibling_path(path, ".legend.csv"));
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        }
     }
     return paths;
 }

@@ -1,75 +1,13 @@
 #include "label/label.h"
 
-#include "base/ranks.h"
+#include "base/file.h"
 #include "edit/writer.h"
 #include "label/csv.h"
 #include "label/names.h"
 #include "label/records.h"
 #include "roofline/views.h"
 
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-/*
- * The roof windows have the same names for every trace, and no known content. So they
- * are dated one second before their labelled trace, which is a date that no later change can give.
- */
-static bool find_window_date(const char *trace_path, struct timespec *date)
-{
-    struct stat status;
-    if (stat(trace_path, &status) != 0)
-        return false;
-    *date = (struct timespec){status.st_mtim.tv_sec - 1, status.st_mtim.tv_nsec};
-    return true;
-}
-
-/* If this fails, the windows will only be taken for the user's. */
-static void date_windows(const Roofline *roofline, const char *folder, const char *trace_path)
-{
-    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
-    if (!roofline->roofs || job_rank(roofline->trace->job) > 0 ||
-        !find_window_date(trace_path, &times[1]))
-        return;
-    g_autoptr(GPtrArray) paths = label_csv_roof_paths(folder);
-    for (unsigned i = 0; i < paths->len; i++)
-        utimensat(AT_FDCWD, paths->pdata[i], times, 0);
-}
-
-static bool is_window_of(const char *path, const char *trace_path)
-{
-    struct stat status;
-    struct timespec date;
-    return find_window_date(trace_path, &date) && stat(path, &status) == 0 &&
-           status.st_mtim.tv_sec == date.tv_sec && status.st_mtim.tv_nsec == date.tv_nsec;
-}
-
-static bool file_holds(const char *path, const GString *text)
-{
-    g_autofree char *bytes = NULL;
-    gsize length;
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-           g_file_get_contents(path, &bytes, &length, NULL) && length == text->len &&
-           memcmp(bytes, text->str, length) == 0;
-}
-
-/* For a file that only a trace with roofs has. */
-static void retire(const Job *job, Writer *writer, const char *path, bool is_as_written)
-{
-    if (is_as_written)
-        bundle_supersede(writer->files, path);
-    else if (g_file_test(path, G_FILE_TEST_EXISTS))
-        job_note(job, "%s: kept, as it may be your own; it does not go with this result", path);
-}
-
-static void retire_roof_windows(const Job *job, Writer *writer, const char *folder,
-                                const char *trace_path)
-{
-    g_autoptr(GPtrArray) paths = label_csv_roof_paths(folder);
-    for (unsigned i = 0; i < paths->len; i++)
-        retire(job, writer, paths->pdata[i], is_window_of(paths->pdata[i], trace_path));
-}
 
 static bool add_names(const Roofline *roofline, Writer *writer, const char *path,
                       GPtrArray *written, GError **error)
@@ -81,17 +19,37 @@ static bool add_names(const Roofline *roofline, Writer *writer, const char *path
     return names && writer_add_file(writer, ".pcf", names, error);
 }
 
+/* For a file that only a trace with roofs has. */
+static void retire(const Job *job, Bundle *files, const char *path)
+{
+    if (output_name_is_free(path))
+        bundle_supersede(files, path);
+    else
+        job_note(job, "%s: kept, as it may be your own; it does not go with this result", path);
+}
+
+static bool add_view(const Job *job, Bundle *files, const char *path, const GString *text,
+                     GError **error)
+{
+    if (output_name_is_free(path))
+        return bundle_add(files, path, REPLACE_OWN, text->str, text->len, error);
+    if (!file_holds(path, text->str, text->len))
+        job_note(job, "%s: kept, as it may be your own; remove it to get the usual view", path);
+    return true;
+}
+
 static bool add_views(const Roofline *roofline, Writer *writer, const char *trace_path,
                       GPtrArray *written, GError **error)
 {
+    const Job *job = roofline->trace->job;
     g_autoptr(GPtrArray) views = views_for_labels();
     for (unsigned i = 0; i < views->len; i++) {
         const BundledView *view = views->pdata[i];
         g_autofree char *suffix = g_strconcat(".", view->name, ".cfg", NULL);
         g_autofree char *path = trace_sibling_path(trace_path, suffix);
         if (view->needs_roofs && !roofline->roofs)
-            retire(roofline->trace->job, writer, path, file_holds(path, view->text));
-        else if (writer_add_file(writer, suffix, view->text, error))
+            retire(job, writer->files, path);
+        else if (add_view(job, writer->files, path, view->text, error))
             g_ptr_array_add(written, g_steal_pointer(&path));
         else
             return false;
@@ -104,29 +62,31 @@ bool label_save(const Points *points, const char *path, LabelOptions options, GP
 {
     const Roofline *roofline = points->roofline;
     const Trace *trace = roofline->trace;
-    g_autoptr(Writer) writer = writer_open(trace, path, error);
+    if (!label_check_types(roofline, error))
+        return false;
+    g_autoptr(Writer) writer = writer_open(
+        trace, path, options & LABEL_NAMED_BY_USER ? REPLACE_SAME_KIND : REPLACE_OWN, error);
     g_ptr_array_add(written, g_strdup(path));
     if (!writer || !add_names(roofline, writer, path, written, error) ||
         !add_views(roofline, writer, path, written, error))
         return false;
     g_autofree char *folder = g_path_get_dirname(path);
-    if (!roofline->roofs && (options & LABEL_WITH_CSV || g_file_test(path, G_FILE_TEST_EXISTS)))
-        retire_roof_windows(trace->job, writer, folder, path);
-    if ((options & LABEL_WITH_CSV &&
-         !label_csv_add(points, NULL, folder, trace->path, writer->files, written, error)) ||
-        !label_write_records(points, writer->records, options & LABEL_ONLY_LABELS, error) ||
-        !writer_commit(writer, error))
-        return false;
-    if (options & LABEL_WITH_CSV)
-        date_windows(roofline, folder, path);
-    return true;
+    if (!roofline->roofs && g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_autoptr(GPtrArray) stale = label_csv_roof_paths(folder, trace->path);
+        for (unsigned i = 0; i < stale->len; i++)
+            retire(trace->job, writer->files, stale->pdata[i]);
+    }
+    return (!(options & LABEL_WITH_CSV) ||
+            label_csv_add(points, NULL, folder, writer->files, written, error)) &&
+           label_write_records(points, writer->records, options & LABEL_ONLY_LABELS, error) &&
+           writer_commit(writer, error);
 }
 
-bool label_save_csv(const Points *points, const char *name, const char *folder,
-                    const char *trace_path, GPtrArray *written, GError **error)
+bool label_save_csv(const Points *points, const char *name, const char *folder, GPtrArray *written,
+                    GError **error)
 {
     g_autoptr(Bundle) files = bundle_new(points->roofline->trace->job);
-    return label_csv_add(points, name, folder, trace_path, files, written, error) &&
+    return label_csv_add(points, name, folder, files, written, error) &&
            bundle_commit(files, error);
 }
 

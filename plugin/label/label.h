@@ -7,8 +7,9 @@
 #include "roofline/points.h"
 
 typedef enum {
-    LABEL_ONLY_LABELS = 1, /* leave the trace's own records out */
-    LABEL_WITH_CSV = 2,    /* also write the CSV windows, into the folder of the result */
+    LABEL_ONLY_LABELS = 1,   /* leave the trace's own records out */
+    LABEL_WITH_CSV = 2,      /* also write the CSV windows, into the folder of the result */
+    LABEL_NAMED_BY_USER = 4, /* so it may replace any trace, and not only an earlier result */
 } LabelOptions;
 
 /* A new string: "run.carm.prv" for "run.prv"; in the current folder if the trace's is read-only. */
@@ -22,8 +23,8 @@ MUST_CHECK bool label_save(const Points *points, const char *path, LabelOptions 
                            GPtrArray *written, GError **error);
 
 /*
- * Writes FOLDER/NAME.csv, with its legend, for windows of the trace at `trace_path`. A NULL name
- * writes all that the roofline has values for.
+ * Writes the window NAME into a folder, with its legend. A NULL name writes all that the roofline
+ * has values for.
  */
 MUST_CHECK bool label_save_csv(const Points *points, const char *name, const char *folder,
-                               const char *trace_path, GPtrArray *written, GError **error);
+                               GPtrArray *written, GError **error);

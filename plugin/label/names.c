@@ -4,17 +4,39 @@
 
 #include <string.h>
 
+bool label_is_earlier(const Trace *trace, int64_t type)
+{
+    const PcfType *declared =
+        type >= LABEL_FIRST_TYPE && type <= LABEL_LAST_TYPE ? pcf_type(trace->pcf, type) : NULL;
+    return declared && g_str_has_prefix(declared->label, "CARM ");
+}
+
+bool label_check_types(const Roofline *roofline, GError **error)
+{
+    const Trace *trace = roofline->trace;
+    for (MetricId id = 0; id < METRIC_COUNT; id++) {
+        const Metric *metric = metric_get(id);
+        int type = LABEL_FIRST_TYPE + (int)id;
+        if ((roofline->roofs || !metric->needs_roofs) && !label_is_earlier(trace, type) &&
+            (trace_has_type(trace, type) || pcf_type(trace->pcf, type)))
+            return fail(error,
+                        "%s: has its own events of type %d, which is that of the label '%s'; "
+                        "'prvroof paraver' shows the same metrics without labels",
+                        trace->path, type, metric->function);
+    }
+    return true;
+}
+
 /* Whether a line under EVENT_TYPE, "GRADIENT TYPE LABEL", declares a label. */
-static bool declares_label(const char *line)
+static bool declares_label(const Trace *trace, const char *line)
 {
     char *type;
     g_ascii_strtoull(line, &type, 10);
-    uint64_t number = g_ascii_strtoull(type, NULL, 10);
-    return number >= LABEL_FIRST_TYPE && number <= LABEL_LAST_TYPE;
+    return label_is_earlier(trace, g_ascii_strtoll(type, NULL, 10));
 }
 
 /* Copies all but the label types, and the sections that they leave without a type. */
-static void copy_other_names(TextFile *file, GString *out)
+static void copy_other_names(const Trace *trace, TextFile *file, GString *out)
 {
     size_t section_start = 0;
     bool in_types = false, has_label = false, has_other = false;
@@ -29,7 +51,7 @@ static void copy_other_names(TextFile *file, GString *out)
                 has_label = has_other = false;
             }
         } else if (in_types && g_ascii_isdigit(*text)) {
-            bool is_label = declares_label(text);
+            bool is_label = declares_label(trace, text);
             has_label |= is_label;
             has_other |= !is_label;
             if (is_label)
@@ -49,7 +71,7 @@ GString *label_names_new(const Roofline *roofline, GError **error)
     if (!file)
         return NULL;
     GString *out = g_string_new(NULL);
-    copy_other_names(file, out);
+    copy_other_names(roofline->trace, file, out);
     g_string_append_c(out, '\n');
     for (MetricId id = 0; id < METRIC_COUNT; id++) {
         const Metric *metric = metric_get(id);

@@ -6,6 +6,7 @@
 
 #include "base/ranks.h"
 #include "edit/rewrite.h"
+#include "label/names.h"
 #include "label/ranks.h"
 
 #define LABEL_SCALE 1e6
@@ -131,18 +132,13 @@ static void add_label(GString *text, const Labeller *labeller, const Record *rec
     text_commit(text, out);
 }
 
-static bool is_label_type(int64_t type)
-{
-    return type >= LABEL_FIRST_TYPE && type <= LABEL_LAST_TYPE;
-}
-
-static void add_without_labels(GString *text, const Record *record)
+static void add_without_labels(GString *text, const Trace *trace, const Record *record)
 {
     char *out = text_reserve(text, record->length + COPY_STEP_BYTES);
     out = copy_fields(out, record, 0, FIELD_FIRST_TYPE);
     const char *events = out;
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2)
-        if (!is_label_type(record_field(record, field)))
+        if (!label_is_earlier(trace, record_field(record, field)))
             out = copy_fields(out, record, field, field + 2);
     bool emptied = out == events && record->field_count > FIELD_FIRST_TYPE;
     *out++ = '\n';
@@ -157,7 +153,7 @@ static void format_records(void *data, Piece *piece)
     for (uint32_t i = 0; i < piece->record_count; i++) {
         const Record *record = &piece->records[i];
         if (!labeller->only_labels && labeller->has_old_labels && record->kind == RECORD_EVENT)
-            add_without_labels(piece->text, record);
+            add_without_labels(piece->text, labeller->points->roofline->trace, record);
         else if (!labeller->only_labels)
             text_add_record(piece->text, record);
         if (inserted < insertions->count && insertions->at[inserted].record == i)
@@ -180,7 +176,7 @@ static void labeller_init(Labeller *labeller, const Points *points, bool only_la
                            .last_bursts = g_new0(size_t, points->thread_count),
                            .written = g_new0(LabelFlags, points->thread_count)};
     for (int64_t type = LABEL_FIRST_TYPE; type <= LABEL_LAST_TYPE; type++)
-        labeller->has_old_labels |= trace_has_type(trace, type);
+        labeller->has_old_labels |= label_is_earlier(trace, type);
     for (MetricId id = 0; id < METRIC_COUNT; id++) {
         if (metric_get(id)->needs_roofs && !points->roofline->roofs)
             continue;

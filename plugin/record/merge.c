@@ -14,11 +14,11 @@ enum {
 typedef void (*Printer)(const Recording *recording, GString *out);
 
 static Output *start_file(const Recording *recording, Bundle *files, const char *path,
-                          Printer print, GError **error)
+                          Replacing replacing, Printer print, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     print(recording, text);
-    Output *output = bundle_open(files, path, error);
+    Output *output = bundle_open(files, path, replacing, error);
     return output && output_write(output, text->str, text->len, error) ? output : NULL;
 }
 
@@ -27,9 +27,10 @@ static bool write_trace(const Recording *recording, const char *path, GError **e
     g_autofree char *pcf_path = trace_sibling_path(path, ".pcf");
     g_autofree char *row_path = trace_sibling_path(path, ".row");
     g_autoptr(Bundle) files = bundle_new(recording->job);
-    Output *prv = start_file(recording, files, path, recording_print_header, error);
-    return prv && start_file(recording, files, pcf_path, recording_print_pcf, error) &&
-           start_file(recording, files, row_path, recording_print_row, error) &&
+    Output *prv =
+        start_file(recording, files, path, REPLACE_SAME_KIND, recording_print_header, error);
+    return prv && start_file(recording, files, pcf_path, REPLACE_ANY, recording_print_pcf, error) &&
+           start_file(recording, files, row_path, REPLACE_ANY, recording_print_row, error) &&
            recording_write_records(recording, prv, error) && bundle_commit(files, error);
 }
 

@@ -1,6 +1,7 @@
 libengine_la_SOURCES += \
 	plugin/trace/batch.c plugin/trace/batch.h \
 	plugin/trace/block.c plugin/trace/block.h \
+	plugin/trace/destination.c plugin/trace/destination.h \
 	plugin/trace/digits.h \
 	plugin/trace/exchange.c plugin/trace/exchange.h \
 	plugin/trace/header.c plugin/trace/header.h \

@@ -1,12 +1,15 @@
 #include "trace/window_csv.h"
 
 #include "base/csv.h"
+#include "base/output.h"
 #include "base/print.h"
 #include "base/sort.h"
 #include "base/textfile.h"
 #include "trace/time_unit.h"
+#include "trace/trace.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -192,14 +195,48 @@ Window *window_csv_read(Job *job, const char *path, const Header *header, GError
     return read_legend(job, path, window, error) ? g_steal_pointer(&window) : NULL;
 }
 
+static char *header_start(const char *trace_path)
+{
+    g_autofree char *whole_path = g_canonicalize_filename(trace_path, NULL);
+    return g_strdup_printf(":CSV:RUNAPP:%s:", g_strdelimit(whole_path, "\r\n", ' '));
+}
+
+bool window_csv_is_of(const char *path, const char *trace_path)
+{
+    char line[2 * PATH_MAX];
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    g_autofree char *wanted = header_start(trace_path);
+    bool is_named = fgets(line, sizeof line, file) && strstr(line, wanted);
+    fclose(file);
+    return is_named;
+}
+
+char *window_csv_choose_path(const char *folder, const char *name, const char *trace_path)
+{
+    g_autofree char *trace_name = g_path_get_basename(trace_path);
+    g_autofree char *stem = trace_sibling_path(trace_name, "");
+    for (unsigned number = 0;; number++) {
+        g_autofree char *file = number == 0   ? g_strdup_printf("%s.csv", name)
+                                : number == 1 ? g_strdup_printf("%s.%s.csv", stem, name)
+                                              : g_strdup_printf("%s-%u.%s.csv", stem, number, name);
+        g_autofree char *path = g_build_filename(folder, file, NULL);
+        g_autofree char *legend_path = window_csv_sibling_path(path, ".legend.csv");
+        bool is_of_another =
+            g_file_test(path, G_FILE_TEST_IS_REGULAR) && !window_csv_is_of(path, trace_path);
+        if (!is_of_another && output_name_is_free(path) && output_name_is_free(legend_path))
+            return g_steal_pointer(&path);
+    }
+}
+
 void window_csv_add_header(GString *out, const char *trace_path, bool is_gradient, double minimum,
                            double maximum)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *date = g_date_time_format(now, "%Y%m%d%H%M%S");
-    g_autofree char *whole_path =
-        g_strdelimit(g_canonicalize_filename(trace_path, NULL), "\r\n", ' ');
-    g_string_append_printf(out, "#%s:CSV:RUNAPP:%s:Nanoseconds:%s:", date, whole_path,
+    g_autofree char *start = header_start(trace_path);
+    g_string_append_printf(out, "#%s%sNanoseconds:%s:", date, start,
                            is_gradient ? "window_in_null_gradient_mode" : "window_in_code_mode");
     text_print(out, print_real, minimum);
     text_print(g_string_append_c(out, ':'), print_real, maximum);

@@ -12,6 +12,15 @@ MUST_CHECK Window *window_csv_read(Job *job, const char *path, const Header *hea
 /* "w.csv" and ".legend.csv" give "w.legend.csv", as a new string. */
 char *window_csv_sibling_path(const char *path, const char *suffix);
 
+/* Whether the first line of a window names this trace. */
+bool window_csv_is_of(const char *path, const char *trace_path);
+/*
+ * Where a trace's window and its legend go with REPLACE_OWN, as a new string: FOLDER/NAME.csv, or
+ * else the first of TRACE.NAME.csv, TRACE-2.NAME.csv and so on that is not another trace's or the
+ * user's.
+ */
+char *window_csv_choose_path(const char *folder, const char *name, const char *trace_path);
+
 /* The first line of a window whose rows are in nanoseconds. */
 void window_csv_add_header(GString *out, const char *trace_path, bool is_gradient, double minimum,
                            double maximum);

@@ -1,5 +1,6 @@
 #include "web/api.h"
 
+#include "base/bundle.h"
 #include "base/escape.h"
 #include "label/label.h"
 #include "paraver/run_menu.h"
@@ -53,16 +54,18 @@ static bool save_selection(const Points *points, const char *folder, GPtrArray *
                            GError **error)
 {
     const Trace *trace = points->roofline->trace;
-    g_autofree char *path = g_build_filename(folder, SELECTION_WINDOW ".csv", NULL);
+    g_autofree char *path = window_csv_choose_path(folder, SELECTION_WINDOW, trace->path);
     g_autofree char *legend_path = window_csv_sibling_path(path, ".legend.csv");
     g_autoptr(GString) header = g_string_new(NULL), legend = g_string_new(NULL);
     window_csv_add_header(header, trace->path, false, 1, 1);
     window_csv_add_legend(legend, 1, "Selected", SELECTION_COLOUR);
     g_ptr_array_add(written, g_strdup(path));
-    g_autoptr(Output) output = output_open(trace->job, path, error);
+    g_autoptr(Bundle) files = bundle_new(trace->job);
+    Output *output = bundle_open(files, path, REPLACE_OWN, error);
     return output && output_write(output, header->str, header->len, error) &&
            points_write(points, output, format_selected, NULL, error) &&
-           output_save(trace->job, legend_path, legend, error) && output_commit(output, error);
+           bundle_add(files, legend_path, REPLACE_OWN, legend->str, legend->len, error) &&
+           bundle_commit(files, error);
 }
 
 static json_t *announce(const Session *session, const GPtrArray *written, bool opens)
@@ -87,7 +90,7 @@ json_t *api_send(Session *session, Query *query, GError **error)
     g_autofree char *beside = label_default_path(trace_path);
     g_autofree char *folder = g_path_get_dirname(beside);
     bool ok = is_selection ? save_selection(points, folder, written, error)
-                           : label_save_csv(points, name, folder, trace_path, written, error);
+                           : label_save_csv(points, name, folder, written, error);
     return ok ? announce(session, written, name != NULL) : NULL;
 }
 

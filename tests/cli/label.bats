@@ -100,8 +100,8 @@ PAPER=$DATA/roofline/paper.prv
     [ -e carm_rel_l1.csv ]
 
     run -0 prvroof label paper.prv
-    [[ $output == *"paper.carm.bound.cfg: kept"*"carm_roofs.legend.csv: kept"* ]]
+    [[ $output == *"paper.carm.bound.cfg: kept"* ]]
     [ "$(grep -l '9600000[1-7]' paper.carm.*)" = paper.carm.bound.cfg ]
-    [ "$(echo carm_r*)" = carm_roofs.legend.csv ]
+    [ "$(echo carm_r*)" = "carm_roofs.csv carm_roofs.legend.csv" ]
     [ -s carm_gflops.csv ]
 }

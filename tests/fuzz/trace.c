@@ -21,7 +21,7 @@ static void write_results(const Roofline *roofline)
     if (text->len % 8 == 0)
         roofline_plot(roofline, roofline, text);
     if (!listing_write(roofline, nowhere, NULL) ||
-        !label_save(points, "out.prv", 0, written, NULL) ||
+        !label_save(points, "out.prv", LABEL_NAMED_BY_USER, written, NULL) ||
         !story_append(roofline->trace, text, NULL))
         abort();
 }
