@@ -47,11 +47,11 @@ bool carm_prepare(const Trace *trace, const RooflineOptions *options, bool needs
     return *roofline != NULL;
 }
 
-static double burst_value(const Picker *picker, const Roofs *roofs, MetricId metric)
+static double burst_value(const BurstWalk *walk, const Roofs *roofs, MetricId metric)
 {
-    if (!burst_is_running(picker->burst))
+    if (!burst_is_running(walk->burst))
         return 0;
-    Point point = picker_point(picker);
+    Point point = burst_point(walk);
     Verdict verdict;
     metrics_compute(&point, metric_get(metric)->needs_roofs ? roofs : NULL, &verdict);
     return metric_for_paraver(verdict.at[metric]);
@@ -63,13 +63,13 @@ static void add_bursts(const Roofline *roofline, MetricId metric, uint32_t threa
     const Trace *trace = roofline->trace;
     Selection every_burst = *roofline->selection;
     every_burst.all_states = true;
-    g_auto(Picker) picker;
-    for (picker_start(&picker, &every_burst, thread); picker_next(&picker);) {
-        double begin = ticks_of(trace, picker.burst->begin_ns);
+    g_auto(BurstWalk) walk;
+    for (burst_walk_start(&walk, &every_burst, thread); burst_walk_next(&walk);) {
+        double begin = ticks_of(trace, walk.burst->begin_ns);
         out->count -= series_last(out)->begin == begin;
         column_push(trace->job->pool, out,
-                    (Step){begin, burst_value(&picker, roofline->roofs, metric)});
-        column_push(trace->job->pool, out, (Step){ticks_of(trace, picker.burst->end_ns)});
+                    (Step){begin, burst_value(&walk, roofline->roofs, metric)});
+        column_push(trace->job->pool, out, (Step){ticks_of(trace, walk.burst->end_ns)});
     }
 }
 

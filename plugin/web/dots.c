@@ -273,10 +273,10 @@ void dots_fill(Dots *dots, const Selection *selection, uint32_t bunch, Trait tra
         g_auto(RegionSums) own;
         region_sums_init(&own, selection);
         /* With many regions, a merge costs nearly as much as the walk. */
-        RegionSums *sums = omp_get_thread_num() == 0 ? sums : &own;
+        RegionSums *target = omp_get_thread_num() == 0 ? sums : &own;
 #pragma omp for schedule(dynamic, selection_chunk(selection))
         for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-            fill_thread(&dots->threads[thread], &walk, selection, thread, bunch, trait, sums);
+            fill_thread(&dots->threads[thread], &walk, selection, thread, bunch, trait, target);
         region_sums_merge(sums, &own);
     }
     list_runs(dots, selection);
