@@ -1,6 +1,7 @@
 #include "base/csv.h"
 
 #include <math.h>
+#include <string.h>
 
 size_t csv_split(char *line, char separator, char **cells, size_t most)
 {
@@ -57,4 +58,36 @@ bool csv_number(const char *cell, double *number)
         return false;
     *number = g_ascii_strtod(g_strdelimit(text, ",", '.'), &end);
     return end != text && !*end && isfinite(*number);
+}
+
+void csv_marks_note(CsvMarks *marks, const char *cell, uint64_t line)
+{
+    const char *digits = cell + (*cell == '-' || *cell == '+'), *at = digits;
+    while (g_ascii_isdigit(*at))
+        at++;
+    struct CsvMark *mark = *at == '.' ? &marks->point : *at == ',' ? &marks->comma : NULL;
+    if (!mark || mark->is_decimal)
+        return;
+    mark->is_decimal = *digits == '0' || at == digits || at - digits > 3 || strlen(at + 1) != 3;
+    if (!mark->is_decimal && !mark->doubtful_line) {
+        mark->doubtful_line = line;
+        g_strlcpy(mark->doubtful_cell, cell, sizeof mark->doubtful_cell);
+    }
+}
+
+static bool check_mark(const struct CsvMark *mark, bool is_trusted, const char *path,
+                       GError **error)
+{
+    return !mark->doubtful_line || mark->is_decimal || is_trusted ||
+           fail_at(error, path, mark->doubtful_line,
+                   "'%s' may be thousands or have three decimals; save the file without thousands "
+                   "separators, or with more decimals",
+                   mark->doubtful_cell);
+}
+
+bool csv_marks_check(const CsvMarks *marks, const char *trusted, const char *path, GError **error)
+{
+    return check_mark(&marks->point, strchr(trusted, '.') && !marks->comma.is_decimal, path,
+                      error) &&
+           check_mark(&marks->comma, strchr(trusted, ',') && !marks->point.is_decimal, path, error);
 }

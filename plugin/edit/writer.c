@@ -59,6 +59,29 @@ static bool remove_companion(Writer *writer, const char *path, GError **error)
     return destination_check_unshared(writer->path, error);
 }
 
+/*
+ * Where paramedir puts the .pcf or .row: it takes any name to end in "prv" or "prv.gz". PyPOP looks
+ * for that of run.prv.roifilter.gz in run.prv.roifilpcf.
+ */
+static char *paramedir_sibling_path(const char *path, const char *suffix)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    size_t dropped = strlen(g_str_has_suffix(path, ".gz") ? "prv.gz" : "prv");
+    return strchr(name, '.') && strlen(name) >= dropped
+               ? g_strdup_printf("%.*s%s", (int)(strlen(path) - dropped), path, suffix + 1)
+               : g_strconcat(path, suffix, NULL);
+}
+
+/* That name may be another trace's, so it does not count as the user's choice. */
+static bool add_for_paramedir(Writer *writer, const char *suffix, const TextFile *file,
+                              GError **error)
+{
+    g_autofree char *usual = trace_sibling_path(writer->path, suffix);
+    g_autofree char *path = paramedir_sibling_path(writer->path, suffix);
+    return g_str_equal(path, usual) || file_holds(path, file->bytes, file->length) ||
+           bundle_add(writer->files, path, REPLACE_OWN, file->bytes, file->length, error);
+}
+
 static bool carry_along(Writer *writer, const char *suffix, GError **error)
 {
     g_autofree char *from = trace_sibling_path(writer->original->path, suffix);
@@ -66,7 +89,8 @@ static bool carry_along(Writer *writer, const char *suffix, GError **error)
     if (!g_file_test(from, G_FILE_TEST_EXISTS))
         return remove_companion(writer, to, error);
     g_autoptr(TextFile) file = textfile_open(writer->original->job, from, error);
-    return file && add_companion(writer, to, file->bytes, file->length, error);
+    return file && add_companion(writer, to, file->bytes, file->length, error) &&
+           add_for_paramedir(writer, suffix, file, error);
 }
 
 bool writer_commit(Writer *writer, GError **error)

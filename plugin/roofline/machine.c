@@ -67,8 +67,8 @@ Machine *machine_read(Job *job, const char *path, GError **error)
     *machine = (Machine){
         machine_name_of_path(path), g_strdup(path), {0}, g_array_new(FALSE, FALSE, sizeof(RoofRow)),
         g_string_chunk_new(256),    .users = 1};
-    bool is_json =
-        g_str_has_suffix(path, ".jsonl") || file->next[strspn(file->next, " \t\r\n")] == '{';
+    bool is_json = g_str_has_suffix(path, ".jsonl") ||
+                   strspn(file->next + strspn(file->next, " \t\r\n"), "{[") > 0;
     if (is_json ? !machine_parse_jsonl(job, machine, file, error)
                 : !machine_parse_csv(machine, file, error))
         return NULL;

@@ -35,11 +35,7 @@ typedef struct {
     size_t count;
     size_t heading_count; /* 0 before the headings */
     char separator;
-
-    /* For a point and a comma: whether it was surely a decimal mark, and a line where it may not
-     * be. */
-    bool is_decimal[2];
-    uint64_t doubtful_line[2];
+    CsvMarks marks;
 } Reader;
 
 static bool read_number(const Reader *reader, size_t cell, double *number, GError **error)
@@ -52,29 +48,6 @@ static bool read_number(const Reader *reader, size_t cell, double *number, GErro
                    "column %zu (%s): '%s' is not a number from 0 up; save the file without "
                    "thousands separators or units",
                    cell + 1, headings[cell], text);
-}
-
-/* "4,673" may be thousands; "4673,1" and "0,673" cannot. */
-static void note_marks(Reader *reader)
-{
-    for (size_t cell = CELL_FIRST_RATE; cell < MIN(reader->count, CELL_COUNT); cell++) {
-        const char *text = reader->cells[cell], *mark = strpbrk(text, ".,");
-        if (mark && (*text == '0' || mark - text > 3 || strlen(mark + 1) != 3))
-            reader->is_decimal[*mark == ','] = true;
-        else if (mark && !reader->doubtful_line[*mark == ','])
-            reader->doubtful_line[*mark == ','] = reader->file->line;
-    }
-}
-
-static bool check_marks(const Reader *reader, GError **error)
-{
-    for (int comma = 0; comma < 2; comma++)
-        if (reader->doubtful_line[comma] && !reader->is_decimal[comma] &&
-            (reader->is_decimal[!comma] || (comma && reader->separator == ',')))
-            return fail_at(error, reader->file->path, reader->doubtful_line[comma],
-                           "a rate's '%c' seems to separate thousands; save the file without that",
-                           ".,"[comma]);
-    return true;
 }
 
 static const char *keep_text(const Reader *reader, size_t cell)
@@ -112,7 +85,8 @@ static bool read_row(Reader *reader, GError **error)
     if (row.precision == PRECISION_COUNT)
         return fail_at(error, file->path, file->line, "the precision is dp or sp, not '%s'",
                        reader->cells[CELL_PRECISION]);
-    note_marks(reader);
+    for (size_t cell = CELL_FIRST_RATE; cell < MIN(reader->count, CELL_COUNT); cell++)
+        csv_marks_note(&reader->marks, reader->cells[cell], file->line);
     row.threads = (uint32_t)threads;
     g_array_append_val(reader->machine->rows, row);
     return true;
@@ -129,15 +103,17 @@ static bool check_headings(Reader *reader, GError **error)
     return true;
 }
 
-static void read_cache_sizes(const Reader *reader)
+static void read_cache_sizes(Reader *reader)
 {
     for (size_t i = 0; i + 1 < reader->count; i++)
         for (Level level = LEVEL_L1; level < LEVEL_DRAM; level++) {
             g_autofree char *label = g_strconcat(level_name(level), " Size:", NULL);
             double kib;
             if (g_ascii_strcasecmp(reader->cells[i], label) == 0 &&
-                csv_number(reader->cells[i + 1], &kib))
+                csv_number(reader->cells[i + 1], &kib)) {
                 reader->machine->cache_kib[level] = kib;
+                csv_marks_note(&reader->marks, reader->cells[i + 1], reader->file->line);
+            }
         }
 }
 
@@ -166,7 +142,8 @@ bool machine_parse_csv(Machine *machine, TextFile *file, GError **error)
         if (!read_line(&reader, line, error))
             return false;
     return reader.heading_count > 0
-               ? check_marks(&reader, error)
+               ? csv_marks_check(&reader.marks, reader.separator == ',' ? "." : ".,", file->path,
+                                 error)
                : fail_at(
                      error, file->path, 1,
                      "not a roofs file: no line has the headings Date, ISA, Precision, Threads...");

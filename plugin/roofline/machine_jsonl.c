@@ -56,7 +56,8 @@ static bool parse_line(const Job *job, Machine *machine, const TextFile *file, c
     json_error_t cause;
     g_autoptr(json_t) object = json_loads(line, 0, &cause);
     if (!object)
-        return fail_at(error, file->path, file->line, "not valid JSON: %s", cause.text);
+        return fail_at(error, file->path, file->line, "not a whole JSON object on one line: %s",
+                       cause.text);
     g_autofree char *type = g_strstrip(g_ascii_strdown(text_of(object, "type"), -1));
     double threads = json_number_value(json_object_get(object, "num_threads"));
     Rate rate = {{g_string_chunk_insert_const(machine->texts, text_of(object, "timestamp")),
@@ -72,6 +73,11 @@ static bool parse_line(const Job *job, Machine *machine, const TextFile *file, c
         return true;
     }
     if (*text_of(object, "data_type") && rate.row.precision == PRECISION_COUNT)
+        return true;
+    /* A sweep over sizes gives each size a level too, but most lie between two roofs. */
+    const char *measured = text_of(object, "memory_level_name");
+    if (rate.is_memory && *measured &&
+        g_ascii_strcasecmp(measured, text_of(object, "cache_level")) != 0)
         return true;
     if (rate.row.threads != threads)
         return fail_at(error, file->path, file->line, "num_threads must be a whole number up to %d",
@@ -127,8 +133,24 @@ static void add_peak(GArray *rows, const RoofRow *rate)
     }
 }
 
+/* Other tools spread a document over many lines, of which none is JSON by itself. */
+static bool check_not_foreign(const TextFile *file, GError **error)
+{
+    g_autoptr(json_t) first = json_loads(file->next, JSON_DISABLE_EOF_CHECK, NULL);
+    if (!first || json_object_get(first, "type") || json_object_get(first, "isa"))
+        return true;
+    return fail(error,
+                "%s: is %s, not roofs of the CARM Tool (NAME_roofline.csv or benchmarks.jsonl); "
+                "'prvroof roofs measure' makes those",
+                file->path,
+                json_object_get(first, "empirical") ? "a result of the Empirical Roofline Tool"
+                                                    : "another tool's JSON");
+}
+
 bool machine_parse_jsonl(const Job *job, Machine *machine, TextFile *file, GError **error)
 {
+    if (!check_not_foreign(file, error))
+        return false;
     g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(Rate));
     for (char *line; (line = textfile_next_line(file));)
         if (*g_strstrip(line) && !parse_line(job, machine, file, line, rates, error))

@@ -26,6 +26,7 @@ typedef struct {
     TextFile *file;
     Window *window;
     double unit_ns;
+    CsvMarks marks;
     uint32_t *spans; /* at the first thread of each object that has rows: its number of threads */
 } Reader;
 
@@ -88,9 +89,11 @@ static bool claim_threads(Reader *reader, uint32_t first, uint32_t count)
     return true;
 }
 
-static bool read_number(const TextFile *file, const char *column, const char *cell, double *number,
+static bool read_number(Reader *reader, const char *column, const char *cell, double *number,
                         GError **error)
 {
+    const TextFile *file = reader->file;
+    csv_marks_note(&reader->marks, cell, file->line);
     return csv_number(cell, number) ||
            fail_at(
                error, file->path, file->line,
@@ -109,9 +112,9 @@ static bool read_row(Reader *reader, char *line, GError **error)
         return fail_at(error, file->path, file->line,
                        "expected a thread and three numbers (begin, duration, value) between tabs");
     double begin, duration, value;
-    if (!read_number(file, "begin", cells[1], &begin, error) ||
-        !read_number(file, "duration", cells[2], &duration, error) ||
-        !read_number(file, "value", cells[3], &value, error))
+    if (!read_number(reader, "begin", cells[1], &begin, error) ||
+        !read_number(reader, "duration", cells[2], &duration, error) ||
+        !read_number(reader, "value", cells[3], &value, error))
         return false;
     double unit_ns = reader->unit_ns;
     if ((fabs(begin) + fabs(duration)) * unit_ns > 0x1p62)
@@ -187,6 +190,8 @@ Window *window_csv_read(Job *job, const char *path, const Header *header, GError
     for (char *line; (line = textfile_next_line(file));)
         if (!read_row(&reader, line, error))
             return NULL;
+    if (!csv_marks_check(&reader.marks, "", path, error))
+        return NULL;
     for (uint32_t thread = 0; thread < header->thread_count; thread++)
         if (spans[thread] == SPAN_OF_FOLLOWER)
             window_share(window, thread, thread - 1);

@@ -104,6 +104,22 @@ total_flops() {
     printf '#1:CSV:RUNAPP:t:Microseconds:window_in_code_mode:0:1\n1.1.1\t0\t1,500.25\t1\n' >w.csv
     run -1 prvroof report "$PAPER" --window-csv w.csv
     [[ $output == *"w.csv:2: the duration '1,500.25' is not a number"* ]]
+    window() { printf '%s\n' '#1:CSV:RUNAPP:t:Milliseconds:window_in_code_mode:0:1' "${@// /$'\t'}" >w.csv; }
+    for cell in 1,500 1.500; do
+        window "1.1.1 0 $cell 1"
+        run -1 prvroof report "$PAPER" --window-csv w.csv
+        [[ $output == *"w.csv:2: '$cell' may be thousands"* ]]
+    done
+    window '1.1.1 0 1,500 1' '1.1.1 2 0,5 1'
+    near "$(prvroof report "$PAPER" --window-csv w.csv --format json | jq .total.time_s)" 0.002 1e-12
+}
+
+@test "the points of a sweep over sizes are no roofs" {
+    jq -nc '{isa: "x86_avx2", data_type: "f64", num_threads: 1} + (
+        {type: "arithmetic", operation: "fma", performance_gops: 50},
+        (["L1", 300], ["sweep01", 190] | {type: "memory", cache_level: "L1", load_store_ratio: "2:1",
+            memory_level_name: .[0], bandwidth_gbps: .[1]}))' >benchmarks.jsonl
+    [ "$(prvroof report "$PAPER" --roofs benchmarks.jsonl --format json | jq .roofs.bandwidth_gbs.L1)" = 300 ]
 }
 
 @test "a flag of a counter family is true or false" {

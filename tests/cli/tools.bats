@@ -136,17 +136,21 @@ write_long_trace() {
     [ ! -e out.prv ]
 }
 
-@test "the cutter and the filter give paramedir's recorded results, but for an empty cut's end" {
+@test "the cutter and the filter give paramedir's recorded results" {
     need_shared
-    # The results are known only as hashes, so the one field that we write differently is changed
-    # to paramedir's uninitialised value for the comparison. See docs/paramedir.md.
-    cat >as-paramedir <<'END'
-#!/bin/sh
-prvroof paramedir "$@" || exit
-grep -q '^[123]:' out.prv || sed -i -E '1s/\):0(_ns)?:/):18446744052234715136\1:/' out.prv
-END
-    chmod +x as-paramedir
-    "$SHARED/tools/conformance" --suite tools -- ./as-paramedir
+    "$SHARED/tools/conformance" --suite tools -- prvroof paramedir
+}
+
+@test "a result whose name does not end in .prv also has its .pcf and .row where PyPOP looks" {
+    prepare
+    for name in out.prv.roifilter.gz:out.prv.roifil out.cut:out. plain:plain.; do
+        prvroof paramedir -f two.prv options.xml -o "${name%:*}"
+        cmp "${name#*:}pcf" two.pcf
+        cmp "${name%:*}.pcf" two.pcf
+    done
+    echo mine >notes.pcf
+    run -1 prvroof paramedir -f two.prv options.xml -o notes.txt
+    [ "$(cat notes.pcf)" = mine ]
 }
 
 @test "the other tools write the files of a real paramedir" {

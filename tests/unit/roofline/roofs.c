@@ -89,9 +89,11 @@ Test(roofs, refuse_a_bad_file_with_its_line)
         {HEADINGS "d,avx2,dp,0,2,1,No,1,add,4,0,1,0,1,0,1,0,1,0,1,0\n",
          "m.csv:2: '0' is not a number of threads"},
         {HEADINGS "d,avx2,dp,1,2,1,No,1,add,\"4,673\",0,95,0,1,0,1,0,1,0,1,0\n",
-         "m.csv:2: a rate's ',' seems to separate thousands"},
+         "m.csv:2: '4,673' may be thousands"},
         {"{\"type\": \"memory\"}\n", "m.csv:1: a line needs"},
-        {"{\"type\": \"other\"}\n{oops\n", "m.csv:2: not valid JSON"},
+        {"{\"type\": \"other\"}\n{oops\n", "m.csv:2: not a whole JSON object"},
+        {"{\n\"empirical\": {}\n}\n", "m.csv: is a result of the Empirical Roofline Tool, not"},
+        {"[\n{\"peak\": 1}\n]\n", "m.csv: is another tool's JSON, not"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_fails(machine_read(fixture_job(), fixture_file("m.csv", cases[i][0]), &error),
