@@ -45,4 +45,4 @@ unit_tests += \
 	tests/unit/view/histogram.c \
 	tests/unit/view/small.c tests/unit/view/small.h \
 	tests/unit/view/window.c
-cli_tests += tests/cli/views.bats
+cli_tests += tests/cli/conformance.bats tests/cli/views.bats

@@ -33,8 +33,8 @@ refused() {
     refused "is source code" prvroof report --svg new.svg --bursts solver.c b.prv
     refused "is binary data" prvroof paramedir b.prv gflops.cfg program.csv
     refused "is plain text" prvroof report --html notes b.prv
-    echo 0 >times
-    refused "is source code" prvroof paramedir -tw times b.prv -o solver.c
+    echo 0 >times.txt
+    refused "is source code" prvroof paramedir -tw times.txt b.prv -o solver.c
 }
 
 @test "a named result replaces one of its kind, even a changed one, and an empty file" {
@@ -55,9 +55,9 @@ refused() {
     copy_paper_as a
     copy_paper_as run
     echo '0 77 Mine' >>run.pcf
-    echo 0 >times
+    echo 0 >times.txt
     refused "would replace the .pcf and .row of run.prv;" prvroof label a.prv -o run.prv.gz
-    refused "of run.prv;" prvroof paramedir -tw times a.prv -o run.prv.gz
+    refused "of run.prv;" prvroof paramedir -tw times.txt a.prv -o run.prv.gz
     gzip run.prv
     refused "of run.prv.gz;" prvroof label a.prv -o run.prv
 }

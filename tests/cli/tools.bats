@@ -153,34 +153,6 @@ write_long_trace() {
     [ "$(cat notes.pcf)" = mine ]
 }
 
-@test "the other tools write the files of a real paramedir" {
-    need_paraver
-    prepare
-    printf '100\n250\n' >times.txt
-    sed -e 's/^1 *MPI_Send/5 MPI_Send/' -e 's/^2 *MPI_Recv/6 MPI_Recv/' two.pcf >ref.pcf
-    cp two.prv ref.prv
-    cat >counters.xml <<'END'
-<config><software_counters>
-  <range>
-    <by_intervals_vs_by_states>1</by_intervals_vs_by_states>
-    <sampling_interval>300</sampling_interval>
-    <accum_events>42000050</accum_events><count_events>50000001</count_events>
-  </range>
-  <algorithm>
-    <keep_events>60000019</keep_events>
-  </algorithm>
-</software_counters></config>
-END
-    mkdir ours theirs
-    for call in "-t times.txt" "-tt times.txt" "-ta times.txt" "-tw times.txt" "-g 50000001" \
-        "-et ref.prv" "-s counters.xml"; do
-        read -r option file <<<"$call"
-        prvroof paramedir "$option" "$file" two.prv -o "ours/x$option-part1.prv"
-        timeout 20 "$PARAVER_HOME/bin/paramedir" "$option" "$file" two.prv -o "theirs/x$option-part1.prv"
-    done
-    diff -r ours theirs
-}
-
 @test "a cut of threads that each have a type of their own closes each call, in little memory" {
     prepare
     awk 'BEGIN { printf "#Paraver (01/01/2026 at 12:00):1000_ns:0:1:1(8000:0)\n"
