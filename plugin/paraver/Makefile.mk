@@ -18,6 +18,7 @@ libprvroof_engine_la_SOURCES = \
 	plugin/paraver/module/functions.c plugin/paraver/module/functions.h \
 	plugin/paraver/module/hints.c plugin/paraver/module/hints.h \
 	plugin/paraver/module/kernel.c plugin/paraver/module/kernel.h \
+	plugin/paraver/module/message.c plugin/paraver/module/message.h \
 	plugin/paraver/module/room.c plugin/paraver/module/room.h \
 	plugin/paraver/module/start.c \
 	plugin/paraver/module/traces.c plugin/paraver/module/traces.h \

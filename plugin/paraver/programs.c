@@ -34,7 +34,14 @@ char *paraver_find(const char *name, GError **error)
     return NULL;
 }
 
-/* The file that a paramedir makes of the example's distances, as a new string. */
+/* Up to 4.11.1, paramedir names a thread "1" and not "1.1.1". */
+static char *without_row_names(const char *timeline)
+{
+    g_autoptr(GRegex) name = g_regex_new("^[0-9.]+\t", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(name, timeline, -1, 0, "", 0, NULL);
+}
+
+/* The times and values that a paramedir gives the example's distances, as a new string. */
 static char *run_on_example(const char *paramedir, const char *folder, GError **error)
 {
     g_autofree char *trace = paths_data("examples/kernels.prv");
@@ -53,7 +60,7 @@ static char *run_on_example(const char *paramedir, const char *folder, GError **
     bool wrote = g_file_get_contents(result_path, &result, NULL, NULL);
     unlink(result_path);
     if (wrote && status == 0 && !strstr(said, PACKAGE_NAME ": "))
-        return g_steal_pointer(&result);
+        return without_row_names(result);
     fail(error, "the module does not work with %s: %s%s%s", paramedir,
          WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it gave no distances",
          *said ? ", and said:\n" : "", g_strchomp(said));

@@ -162,6 +162,17 @@ END
     says "the CARM functions are 0: --width takes*"
 }
 
+@test "in a program that has GTK, the message is also a dialog" {
+    copy_paper
+    echo 2:1:1:1:1:%s >>paper.prv
+    # shellcheck disable=SC2046 # the flags are split on purpose
+    cc -shared -fPIC "$DATA/paraver/gtk.c" $(pkg-config --cflags --libs glib-2.0) -o gtk.so
+    run -0 --separate-stderr env LD_PRELOAD="$PRELOAD:$PWD/gtk.so" \
+        "$BATS_FILE_TMPDIR/older/wxparaver.bin" load paper.prv show 'CARM GB/s'
+    says "the CARM functions are 0: *paper.prv:17: *"
+    [ "${lines[-1]}" = "dialog $stderr" ]
+}
+
 @test "counters in several sets are explained once, whichever function is drawn" {
     # Half of the FLOPs' counters are in each set, so no burst has a rate.
     "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 1 --steps 200 --sets 3
@@ -248,6 +259,9 @@ END
     fake 'CARM Distance'
     run -0 prvroof paraver --check --roofs "$DATA/roofline"
     [ "$output" = "The module works with $PWD/bin/paramedir." ]
+    # shellcheck disable=SC2016 # for the script
+    echo 'sed -i s/^1.1.1/1/ "$3"' >>bin/paramedir
+    prvroof paraver --check
     fake 'CARM Roof'
     run -1 prvroof paraver --check
     [[ $output == *"does not work with $PWD/bin/paramedir: its timeline"* ]]

@@ -122,6 +122,8 @@ same_as_ours() {
     done
     (cd theirs && prvroof paraver --headless "$1" "${calls[@]}" >/dev/null)
     (cd ours && prvroof paramedir "$1" "${calls[@]}" >/dev/null)
+    # Up to 4.11.1, paramedir names a thread "1" and not "1.1.1".
+    grep -q '^1\.' theirs/gflops.csv || sed -i 's/^[^\t]*\t//' {theirs,ours}/*.csv
     diff -r theirs ours | head -20 | cut -c-200 | { ! grep ''; }
     grep -qv $'\t0.00$' theirs/gflops.csv
 }
@@ -185,7 +187,7 @@ each_way() {
     prvroof paraver --headless -tu "$trace" "$SOURCE_DIR/cfgs/raw/distance.cfg" distance.csv
     # Region names may hold commas.
     sed 's/"[^"]*"/name/' bursts.csv |
-        awk -F, 'NR > 1 && $10 != "" { printf "%s\t%s\t%s\t%.2f\n", $1, $2, $3, $10 }' |
-        diff - <(grep -v $'\t0.00$' distance.csv)
+        awk -F, 'NR > 1 && $10 != "" { printf "%s\t%s\t%.2f\n", $2, $3, $10 }' |
+        diff - <(grep -v $'\t0.00$' distance.csv | cut -f2-)
     [ "$(wc -l <distance.csv)" -gt 100 ]
 }

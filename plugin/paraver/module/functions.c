@@ -1,5 +1,6 @@
 #include "paraver/module/functions.h"
 
+#include "paraver/module/message.h"
 #include "paraver/module/traces.h"
 
 #include <malloc.h>
@@ -87,8 +88,8 @@ static void function_init(KFunction *object, KWindow *window)
     if (route.window_methods || find_route(object, window)) {
         function->values = traces_values(kernel.window_trace(window), function->metric);
     } else if (!has_complained) {
-        kernel_say("the CARM functions are 0: they work only as the function of threads, in a "
-                   "known build of Paraver");
+        message_show("the CARM functions are 0: they work only as the function of threads, in a "
+                     "known build of Paraver");
         has_complained = true;
     }
 }

@@ -1,29 +1,13 @@
 #include "paraver/module/kernel.h"
 
-#include "base/escape.h"
-
 #include <dlfcn.h>
 #include <link.h>
-#include <stdio.h>
-#include <string.h>
 
 Kernel kernel;
 
 void *kernel_symbol(const char *name)
 {
     return dlsym(RTLD_DEFAULT, name);
-}
-
-void kernel_say(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autoptr(GString) text = g_string_new("prvroof: ");
-    for (char *rest = message; rest; g_string_append_c(text, '\n'))
-        escape_plain(text, strsep(&rest, "\n"));
-    fputs(text->str, stderr);
 }
 
 /* Each of these notes in `missing` the first name that it cannot find. */
@@ -81,10 +65,32 @@ static FunctionSlots need_function_slots(Vtable vtable, const char **missing)
     };
 }
 
-/* All kinds of iterator have one layout. In this one, no method that we need equals another. */
+#define TREE "9bplustree9BPlusTree"
+#define SYMBOL_TREE_VTABLE "_ZTVN" TREE "11CPUIteratorE"
+#define SYMBOL_VECTOR_VTABLE "_ZTVN11VectorTrace11CPUIteratorE"
+
+/* Paraver 4.10 keeps its records in a tree. */
+static RecordSlots need_tree_slots(const char **missing)
+{
+    Vtable vtable = need_vtable(SYMBOL_TREE_VTABLE, missing);
+    return (RecordSlots){
+        need_slot(vtable, "_ZN" TREE "11CPUIteratorD0Ev", missing),
+        need_slot(vtable, "_ZNK" TREE "11CPUIterator5cloneEv", missing),
+        need_slot(vtable, "_ZN" TREE "11CPUIteratormmEv", missing),
+        need_slot(vtable, "_ZNK11MemoryTrace8iterator6isNullEv", missing),
+        need_slot(vtable, "_ZNK" TREE "8iterator7getTypeEv", missing),
+        need_slot(vtable, "_ZNK" TREE "8iterator7getTimeEv", missing),
+        need_slot(vtable, "_ZNK" TREE "8iterator9getThreadEv", missing),
+        need_slot(vtable, "_ZNK" TREE "8iterator17getEventValueAsIsEv", missing),
+    };
+}
+
+/* All kinds of iterator have one layout. In these, no method that we need equals another. */
 static RecordSlots need_record_slots(const char **missing)
 {
-    Vtable vtable = need_vtable("_ZTVN11VectorTrace11CPUIteratorE", missing);
+    if (!kernel_symbol(SYMBOL_VECTOR_VTABLE) && kernel_symbol(SYMBOL_TREE_VTABLE))
+        return need_tree_slots(missing);
+    Vtable vtable = need_vtable(SYMBOL_VECTOR_VTABLE, missing);
     return (RecordSlots){
         need_slot(vtable, "_ZN11VectorTrace11CPUIteratorD0Ev", missing),
         need_slot(vtable, "_ZNK11VectorTrace11CPUIterator5cloneEv", missing),

@@ -57,8 +57,6 @@ extern Kernel kernel;
 MUST_CHECK bool kernel_find(const Calls *original, GError **error);
 /* NULL if Paraver has no such symbol. */
 void *kernel_symbol(const char *name);
-/* Writes a message to Paraver's standard error. */
-void kernel_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 static inline void **object_methods(const void *object)
 {

@@ -1,13 +1,14 @@
 /* libprvroof-engine.so, as the preloaded library sees it. */
 #include "paraver/module/functions.h"
 #include "paraver/module/hints.h"
+#include "paraver/module/message.h"
 #include "paraver/module/traces.h"
 
 void prvroof_module_start(Calls *calls)
 {
     g_autoptr(GError) error = NULL;
     if (!kernel_find(calls, &error)) {
-        kernel_say("no CARM functions: %s", error->message);
+        message_show("no CARM functions: %s", error->message);
         return;
     }
     bool with_names = calls->value_label && kernel.timeline_meaning;

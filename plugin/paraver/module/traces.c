@@ -1,6 +1,7 @@
 #include "paraver/module/traces.h"
 
 #include "base/paths.h"
+#include "paraver/module/message.h"
 #include "paraver/module/room.h"
 #include "view/carm.h"
 
@@ -112,7 +113,7 @@ static bool check_file(const OpenTrace *open, GError **error)
 
 static void on_note(G_GNUC_UNUSED void *listener, const char *message)
 {
-    kernel_say("%s", message);
+    message_show("%s", message);
 }
 
 static size_t bytes_to_read(const OpenTrace *open)
@@ -153,7 +154,7 @@ static OpenTrace *find_and_read(const KTrace *trace)
     open->was_read = true;
     g_autoptr(GError) error = NULL;
     if (!open_trace_read(open, &error))
-        kernel_say("the CARM functions are 0: %s", error->message);
+        message_show("the CARM functions are 0: %s", error->message);
     if (!open->roofline)
         open_trace_drop_data(open);
     return open;
@@ -163,8 +164,8 @@ static void explain_no_roofs(OpenTrace *open, MetricId metric)
 {
     if (open->has_said_no_roofs || !metric_get(metric)->needs_roofs || open->roofline->roofs)
         return;
-    kernel_say("%s: no roofs, so CARM Roof, Bound and Distance are 0: %s", open->path,
-               ROOFLINE_NO_ROOFS_ADVICE);
+    message_show("%s: no roofs, so CARM Roof, Bound and Distance are 0: %s", open->path,
+                 ROOFLINE_NO_ROOFS_ADVICE);
     open->has_said_no_roofs = true;
 }
 
@@ -195,7 +196,7 @@ Values traces_values(const KTrace *trace, MetricId metric)
     if (open->metrics[metric] || compute_metric(open, metric, &error))
         return (Values){open->metrics[metric], open->trace->header->thread_count, open->number};
     if (!open->has_said_no_room)
-        kernel_say("%s: further CARM functions are 0: %s", open->path, error->message);
+        message_show("%s: further CARM functions are 0: %s", open->path, error->message);
     open->has_said_no_room = true;
     return (Values){0};
 }

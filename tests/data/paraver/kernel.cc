@@ -5,33 +5,39 @@
 #include <sstream>
 #include <stdexcept>
 
-VectorTrace::CPUIterator::~CPUIterator() = default;
-void VectorTrace::CPUIterator::operator--()
+Cursor::CPUIterator::~CPUIterator() = default;
+void Cursor::operator--()
 {
     at--;
 }
-bool VectorTrace::CPUIterator::isNull() const
+bool MemoryTrace::iterator::isNull() const
 {
     return at->kind == EMPTY;
 }
-VectorTrace::CPUIterator *VectorTrace::CPUIterator::clone() const
+#ifdef NEWER
+bool Cursor::isNull() const
+{
+    return iterator::isNull();
+}
+#endif
+Cursor *Cursor::clone() const
 {
     return new CPUIterator(*this);
 }
-uint16_t VectorTrace::CPUIterator::getRecordType() const
+uint16_t Fields::GET_TYPE() const
 {
     return at->kind;
 }
-double VectorTrace::CPUIterator::getTime() const
+double Fields::getTime() const
 {
     return at->time;
 }
-ThreadNumber VectorTrace::CPUIterator::getThread() const
+ThreadNumber Fields::getThread() const
 {
     return thread;
 }
 
-long VectorTrace::CPUIterator::getEventValueAsIs() const
+long Fields::getEventValueAsIs() const
 {
     return at->event_value;
 }
@@ -75,9 +81,9 @@ std::string KTrace::getFileName() const
     return path;
 }
 
-VectorTrace::CPUIterator KTrace::threadBegin(ThreadNumber thread) const
+Cursor KTrace::threadBegin(ThreadNumber thread) const
 {
-    VectorTrace::CPUIterator first;
+    Cursor first;
     first.at = std::next(threads.begin(), thread)->second.data();
     first.thread = thread;
     return first;

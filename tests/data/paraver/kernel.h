@@ -1,6 +1,7 @@
 /*
  * A toy with the symbols by which the module knows Paraver's kernel. With -DNEWER it has more
- * virtual methods, 32-bit thread numbers, and another loader.
+ * virtual methods, 32-bit thread numbers, another loader, and vectors of records in place of a
+ * tree.
  */
 #pragma once
 
@@ -13,9 +14,11 @@
 #ifdef NEWER
 using ThreadNumber = uint32_t;
 #define IF_NEWER(...) __VA_ARGS__
+#define GET_TYPE getRecordType
 #else
 using ThreadNumber = uint16_t;
 #define IF_NEWER(...)
+#define GET_TYPE getType
 #endif
 
 enum : uint16_t {
@@ -38,9 +41,9 @@ struct MemoryTrace {
         virtual ~iterator() = default;
         IF_NEWER(virtual void skip(){})
         virtual void operator--() = 0;
-        virtual bool isNull() const = 0;
+        virtual bool isNull() const;
         virtual iterator *clone() const = 0;
-        virtual uint16_t getRecordType() const = 0;
+        virtual uint16_t GET_TYPE() const = 0;
         virtual double getTime() const = 0;
         virtual ThreadNumber getThread() const = 0;
         virtual long getEventValueAsIs() const = 0;
@@ -49,6 +52,7 @@ struct MemoryTrace {
     };
 };
 
+#ifdef NEWER
 struct VectorTrace {
     struct CPUIterator : MemoryTrace::iterator {
         ~CPUIterator() override;
@@ -61,6 +65,28 @@ struct VectorTrace {
         long getEventValueAsIs() const override;
     };
 };
+using Cursor = VectorTrace::CPUIterator;
+using Fields = Cursor;
+#else
+namespace bplustree
+{
+struct BPlusTree {
+    struct iterator : MemoryTrace::iterator {
+        uint16_t getType() const override;
+        double getTime() const override;
+        ThreadNumber getThread() const override;
+        long getEventValueAsIs() const override;
+    };
+    struct CPUIterator : iterator {
+        ~CPUIterator() override;
+        void operator--() override;
+        CPUIterator *clone() const override;
+    };
+};
+} // namespace bplustree
+using Cursor = bplustree::BPlusTree::CPUIterator;
+using Fields = bplustree::BPlusTree::iterator;
+#endif
 
 struct ProgressController {
     bool stopped;
@@ -74,7 +100,7 @@ struct KTrace {
            unsigned long bytes IF_NEWER(, int more = 0));
     virtual ~KTrace();
     std::string getFileName() const;
-    VectorTrace::CPUIterator threadBegin(ThreadNumber thread) const;
+    Cursor threadBegin(ThreadNumber thread) const;
 
     std::string path;
     std::map<std::string, std::vector<Record>> threads; /* by name, such as 1.2.1 */
