@@ -129,7 +129,10 @@ static bool roofs_show(Cli *cli, GError **error)
             if (machine->cache_kib[level] > 0)
                 g_string_append_printf(text, ", %s %.0f KiB", level_name(level),
                                        machine->cache_kib[level]);
-        g_string_append(text, "\nGB/s and GFLOP/s, each the total of its row's threads\n\n");
+        if (machine->cpu)
+            escape_plain(g_string_append(text, ", "), machine->cpu);
+        core_describe(&machine->core, g_string_append_c(text, '\n'));
+        g_string_append(text, "GB/s and GFLOP/s, each the total of its row's threads\n\n");
     }
     return print_table(cli, table, format, text, error);
 }

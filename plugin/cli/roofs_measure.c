@@ -114,23 +114,27 @@ static bool choose_file(Options *options, const Host *host, GError **error)
 
 /* Without rows, it only checks that they could be added. */
 static bool add_rows(Output *output, const Options *options, const Host *host, const GArray *rows,
-                     GError **error)
+                     const Core *core, GError **error)
 {
     g_autoptr(GString) csv = results_start(options->path, options->name, host, error);
     if (!csv || !rows)
         return csv != NULL;
     results_append(csv, rows);
+    results_set_core(csv, host, core);
     return output_write(output, csv->str, csv->len, error) && output_commit(output, error);
 }
 
-static bool show_rows(const Cli *cli, const char *path, const GArray *rows, GError **error)
+static bool show_rows(const Cli *cli, const char *path, const GArray *rows, const Core *core,
+                      GError **error)
 {
     if (strcmp(path, "-") == 0)
         return true;
     g_autoptr(Table) table = results_table(rows);
     g_autoptr(GString) text = g_string_new(NULL);
     table_write_text(table, rows->len, text);
-    g_string_append_printf(text, "\nRates are totals over the threads. Added to:\n%s\n", path);
+    core_describe(core, g_string_append_c(text, '\n'));
+    g_string_append_printf(text, "The rows' rates are totals over the threads. Added to:\n%s\n",
+                           path);
     return cli_print(cli, text, error);
 }
 
@@ -144,11 +148,12 @@ bool command_roofs_measure(Cli *cli, GError **error)
     if (!survey || !set_caches(host, options.caches, error) || !choose_file(&options, host, error))
         return false;
     g_autoptr(Output) output = output_open(cli->job, options.path, error);
-    if (!output || !add_rows(output, &options, host, NULL, error))
+    if (!output || !add_rows(output, &options, host, NULL, NULL, error))
         return false;
-    g_autoptr(GArray) rows = survey_run(cli->job, host, survey, error);
-    return rows && add_rows(output, &options, host, rows, error) &&
-           show_rows(cli, options.path, rows, error);
+    Core core;
+    g_autoptr(GArray) rows = survey_run(cli->job, host, survey, &core, error);
+    return rows && add_rows(output, &options, host, rows, &core, error) &&
+           show_rows(cli, options.path, rows, &core, error);
 }
 
 #else

@@ -16,6 +16,11 @@
 #define ASM_SUBTRACT(to, from) "sub " from ", " to "\n"
 #define ASM_COPY(to, from) "mov " from ", " to "\n"
 #define ASM_COUNT_DOWN(counter, label) "sub $1, " counter "\njnz " label "\n"
+#define ASM_DIVIDE(n) "movaps %%xmm0, %%xmm" n "\ndivsd %%xmm15, %%xmm" n "\n"
+#define DIVISOR "15"
+#define ASM_SUM(to, from) "lea 1(" from "), " to "\n"
+#define ASM_LOAD_WORD(to, pointer) "mov (" pointer "), " to "\n"
+#define ASM_VECTOR_LOGIC(n) "pxor %%xmm0, %%xmm" n "\n"
 
 #define ACCUMULATORS "1,2,3,4,5,6,7,8,9,10,11,12,13,14"
 #define ACCUMULATOR_COUNT 14
@@ -54,11 +59,17 @@
 #define ASM_SUBTRACT(to, from) "sub " to ", " to ", " from "\n"
 #define ASM_COPY(to, from) "mov " to ", " from "\n"
 #define ASM_COUNT_DOWN(counter, label) "subs " counter ", " counter ", 1\nb.ne " label "\n"
+#define ASM_DIVIDE(n) "fdiv d" n ", d0, d25\n"
+#define DIVISOR "25"
+#define ASM_SUM(to, from) "add " to ", " from ", 1\n"
+#define ASM_LOAD_WORD(to, pointer) "ldr " to ", [" pointer "]\n"
+#define ASM_VECTOR_LOGIC(n) "eor v" n "\\().16b, v0.16b, v25.16b\n"
 
 #define ACCUMULATORS "1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24"
 #define ACCUMULATOR_COUNT 24
 #define VECTOR_CLOBBERS "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", "v10", "v11", \
-    "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24"
+    "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", \
+    "v25"
 
 #define MOVE_4 4, "", "s", ""
 #define MOVE_8 8, "", "d", ""

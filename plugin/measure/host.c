@@ -1,5 +1,7 @@
 #include "measure/host.h"
 
+#include "run/cpu.h"
+
 #include <math.h>
 #include <omp.h>
 
@@ -60,6 +62,7 @@ Host *host_open(GError **error)
     }
     hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
     host->model = package ? g_strdup(hwloc_obj_get_info_by_name(package, "CPUModel")) : NULL;
+    host->cpu_name = cpu_name_here();
     return g_steal_pointer(&host);
 }
 
@@ -68,6 +71,7 @@ void host_free(Host *host)
     if (host->topology)
         hwloc_topology_destroy(host->topology);
     g_free(host->model);
+    g_free(host->cpu_name);
     g_free(host);
 }
 

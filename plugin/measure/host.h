@@ -12,7 +12,7 @@ enum {
 
 typedef struct {
     hwloc_topology_t topology;
-    char *model; /* or NULL */
+    char *model, *cpu_name; /* hwloc's, and that of run/cpu.h; either may be NULL */
     int core_count, cpu_count;
     size_t cache_bytes[CACHE_LEVELS]; /* of one cache; 0 if there is none. May be overridden. */
     size_t memory_bytes;

@@ -101,6 +101,46 @@ void kernel_count_cycles(G_GNUC_UNUSED void *unused, size_t passes)
         : "cc");
 }
 
+/*
+ * Two integer additions, a load and a vector instruction in turn, none of which waits for another.
+ * NOPs would overstate the width, as some cores fuse them. A turn is four passes, so that the jump
+ * costs little.
+ */
+void kernel_issue(void *operand, size_t passes)
+{
+    size_t first, second, loaded, turns = passes / ARITHMETIC_UNROLL;
+    __asm__ volatile(
+        ".p2align 6\n1:\n"
+        ".irp n," ACCUMULATORS "," ACCUMULATORS "," ACCUMULATORS "," ACCUMULATORS "\n"
+        ASM_SUM("%[first]", "%[operand]") ASM_LOAD_WORD("%[loaded]", "%[operand]")
+        ASM_SUM("%[second]", "%[operand]") ASM_VECTOR_LOGIC("\\n")
+        ".endr\n"
+        ASM_COUNT_DOWN("%[turns]", "1b")
+        : [turns] "+&r"(turns), [first] "=&r"(first), [second] "=&r"(second),
+          [loaded] "=&r"(loaded)
+        : [operand] "r"(operand)
+        : "memory", "cc", VECTOR_CLOBBERS);
+}
+
+/* Some dividers finish early on round numbers, so these are not. */
+#define DIVISION_KERNEL(width, move, reg, leave) \
+    void kernel_divide(void *operand, size_t passes) \
+    { \
+        static const double numbers[] = {G_PI, G_E}; \
+        __asm__ volatile( \
+            ASM_LOAD(move, reg, "0", "%[numbers]", "0") \
+            ASM_LOAD(move, reg, DIVISOR, "%[numbers]", "8") \
+            "1:\n.irp n," ACCUMULATORS "," ACCUMULATORS "," ACCUMULATORS "," ACCUMULATORS "\n" \
+            ASM_DIVIDE("\\n") \
+            ".endr\n" \
+            ASM_COUNT_DOWN("%[passes]", "1b") \
+            ASM_STORE(move, reg, "1", "%[operand]", #width) \
+            : [passes] "+&r"(passes) \
+            : [operand] "r"(operand), [numbers] "r"(numbers) \
+            : "memory", "cc", VECTOR_CLOBBERS); \
+    }
+EXPANDED(DIVISION_KERNEL, MOVE_8)
+
 #define ELEMENT_BYTES_dp 8
 #define ELEMENT_BYTES_sp 4
 #define LIST_FORM(isa, precision, width, present, ...) \
@@ -133,6 +173,14 @@ int kernel_instructions_per_pass(void)
 }
 
 void kernel_count_cycles(G_GNUC_UNUSED void *unused, G_GNUC_UNUSED size_t passes)
+{
+}
+
+void kernel_issue(G_GNUC_UNUSED void *operand, G_GNUC_UNUSED size_t passes)
+{
+}
+
+void kernel_divide(G_GNUC_UNUSED void *operand, G_GNUC_UNUSED size_t passes)
 {
 }
 

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+#define CORE_START "," ROOFS_KEY_CPU ","
+
 enum {
     DECIMALS = 4,
 };
@@ -23,17 +25,29 @@ static char *describe_caches(const Host *host)
                            bytes[1] >> 10, bytes[2] >> 10);
 }
 
-static bool check_existing(const char *path, char *text, const char *caches, GError **error)
+/* The cells that start the core's description. The CARM Tool reads none after its own. */
+static char *describe_cpu(const Host *host)
+{
+    GString *text = g_string_new(CORE_START);
+    escape_csv(text, host->cpu_name ? host->cpu_name : "");
+    return g_string_free(g_string_append_c(text, ','), FALSE);
+}
+
+static bool check_existing(const char *path, char *text, const Host *host, GError **error)
 {
     text = text_skip_bom(text);
     if (!g_str_has_prefix(text, "Name:,"))
         return fail_at(error, path, 1,
                        "rows can be added only to the CARM Tool's own CSV, with commas and no "
                        "quotes, which starts 'Name:,'; choose another file with -o");
-    return g_strstr_len(text, (gssize)strcspn(text, "\n"), caches) ||
+    g_autofree char *line = g_strndup(text, strcspn(text, "\n"));
+    g_autofree char *caches = describe_caches(host), *cpu = describe_cpu(host);
+    const char *difference = !strstr(line, caches)                            ? "other cache sizes"
+                             : strstr(line, CORE_START) && !strstr(line, cpu) ? "another CPU"
+                                                                              : NULL;
+    return !difference ||
            fail_at(error, path, 1,
-                   "these roofs are of a machine with other cache sizes; choose another --name "
-                   "or -o");
+                   "these roofs are of a machine with %s; choose another --name or -o", difference);
 }
 
 GString *results_start(const char *path, const char *name, const Host *host, GError **error)
@@ -43,7 +57,7 @@ GString *results_start(const char *path, const char *name, const Host *host, GEr
     gsize length = 0;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
         (!g_file_get_contents(path, &text, &length, error) ||
-         (length > 0 && !check_existing(path, text, caches, error))))
+         (length > 0 && !check_existing(path, text, host, error))))
         return NULL;
     GString *csv = g_string_new_len(text, (gssize)length);
     if (length == 0) {
@@ -53,6 +67,22 @@ GString *results_start(const char *path, const char *name, const Host *host, GEr
         g_string_append_c(csv, '\n');
     }
     return csv;
+}
+
+void results_set_core(GString *csv, const Host *host, const Core *core)
+{
+    size_t end = strcspn(csv->str, "\r\n");
+    const char *earlier = g_strstr_len(csv->str, (gssize)end, CORE_START);
+    size_t start = earlier ? (size_t)(earlier - csv->str) : end;
+    g_autofree char *cpu = describe_cpu(host);
+    g_autoptr(GString) cells = g_string_append(g_string_new(cpu), ROOFS_KEY_FREQUENCY ",");
+    text_print(cells, print_fixed, core->frequency_ghz, DECIMALS);
+    text_print(g_string_append(cells, "," ROOFS_KEY_ISSUE_WIDTH ","), print_fixed,
+               core->issue_width, 0);
+    text_print(g_string_append(cells, "," ROOFS_KEY_DIVISIONS ","), print_fixed,
+               core->divisions_per_ns, DECIMALS);
+    g_string_insert(g_string_erase(csv, (gssize)start, (gssize)(end - start)), (gssize)start,
+                    cells->str);
 }
 
 /* A rate, and the instructions a cycle that it stands for. */

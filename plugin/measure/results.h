@@ -11,5 +11,7 @@
 MUST_CHECK GString *results_start(const char *path, const char *name, const Host *host,
                                   GError **error);
 void results_append(GString *csv, const GArray *rows);
+/* Puts the CPU's name and the core's rates into the first line, in place of any earlier ones. */
+void results_set_core(GString *csv, const Host *host, const Core *core);
 
 Table *results_table(const GArray *rows);

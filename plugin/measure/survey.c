@@ -2,7 +2,10 @@
 
 #include "measure/team.h"
 
+#include <math.h>
+
 static const double undisturbed_cpu_share = 0.9;
+static const double clock_error = 0.03;
 
 typedef struct {
     Trial trial;
@@ -55,6 +58,17 @@ static void add_rows(GArray *rows, GArray *scores, const Survey *survey, const T
     }
 }
 
+static Core make_core(GArray *scores, const Host *host, const Survey *survey, int threads)
+{
+    const Form *any = &survey->forms[0];
+    int cores = MIN(threads, host->core_count);
+    double frequency_ghz = arithmetic_rate(scores, any, kernel_count_cycles) / threads;
+    double per_cycle = arithmetic_rate(scores, any, kernel_issue) / cores / frequency_ghz;
+    /* A width is whole, and no loop quite fills it. */
+    return (Core){frequency_ghz, ceil(per_cycle * (1 - clock_error)),
+                  arithmetic_rate(scores, any, kernel_divide) / cores};
+}
+
 /* Each round visits every trial, so that a disturbance of some seconds spoils none of them. */
 static void run_rounds(const Job *job, const Survey *survey, guint team_number, Team *team,
                        GArray *scores)
@@ -69,7 +83,8 @@ static void run_rounds(const Job *job, const Survey *survey, guint team_number, 
     }
 }
 
-GArray *survey_run(const Job *job, const Host *host, const Survey *survey, GError **error)
+GArray *survey_run(const Job *job, const Host *host, const Survey *survey, Core *core,
+                   GError **error)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(SurveyRow));
     for (guint i = 0; i < survey->thread_counts->len; i++) {
@@ -81,7 +96,12 @@ GArray *survey_run(const Job *job, const Host *host, const Survey *survey, GErro
         g_autoptr(GArray) scores = g_array_new(FALSE, FALSE, sizeof(Score));
         guint row_count = rows->len;
         add_rows(rows, scores, survey, team, threads);
+        /* The core is measured with the fewest threads. */
+        if (i == 0)
+            make_core(scores, host, survey, threads);
         run_rounds(job, survey, i, team, scores);
+        if (i == 0)
+            *core = make_core(scores, host, survey, threads);
         add_rows(g_array_set_size(rows, row_count), scores, survey, team, threads);
         if (team_cpu_share(team) < undisturbed_cpu_share)
             job_note(job,

@@ -1,9 +1,9 @@
 /* Measures the roofs of every wanted ISA, precision, load:store ratio and thread count. */
 #pragma once
 
-#include "base/job.h"
 #include "measure/host.h"
 #include "measure/kernels.h"
+#include "roofline/machine.h"
 
 /* Comma-separated lists, as the user typed them. NULL takes the default. */
 typedef struct {
@@ -35,6 +35,6 @@ MUST_CHECK Survey *survey_plan(const Host *host, const SurveyChoices *choices, G
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
-/* A new array of SurveyRow, which point into the survey. */
-MUST_CHECK GArray *survey_run(const Job *job, const Host *host, const Survey *survey,
+/* A new array of SurveyRow, which point into the survey. Fills in `core` too. */
+MUST_CHECK GArray *survey_run(const Job *job, const Host *host, const Survey *survey, Core *core,
                               GError **error);

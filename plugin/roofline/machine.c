@@ -1,6 +1,7 @@
 #include "base/csv.h"
 #include "base/paths.h"
 #include "roofline/machine_formats.h"
+#include "run/cpu.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -23,6 +24,14 @@ bool ratio_parse(const char *text, double *loads, double *stores)
     g_auto(GStrv) parts = g_strsplit(text, ":", -1);
     return g_strv_length(parts) == 2 && csv_number(parts[0], loads) &&
            csv_number(parts[1], stores) && *loads >= 0 && *stores >= 0 && *loads + *stores > 0;
+}
+
+void core_describe(const Core *core, GString *out)
+{
+    if (core->frequency_ghz > 0 && core->divisions_per_ns > 0)
+        g_string_append_printf(
+            out, "A core: %.2f GHz, %.0f instructions a cycle, a division every %.1f cycles\n",
+            core->frequency_ghz, core->issue_width, core->frequency_ghz / core->divisions_per_ns);
 }
 
 char *machine_name_of_path(const char *path)
@@ -64,9 +73,9 @@ Machine *machine_read(Job *job, const char *path, GError **error)
     if (!file)
         return NULL;
     g_autoptr(Machine) machine = g_new(Machine, 1);
-    *machine = (Machine){
-        machine_name_of_path(path), g_strdup(path), {0}, g_array_new(FALSE, FALSE, sizeof(RoofRow)),
-        g_string_chunk_new(256),    .users = 1};
+    *machine = (Machine){machine_name_of_path(path), g_strdup(path),
+                         .rows = g_array_new(FALSE, FALSE, sizeof(RoofRow)),
+                         .texts = g_string_chunk_new(256), .users = 1};
     bool is_json = g_str_has_suffix(path, ".jsonl") ||
                    strspn(file->next + strspn(file->next, " \t\r\n"), "{[") > 0;
     if (is_json ? !machine_parse_jsonl(job, machine, file, error)
@@ -180,6 +189,24 @@ static Machine *read_once(Job *job, const char *path, GError **error)
     return machine;
 }
 
+static char *only_file_for_cpu(Job *job, const char *cpu)
+{
+    g_autoptr(GPtrArray) paths = machines_list();
+    const char *found = NULL;
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autoptr(Machine) machine = read_once(job, paths->pdata[i], NULL);
+        if (!machine || g_strcmp0(machine->cpu, cpu) != 0)
+            continue;
+        if (found) {
+            job_note(job, "%s and %s are both of this trace's CPU; choose with --roofs", found,
+                     machine->path);
+            return NULL;
+        }
+        found = paths->pdata[i];
+    }
+    return g_strdup(found);
+}
+
 bool machine_find(const Trace *trace, const char *roofs, Machine **machine, GError **error)
 {
     *machine = NULL;
@@ -195,6 +222,8 @@ bool machine_find(const Trace *trace, const char *roofs, Machine **machine, GErr
                                      : g_build_filename(folder, original, NULL);
         path = only_file_beside(whole);
     }
+    if (!named && !path && cpu_name_of_trace(trace))
+        path = only_file_for_cpu(trace->job, cpu_name_of_trace(trace));
     if (path)
         *machine = read_once(trace->job, path, error);
     return *machine || (!named && !path);

@@ -33,17 +33,35 @@ typedef struct {
     uint64_t line;
 } RoofRow;
 
+/* What one core can do beside moving data and multiplying. Each is 0 if it was not measured. */
+typedef struct {
+    double frequency_ghz;
+    double issue_width;      /* instructions a cycle */
+    double divisions_per_ns; /* independent instructions, of double precision */
+} Core;
+
 typedef struct {
     char *name, *path;
+    Core core;
     double cache_kib[LEVEL_DRAM]; /* 0 if unknown */
     GArray *rows;                 /* of RoofRow; at least one */
     GStringChunk *texts;
-    int users; /* private */
+    const char *cpu; /* as run/cpu.h names it; NULL if unknown */
+    int users;       /* private */
 } Machine;
+
+/* In the CSV's first line, each of these is followed by its value. */
+#define ROOFS_KEY_CPU "CPU:"
+#define ROOFS_KEY_FREQUENCY "GHz:"
+#define ROOFS_KEY_ISSUE_WIDTH "Issue Width:"
+#define ROOFS_KEY_DIVISIONS "Divisions/ns:"
 
 MUST_CHECK Machine *machine_read(Job *job, const char *path, GError **error);
 void machine_close(Machine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_close)
+
+/* Appends a line for people, if the core was measured. */
+void core_describe(const Core *core, GString *out);
 
 /* The machine that a roofs file is named for, as a new string. */
 char *machine_name_of_path(const char *path);
@@ -53,8 +71,8 @@ GPtrArray *machines_list(void);
 MUST_CHECK char *machine_resolve(const char *roofs, GError **error);
 /*
  * The roofs for a trace: from `roofs` if not NULL, else PRVROOF_ROOFS, else the only roofs file
- * beside the trace or its original. Succeeds with NULL if there are none. A job reads each file
- * once, so it may be a pipe.
+ * beside the trace or its original, else the only known machine with the trace's CPU. Succeeds with
+ * NULL if there are none. A job reads each file once, so it may be a pipe.
  */
 MUST_CHECK bool machine_find(const Trace *trace, const char *roofs, Machine **machine,
                              GError **error);

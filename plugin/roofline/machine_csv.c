@@ -103,18 +103,33 @@ static bool check_headings(Reader *reader, GError **error)
     return true;
 }
 
-static void read_cache_sizes(Reader *reader)
+/* The line that starts with "Name:" has keys, each followed by its value. */
+static void read_description(Reader *reader)
 {
-    for (size_t i = 0; i + 1 < reader->count; i++)
-        for (Level level = LEVEL_L1; level < LEVEL_DRAM; level++) {
-            g_autofree char *label = g_strconcat(level_name(level), " Size:", NULL);
-            double kib;
-            if (g_ascii_strcasecmp(reader->cells[i], label) == 0 &&
-                csv_number(reader->cells[i + 1], &kib)) {
-                reader->machine->cache_kib[level] = kib;
-                csv_marks_note(&reader->marks, reader->cells[i + 1], reader->file->line);
+    Machine *machine = reader->machine;
+    const struct {
+        const char *key;
+        double *value;
+    } numbers[] = {
+        {"L1 Size:", &machine->cache_kib[LEVEL_L1]},
+        {"L2 Size:", &machine->cache_kib[LEVEL_L2]},
+        {"L3 Size:", &machine->cache_kib[LEVEL_L3]},
+        {ROOFS_KEY_FREQUENCY, &machine->core.frequency_ghz},
+        {ROOFS_KEY_ISSUE_WIDTH, &machine->core.issue_width},
+        {ROOFS_KEY_DIVISIONS, &machine->core.divisions_per_ns},
+    };
+    for (size_t i = 1; i < reader->count; i++) {
+        const char *key = reader->cells[i - 1];
+        if (g_ascii_strcasecmp(key, ROOFS_KEY_CPU) == 0 && *reader->cells[i])
+            machine->cpu = keep_text(reader, i);
+        double value;
+        for (size_t j = 0; j < G_N_ELEMENTS(numbers); j++)
+            if (g_ascii_strcasecmp(key, numbers[j].key) == 0 &&
+                csv_number(reader->cells[i], &value) && value >= 0) {
+                *numbers[j].value = value;
+                csv_marks_note(&reader->marks, reader->cells[i], reader->file->line);
             }
-        }
+    }
 }
 
 static bool read_line(Reader *reader, char *line, GError **error)
@@ -129,7 +144,7 @@ static bool read_line(Reader *reader, char *line, GError **error)
         return check_headings(reader, error);
     /* Files joined with cat have these lines further down too. */
     if (g_ascii_strcasecmp(reader->cells[0], "Name:") == 0)
-        read_cache_sizes(reader);
+        read_description(reader);
     else if (reader->heading_count)
         return read_row(reader, error);
     return true;

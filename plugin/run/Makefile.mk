@@ -5,6 +5,7 @@ libengine_la_SOURCES += \
 	plugin/run/counters.c plugin/run/counters.h \
 	plugin/run/counts.c \
 	plugin/run/event_walk.h \
+	plugin/run/cpu.c plugin/run/cpu.h \
 	plugin/run/extrae.h \
 	plugin/run/family.c plugin/run/family.h \
 	plugin/run/family_xml.c \

@@ -13,11 +13,35 @@ measure() {
     local file=$HOME/.local/share/prvroof/carm_results/box_roofline.csv
     cp "$file" first.csv
     measure --name box --precision sp,dp
-    [ "$(head -1 "$file")" = "Name:,box,L1 Size:,32,L2 Size:,256,L3 Size:,4096,,L1,L1,L2,L2,L3,L3,DRAM,DRAM,FP,FP,FP FMA,FP_FMA" ]
-    head -3 "$file" | cmp - first.csv
+    [ "$(head -1 "$file" | cut -d, -f-21)" = "Name:,box,L1 Size:,32,L2 Size:,256,L3 Size:,4096,,L1,L1,L2,L2,L3,L3,DRAM,DRAM,FP,FP,FP FMA,FP_FMA" ]
+    [[ $(head -1 "$file" | cut -d, -f22-) =~ ^CPU:,[^:]*,GHz:,[0-9.]+,Issue\ Width:,[0-9]+,Divisions/ns:,[0-9.]+$ ]]
+    sed -n 2,3p "$file" | cmp - <(tail -n +2 first.csv)
     [ "$(tail -n +3 "$file" | cut -d, -f2-6 | xargs)" = "scalar,dp,1,2,1 scalar,dp,1,2,1 scalar,sp,1,2,1" ]
     awk -F, 'NR > 2 { if (NF != 21) exit 1; for (i = 10; i <= NF; i++) if ($i <= 0) exit 1 }' "$file"
     run -0 prvroof roofs show box
+    [[ ${lines[1]} == "A core: "* ]]
+}
+
+@test "a trace that names its CPU takes the only roofs of that CPU" {
+    local folder=$HOME/.local/share/prvroof/carm_results
+    mkdir -p "$folder"
+    add_machine() {
+        sed "1s/\$/,CPU:,$2,GHz:,2.5,Issue Width:,6,Divisions\/ns:,0.5/" \
+            "$DATA/roofline/toy_roofline.csv" >"$folder/$1_roofline.csv"
+    }
+    roofs() { prvroof report paper.prv --format json | jq -r .roofs.machine; }
+    cp "$DATA"/roofline/paper.* .
+    add_machine old 'Chip (family 1 model 1)'
+    [ "$(roofs)" = null ]
+    printf '\nEVENT_TYPE\n0 96100900 CPU\nVALUES\n1 Chip (family 1 model 2)\n' >>paper.pcf
+    [ "$(roofs)" = null ]
+    add_machine new 'Chip (family 1 model 2)'
+    [ "$(roofs)" = new ]
+    run -0 prvroof roofs show new
+    [ "${lines[1]}" = "A core: 2.50 GHz, 6 instructions a cycle, a division every 5.0 cycles" ]
+    add_machine twin 'Chip (family 1 model 2)'
+    run -0 roofs
+    [[ $output == *"choose with --roofs"*null ]]
 }
 
 @test "a machine without L3 gets 0 for it" {
@@ -39,6 +63,9 @@ measure() {
     cat m.csv sheet.csv >before
     run -1 measure -o m.csv --caches 48K,2M
     [[ $output == *"m.csv:1: "*"other cache sizes"* ]]
+    sed '1s/,CPU:,/&Another /' m.csv >other.csv
+    run -1 measure -o other.csv
+    [[ $output == *"another CPU"* ]]
     run -1 measure -o sheet.csv
     [[ $output == *"with commas"* ]]
     cat m.csv sheet.csv | cmp - before

@@ -1,6 +1,7 @@
 #include "measure/host.h"
 
 #include "fixture.h"
+#include "run/cpu.h"
 
 /* 2 packages of 4 cores of 2 CPUs each; CPUs 2n and 2n + 1 share a core. */
 static Host *open_synthetic(void)
@@ -34,4 +35,14 @@ Test(host, a_level_gets_data_that_it_holds_and_the_levels_before_do_not)
         cr_assert_leq(seats[5].set_bytes[level] >> 10, share_kib[level] / 2);
     }
     cr_assert_eq(seats[5].set_bytes[CACHE_LEVELS] >> 10, (size_t)8 * (16 + 512 + 4096));
+}
+
+Test(host, a_cpu_is_named_with_the_numbers_of_its_generation)
+{
+    g_autofree char *x86 = cpu_name_from_info("cpu family\t: 26\nmodel\t\t: 2\n"
+                                              "model name\t: AMD EPYC \n\nmodel\t\t: 3\n");
+    g_autofree char *arm = cpu_name_from_info("CPU implementer\t: 0x41\nCPU part\t: 0xd4f\n");
+    cr_assert_str_eq(x86, "AMD EPYC (family 26 model 2)");
+    cr_assert_str_eq(arm, "Arm (implementer 0x41 part 0xd4f)");
+    cr_assert_null(cpu_name_from_info("cpu\t: POWER9\nmodel\t: 8335\n"));
 }

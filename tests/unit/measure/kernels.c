@@ -67,3 +67,14 @@ Test(kernels, arithmetic_works_on_every_lane_in_its_precision)
                      form->peak_flops_per_element == 2 ? 40 * 9 : 40 * 3);
     }
 }
+
+Test(kernels, the_division_kernel_divides_numbers_that_are_not_round)
+{
+    Form forms[KERNEL_FORMS_MAX];
+    if (kernel_list_forms(forms) == 0)
+        cr_skip_test("no kernels for this architecture");
+    double operand[2] = {0};
+    kernel_issue(operand, 4);
+    kernel_divide(operand, 2);
+    cr_assert_eq(operand[1], G_PI / G_E);
+}
