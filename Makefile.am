@@ -34,6 +34,7 @@ check_PROGRAMS =
 check_LTLIBRARIES =
 pkglib_LTLIBRARIES =
 unit_tests =
+unit_libs =
 cli_tests =
 BUILT_SOURCES =
 CLEANFILES =

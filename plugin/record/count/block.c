@@ -1,0 +1,107 @@
+#include "record/count/block.h"
+
+#include "record/count/chain.h"
+#include "record/count/weigh.h"
+
+enum {
+    /* A long block ends at a round address, so that blocks that overlap mostly end alike. */
+    LONG_BLOCK = BLOCK_INSTRUCTIONS_MAX / 2,
+    ROUND_BYTES = BLOCK_INSTRUCTIONS_MAX / 2,
+};
+
+static size_t bucket_of(uintptr_t address)
+{
+    return (address ^ address >> 14) % BLOCK_BUCKETS;
+}
+
+Block *block_find(const Copier *copier, uintptr_t address)
+{
+    Block *block = copier->buckets[bucket_of(address)];
+    while (block && block->address != address)
+        block = block->next_in_bucket;
+    return block && !LOAD(block->range->is_gone) ? block : NULL;
+}
+
+/* Decodes from `address`, and returns how many instructions make the block. */
+static int find_extent(Instruction *body, uintptr_t address, uintptr_t end)
+{
+    for (int count = 0;; address = body[count++].next) {
+        const Instruction *last = &body[count];
+        instruction_decode(&body[count], address, end);
+        if (last->flow == FLOW_NATIVE || (last->flow == FLOW_REPEAT && count > 0))
+            return count;
+        /* What leads into a loop stays out of the loop's block. */
+        for (int i = 1; i <= count && last->flow == FLOW_BRANCH; i++)
+            if (body[i].address == last->target)
+                return i;
+        if (last->flow != FLOW_PLAIN ||
+            (count >= LONG_BLOCK && address / ROUND_BYTES != last->next / ROUND_BYTES))
+            return count + 1;
+    }
+}
+
+static uint8_t exits_of(const Instruction *last)
+{
+    switch (last->flow) {
+    case FLOW_BRANCH:
+        return COUNT_EXIT_NEXT | COUNT_EXIT_TARGET;
+    case FLOW_JUMP:
+        return last->target ? COUNT_EXIT_TARGET : 0;
+    case FLOW_RETURN:
+        return 0;
+    default:
+        return COUNT_EXIT_NEXT;
+    }
+}
+
+static void describe(Block *block, Instruction *body)
+{
+    int count = find_extent(body, block->address, block->range->mapping.end);
+    if (count == 0)
+        return;
+    const Instruction *last = &body[count - 1];
+    block->instruction_count = (uint16_t)count;
+    block->bytes = (uint16_t)(last->next - block->address);
+    block->target = last->target;
+    block->exits = exits_of(last);
+    block->repeats = last->flow == FLOW_REPEAT;
+    for (int i = 0; i < count; i++)
+        weigh_instruction(block->weights, &body[i], &count_process.timings);
+    if (block_loops(block))
+        block->weights[COUNT_CHAIN_NS] =
+            weight_of_ps(chain_ps(body, count, &count_process.timings));
+}
+
+Block *block_get(Copier *copier, Range *range, uintptr_t address)
+{
+    Block *block = block_find(copier, address);
+    if (block || !(block = copier_allocate(copier, sizeof *block)))
+        return block;
+    block->address = address;
+    block->range = range;
+    if (!mapping_holds(&count_process.module, address)) {
+        describe(block, copier->body);
+        copier->decoded = block;
+    }
+    block->next_in_bucket = copier->buckets[bucket_of(address)];
+    copier->buckets[bucket_of(address)] = block;
+    block->older = copier->newest;
+    block->number = block->older ? block->older->number + 1 : 0;
+    STORE(copier->newest, block);
+    return block;
+}
+
+void block_decode(Copier *copier, const Block *block)
+{
+    uintptr_t address = block->address;
+    for (int i = 0; i < block->instruction_count && copier->decoded != block; i++) {
+        instruction_decode(&copier->body[i], address, block->range->mapping.end);
+        address = copier->body[i].next;
+    }
+    copier->decoded = block;
+}
+
+bool block_is_counted(const Block *block)
+{
+    return !mapping_holds(&count_process.recorder, block->address);
+}

@@ -1,0 +1,151 @@
+#include "record/count/copier.h"
+
+#include "record/count/system.h"
+
+#include <errno.h>
+
+enum {
+    STACK_BYTES = 64 << 10,
+    SPARE_BYTES = 256 << 10,
+    COPIER_BYTES_MAX = 256 << 20,
+    TABLE_BYTES = TABLE_ENTRIES * sizeof(uintptr_t),
+};
+
+__thread Slots count_slots;
+CountProcess count_process;
+bool count_is_stopped;
+
+bool copier_may_grow(Copier *copier, size_t bytes)
+{
+    return copier->allocated_bytes < COPIER_BYTES_MAX && (copier->allocated_bytes += bytes);
+}
+
+void *copier_allocate(Copier *copier, size_t bytes)
+{
+    bytes = (bytes + 15) & ~(size_t)15;
+    if ((size_t)(copier->spare_end - copier->spare) < bytes) {
+        uint8_t *more = copier_may_grow(copier, SPARE_BYTES) ? system_allocate(SPARE_BYTES) : NULL;
+        if (!more)
+            return NULL;
+        copier->spare = more;
+        copier->spare_end = more + SPARE_BYTES;
+    }
+    return (copier->spare += bytes) - bytes;
+}
+
+static void clear_table(uintptr_t *table)
+{
+    for (int i = 0; table && i < TABLE_ENTRIES; i++)
+        __atomic_store_n(&table[i], (uintptr_t)count_miss, __ATOMIC_RELAXED);
+}
+
+/* It is aligned to its size, so that writing 16 bits of a register indexes it. */
+static uintptr_t *new_table(void)
+{
+    uintptr_t memory = (uintptr_t)system_allocate(2 * TABLE_BYTES);
+    uintptr_t *table = (uintptr_t *)((memory + TABLE_BYTES - 1) & ~(uintptr_t)(TABLE_BYTES - 1));
+    clear_table(table);
+    return table;
+}
+
+bool copier_switch(Copier *copier, CopyKind kind)
+{
+    if (!copier->tables[kind])
+        STORE(copier->tables[kind], new_table());
+    if (!copier->tables[kind])
+        return false;
+    copier->kind = kind;
+    copier->switches++;
+    count_slots.table = (uintptr_t)copier->tables[kind] / sizeof(uintptr_t);
+    return true;
+}
+
+void copier_publish(Copier *copier, const Block *block)
+{
+    uintptr_t *table = copier->tables[copier->kind], *head = &table[block->address % TABLE_ENTRIES];
+    const Copy *copy = &block->copies[copier->kind];
+    *copy->next_entry = LOAD(*head);
+    __atomic_store_n(head, (uintptr_t)copy->entry, __ATOMIC_SEQ_CST);
+    if (copier->forgotten_seen != LOAD(copier->forgotten)) {
+        copier->forgotten_seen = LOAD(copier->forgotten);
+        clear_table(table); /* another thread may have been clearing it meanwhile */
+    }
+}
+
+static Copier *new_copier(void)
+{
+    uint8_t *memory = system_allocate(STACK_BYTES + SAVED_STATE_BYTES + sizeof(Copier));
+    if (!memory)
+        return NULL;
+    Copier *copier = (Copier *)(memory + STACK_BYTES + SAVED_STATE_BYTES);
+    copier->stack = (uintptr_t)memory + STACK_BYTES;
+    copier->is_taken = true;
+    copier->next = LOAD(count_process.copiers);
+    while (!__atomic_compare_exchange_n(&count_process.copiers, &copier->next, copier, true,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        ;
+    return copier;
+}
+
+bool copier_take(void)
+{
+    Copier *copier = LOAD(count_process.copiers);
+    while (copier && __atomic_exchange_n(&copier->is_taken, true, __ATOMIC_ACQUIRE))
+        copier = copier->next;
+    copier = copier ? copier : new_copier();
+    if (!copier || !copier_switch(copier, COPY_PLAIN))
+        return false;
+    count_slots.stack = copier->stack;
+    STORE(count_slots.copier, copier);
+    return true;
+}
+
+void copier_give_back(void)
+{
+    Copier *copier = count_slots.copier;
+    STORE(count_slots.copier, NULL);
+    STORE(copier->is_taken, false);
+}
+
+Range *copier_find_range(Copier *copier, uintptr_t address)
+{
+    for (Range *range = copier->ranges; range; range = range->next)
+        if (mapping_holds(&range->mapping, address) && !LOAD(range->is_gone))
+            return range;
+    Mapping mapping;
+    Range *range = maps_find(address, &mapping) ? copier_allocate(copier, sizeof *range) : NULL;
+    if (range) {
+        *range = (Range){copier->ranges, mapping};
+        STORE(copier->ranges, range);
+    }
+    return range;
+}
+
+/* Only look-ups lead from one range to another, so without them a range's copies are out of reach.
+ */
+static void forget_range(Copier *copier, Range *range)
+{
+    STORE(range->is_gone, true);
+    if (range->mapping.kind != MAPPING_FIXED_CODE)
+        return;
+    __atomic_add_fetch(&copier->forgotten, 1, __ATOMIC_SEQ_CST);
+    for (int kind = 0; kind < COPY_KINDS; kind++)
+        clear_table(LOAD(copier->tables[kind]));
+}
+
+void copiers_forget(uintptr_t begin, uintptr_t end)
+{
+    for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
+        for (Range *range = LOAD(copier->ranges); range; range = range->next)
+            if (begin < range->mapping.end && end > range->mapping.begin && !LOAD(range->is_gone))
+                forget_range(copier, range);
+}
+
+void copiers_forget_unmapped(void)
+{
+    for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
+        for (Range *range = LOAD(copier->ranges); range; range = range->next)
+            if (!LOAD(range->is_gone) &&
+                system_call(SYS_msync, (long)range->mapping.begin, 1, MS_ASYNC, 0) == -ENOMEM)
+                forget_range(copier, range);
+}

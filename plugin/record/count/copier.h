@@ -1,0 +1,145 @@
+/*
+ * Each thread has a copier, with copies and counters of its own, so copying takes no lock and
+ * threads share no cache line. Nothing is ever freed: a thread that ends leaves its copier to the
+ * next, and past a limit new code runs natively.
+ */
+#pragma once
+
+#include "record/count/cache.h"
+#include "record/count/counts.h"
+#include "record/count/decode.h"
+#include "record/count/maps.h"
+#include "record/count/slots.h"
+#include "record/count/timings.h"
+
+enum {
+    BLOCK_INSTRUCTIONS_MAX = 512,
+    BLOCK_BUCKETS = 1 << 14,
+    TABLE_ENTRIES = 1 << 16, /* one for each value of an address's low 16 bits */
+};
+
+/* A block has a plain copy, and may have one that also writes out its addresses. */
+typedef enum {
+    COPY_PLAIN,
+    COPY_TRACING,
+    COPY_KINDS,
+} CopyKind;
+
+typedef struct Range {
+    struct Range *next;
+    Mapping mapping;
+    bool is_gone; /* unmapped or changed; any thread may set this */
+} Range;
+
+typedef struct {
+    uint8_t *code;
+    uint8_t *entry;        /* for look-ups: it checks the address first */
+    uintptr_t *next_entry; /* where it goes if the address is another */
+    uint64_t *counter;     /* of passes; NULL if the block is not counted */
+    uint8_t *dirty;        /* set after the counter grows */
+} Copy;
+
+/* One memory operand of a tracing copy. */
+typedef struct {
+    uint8_t bytes, lanes, index_bytes, scale; /* the last three are for gathers and scatters */
+    bool writes, bypasses_caches;
+} Access;
+
+typedef struct {
+    uint64_t passes, lines[COUNT_TRAFFIC_KINDS];
+} Traffic;
+
+/* Instructions that always run together. Blocks may overlap, and then they end alike. */
+typedef struct Block {
+    uint32_t weights[COUNT_KINDS];
+    uint32_t number;
+    struct Block *next_in_bucket, *older;
+    Range *range;
+    uintptr_t address, target;
+    uint16_t bytes, instruction_count, access_count;
+    uint8_t exits;         /* CountExits */
+    bool repeats;          /* it is one FLOW_REPEAT */
+    unsigned described_to; /* the last `owner` that has reported it */
+    Copy copies[COPY_KINDS];
+    Access *accesses;
+    Traffic seen, recent, modelled; /* in this window, in the last few, and in all */
+    uint64_t reported_passes, reported_window_passes, reported_modelled_passes;
+    struct Block *next_seen;
+} Block;
+
+typedef struct Chunk Chunk;
+
+typedef struct {
+    uint64_t *buffer, *buffer_end;
+    Caches caches;
+    Block *seen;             /* the first of those that have run in it */
+    int64_t warm_ns, end_ns; /* times of day */
+    int64_t begin_cpu_ns;
+    int64_t cpu_ns; /* spent in windows since the last tick */
+} Window;
+
+struct Copier {
+    Copier *next;
+    bool is_taken, is_reporting;
+    unsigned owner; /* counts the threads that have had it */
+    int tid;
+    CopyKind kind;
+    unsigned switches;                  /* grows whenever a place in a copy may have become stale */
+    unsigned forgotten, forgotten_seen; /* grows when a range goes */
+    uint64_t skipped_passes; /* of the next block entered: another block has counted them */
+    int64_t tick_ns, tick_cpu_ns;
+    uint64_t totals[COUNT_KINDS]; /* weighted, and not yet read */
+    uintptr_t *tables[COPY_KINDS];
+    uintptr_t stack;
+    Range *ranges;
+    Chunk *chunks;
+    Block *newest;
+    uint8_t *spare, *spare_end;
+    size_t allocated_bytes;
+    Window window;
+    Block *buckets[BLOCK_BUCKETS];
+    const Block *decoded;
+    Instruction body[BLOCK_INSTRUCTIONS_MAX]; /* of that block */
+};
+
+typedef struct {
+    Copier *copiers;
+    Timings timings;
+    Mapping module, recorder; /* the first is never copied, and the second never counted */
+    int64_t begin_ns;         /* the time of day */
+} CountProcess;
+
+extern CountProcess count_process;
+/* Once set, every thread goes native for good. */
+extern bool count_is_stopped;
+
+/* Gives the calling thread a copier. False if there is no memory. */
+bool copier_take(void);
+void copier_give_back(void);
+
+/* Zeroed and never freed. NULL once the copier has had its share of memory. */
+void *copier_allocate(Copier *copier, size_t bytes);
+bool copier_may_grow(Copier *copier, size_t bytes);
+
+/* Makes look-ups, and so the thread, go on in copies of this kind. False if there is no memory. */
+bool copier_switch(Copier *copier, CopyKind kind);
+/* Lets look-ups find the entry of the block's copy. */
+void copier_publish(Copier *copier, const Block *block);
+
+/* The mapping that holds the address; NULL if there is none. */
+Range *copier_find_range(Copier *copier, uintptr_t address);
+/* Makes all threads forget their copies of code that overlaps these addresses. */
+void copiers_forget(uintptr_t begin, uintptr_t end);
+void copiers_forget_unmapped(void);
+
+static inline bool mapping_holds(const Mapping *mapping, uintptr_t address)
+{
+    return address - mapping->begin < mapping->end - mapping->begin;
+}
+
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+
+/* Labels in switch.S. */
+void count_enter(void);
+extern const uint8_t count_target_in_rax[], count_miss[], count_all_in_slots[], count_switch_end[];

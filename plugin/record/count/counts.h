@@ -1,0 +1,38 @@
+/* What counting in software counts. Recordings store these in this order, so add only at the end.
+ */
+#pragma once
+
+typedef enum {
+    COUNT_INSTRUCTIONS,
+    COUNT_FLOPS_DOUBLE,                          /* four widths: scalar, 128, 256 and 512 bits */
+    COUNT_FLOPS_SINGLE = COUNT_FLOPS_DOUBLE + 4, /* likewise */
+    COUNT_LOADS = COUNT_FLOPS_SINGLE + 4,
+    COUNT_STORES,
+    COUNT_BYTES,
+    COUNT_DIVIDER_NS, /* how long divisions and square roots keep the divider busy */
+    COUNT_CHAIN_NS,   /* how long the latencies take that each trip of a loop hands to the next */
+    COUNT_MODELLED_BYTES,                 /* those of the bytes that the next six cover */
+    COUNT_MISSES,                         /* from the cache model, in lines: of L1, L2 and L3 */
+    COUNT_WRITE_BACKS = COUNT_MISSES + 3, /* likewise */
+    COUNT_KINDS = COUNT_WRITE_BACKS + 3,
+} CountKind;
+
+enum {
+    COUNT_CACHE_LEVELS = 3,
+    COUNT_TRAFFIC_KINDS = COUNT_KINDS - COUNT_MISSES,
+    /* A weight is what one pass through a block counts. It is fixed-point, and this is its 1. */
+    COUNT_WEIGHT_ONE = 256,
+};
+
+/* Where a block's last instruction leads. A call comes back, so it leads to what follows it. */
+typedef enum {
+    COUNT_EXIT_NEXT = 1,
+    COUNT_EXIT_TARGET = 2, /* a conditional branch has both */
+} CountExits;
+
+/* Where a tick found a thread. */
+typedef enum {
+    COUNT_IN_COPY,
+    COUNT_IN_NATIVE_CODE,
+    COUNT_IN_OVERHEAD, /* in the copier, or in a window of the cache model */
+} CountWhere;

@@ -1,0 +1,142 @@
+#include "record/count/module.h"
+
+#include "record/count/dispatch.h"
+#include "record/count/place.h"
+#include "record/count/system.h"
+#include "record/count/window.h"
+
+#include <cpuid.h>
+
+static bool has_xsave(void)
+{
+    unsigned eax, ebx, ecx, edx;
+    return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && ecx & bit_OSXSAVE;
+}
+
+static bool has_shadow_stack(void)
+{
+    uint64_t pointer = 0;
+    __asm__ volatile(".byte 0xf3, 0x48, 0x0f, 0x1e, 0xc8" : "+a"(pointer)); /* rdssp, or a nop */
+    return pointer;
+}
+
+static const char *start(uintptr_t recorder)
+{
+    if (!has_xsave())
+        return "the CPU has no XSAVE";
+    if (has_shadow_stack())
+        return "the process has a shadow stack";
+    if (!maps_find((uintptr_t)start, &count_process.module))
+        return "/proc is not mounted";
+    if (!dispatch_start())
+        return "the system forbids executable memory";
+    maps_find(recorder, &count_process.recorder);
+    timings_measure(&count_process.timings);
+    windows_start();
+    count_process.begin_ns = system_clock_ns(CLOCK_REALTIME);
+    return NULL;
+}
+
+static void read_counts(int64_t *counts)
+{
+    Copier *copier = count_slots.copier;
+    chunks_add_passes(copier);
+    for (int kind = 0; kind < COUNT_KINDS; kind++) {
+        /* A total is below 0 between skipping a pass and making it. */
+        int64_t total = (int64_t)copier->totals[kind];
+        counts[kind] = total > 0 ? total / COUNT_WEIGHT_ONE : 0;
+        copier->totals[kind] -= counts[kind] * COUNT_WEIGHT_ONE;
+    }
+}
+
+static uint64_t passes_of(const Copy *copy)
+{
+    const uint64_t *counter = LOAD(copy->counter);
+    return counter ? LOAD(*counter) : 0;
+}
+
+static void report_block(const Copier *copier, Block *block, CountReport *report, void *data)
+{
+    uint64_t in_windows = passes_of(&block->copies[COPY_TRACING]);
+    uint64_t passes = in_windows + passes_of(&block->copies[COPY_PLAIN]) - block->reported_passes;
+    if ((int64_t)passes <= 0)
+        return;
+    uint64_t window_passes = in_windows - block->reported_window_passes;
+    window_passes = window_passes < passes ? window_passes : passes;
+    block->reported_passes += passes;
+    block->reported_window_passes = in_windows;
+    if (!report)
+        return;
+    bool is_new = block->described_to != copier->owner;
+    bool has_grown = is_new || block->modelled.passes != block->reported_modelled_passes;
+    block->described_to = copier->owner;
+    block->reported_modelled_passes = block->modelled.passes;
+    report(&(CountedBlock){copier->tid, block->number, is_new, block->address, block->target,
+                           block->bytes, block->exits, block->weights, passes, window_passes,
+                           has_grown && block->modelled.passes ? block->modelled.lines : NULL,
+                           block->modelled.passes},
+           data);
+}
+
+static void report_blocks(bool all_threads, CountReport *report, void *data)
+{
+    for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next) {
+        if (!LOAD(copier->tid) || (!all_threads && copier != count_slots.copier) ||
+            __atomic_exchange_n(&copier->is_reporting, true, __ATOMIC_ACQUIRE))
+            continue;
+        for (Block *block = LOAD(copier->newest); block; block = block->older)
+            report_block(copier, block, report, data);
+        STORE(copier->is_reporting, false);
+    }
+}
+
+/* The other threads of a fork's parent may have been anywhere, so their copiers stay taken. */
+static void forget_parent(Copier *own)
+{
+    for (Copier *copier = count_process.copiers; copier; copier = copier->next) {
+        copier->tick_ns = 0;
+        if (copier != own)
+            copier->tid = 0;
+    }
+    own->is_reporting = false;
+    window_end(own);
+    report_blocks(false, NULL, NULL);
+}
+
+static bool start_thread(void)
+{
+    if (count_slots.copier)
+        forget_parent(count_slots.copier);
+    else if (!copier_take())
+        return false;
+    Copier *copier = count_slots.copier;
+    read_counts((int64_t[COUNT_KINDS]){0});
+    copier->owner++;
+    copier->tick_cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    copier->window.cpu_ns = 0;
+    STORE(copier->tid, (int)system_call(SYS_gettid, 0, 0, 0, 0));
+    return true;
+}
+
+static void end_thread(void)
+{
+    Copier *copier = count_slots.copier;
+    window_end(copier);
+    report_blocks(false, NULL, NULL);
+    STORE(copier->tid, 0);
+    copier_give_back();
+}
+
+__attribute__((visibility("default"))) extern const CountModule prvroof_count_module;
+const CountModule prvroof_count_module = {
+    .start = start,
+    .start_thread = start_thread,
+    .end_thread = end_thread,
+    .enter = count_enter,
+    .leave = place_leave,
+    .resume = place_resume,
+    .tick = place_tick,
+    .read = read_counts,
+    .report = report_blocks,
+    .forget_unmapped = copiers_forget_unmapped,
+};

@@ -1,0 +1,66 @@
+/*
+ * Counting in software, behind a few calls, in a module that is loaded only when it is wanted.
+ * A counted thread runs a copy of its own machine code, with a counter in each basic block.
+ * The module's own code is never copied: a thread that calls it is native until `enter` or a tick.
+ */
+#pragma once
+
+#include "record/count/counts.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+#define COUNT_MODULE_FILE "libprvroof-record-count.so"
+#define COUNT_MODULE_SYMBOL "prvroof_count_module"
+
+/* Where a signal found a thread. Only the module looks inside. */
+typedef struct {
+    uint64_t words[56];
+} CountPlace;
+
+typedef struct {
+    CountWhere where;
+    int64_t ns; /* the CPU time that the tick stands for */
+    int64_t
+        window_ns; /* spent in windows of the cache model since the last, and not part of `ns` */
+} CountTick;
+
+typedef struct {
+    int tid;
+    uint32_t number; /* among the thread's blocks */
+    bool is_new;     /* it has not been reported for this thread before */
+    uintptr_t address, target;
+    unsigned bytes, exits;
+    const uint32_t *weights;
+    uint64_t passes, window_passes; /* since the last report; the first includes the second */
+    /* All that the cache model has seen of the block so far. NULL if that has not grown. */
+    const uint64_t *modelled_lines;
+    uint64_t modelled_passes;
+} CountedBlock;
+
+typedef void CountReport(const CountedBlock *block, void *data);
+
+typedef struct {
+    /* Returns why the process cannot be counted, or NULL. `recorder` is in code not to count. */
+    const char *(*start)(uintptr_t recorder);
+    /* Also in the child of a fork. */
+    bool (*start_thread)(void);
+    void (*end_thread)(void);
+    /* Returns into the copy. Not for a signal handler. */
+    void (*enter)(void);
+
+    /* A handler calls these first and last. Between them the context is the program's own. */
+    void (*leave)(ucontext_t *context, CountPlace *place);
+    void (*resume)(ucontext_t *context, const CountPlace *place);
+    /* Between those two, in the timer's handler. It makes `resume` enter the copy. */
+    CountTick (*tick)(CountPlace *place);
+
+    /* The thread's COUNT_KINDS counts since the last reading. Nothing may interrupt it. */
+    void (*read)(int64_t *counts);
+    /* Gives each block that has run since the last report: the caller's, or those of all threads.
+     */
+    void (*report)(bool all_threads, CountReport *report, void *data);
+    /* After a library may have been unloaded. */
+    void (*forget_unmapped)(void);
+} CountModule;

@@ -1,0 +1,179 @@
+#include "record/count/place.h"
+
+#include "record/count/dispatch.h"
+#include "record/count/emit.h"
+#include "record/count/system.h"
+#include "record/count/window.h"
+
+#include <string.h>
+
+enum {
+    REGISTERS = REG_RIP + 1,      /* the general ones come first */
+    SCRATCH_BYTES = SLOT_IN_COPY, /* the slots that belong to the code that was interrupted */
+};
+
+typedef struct __attribute__((may_alias)) {
+    greg_t in_copy[REGISTERS], original[REGISTERS];
+    uint8_t scratch[SCRATCH_BYTES];
+    const Mark *mark;
+    Copy *copy;
+    unsigned switches;
+    CountWhere where;
+    bool was_in_copy, may_enter, enters;
+} Place;
+
+_Static_assert(sizeof(Place) <= sizeof(CountPlace), "a CountPlace holds a Place");
+
+static const uint8_t in_context[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
+                                     REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                     REG_R12, REG_R13, REG_R14, REG_R15};
+
+static bool is_between(uintptr_t address, const uint8_t *begin, const uint8_t *end)
+{
+    return address >= (uintptr_t)begin && address < (uintptr_t)end;
+}
+
+static void recover_at_mark(greg_t *registers, const Mark *mark, size_t bytes_past)
+{
+    const Block *block = mark->block;
+    if (mark->kind == MARK_IN_RAX)
+        registers[REG_RIP] = registers[REG_RAX];
+    else if (mark->kind == MARK_TARGET)
+        registers[REG_RIP] = (greg_t)block->target;
+    else if (mark->kind == MARK_NEXT)
+        registers[REG_RIP] = (greg_t)(block->address + block->bytes);
+    else
+        registers[REG_RIP] =
+            (greg_t)(block->address + mark->original + (mark->kind == MARK_RUN ? bytes_past : 0));
+    if (mark->first != NO_REGISTER)
+        registers[in_context[mark->first]] = (greg_t)count_slots.first;
+    if (mark->second != NO_REGISTER)
+        registers[in_context[mark->second]] = (greg_t)count_slots.second;
+}
+
+/* False if the registers are not from switch.S or from the code that it ends with. */
+static bool recover_in_switch(greg_t *registers)
+{
+    const Slots *slots = &count_slots;
+    uintptr_t address = (uintptr_t)registers[REG_RIP];
+    if (is_between(address, count_all_in_slots, count_switch_end) ||
+        is_between(address, dispatch_return_area.begin, dispatch_return_area.end)) {
+        registers[REG_RIP] = (greg_t)slots->target;
+        registers[REG_RDX] = (greg_t)slots->rdx;
+        registers[REG_RSI] = (greg_t)slots->rsi;
+        registers[REG_RDI] = (greg_t)slots->rdi;
+        registers[REG_R10] = (greg_t)slots->r10;
+        registers[REG_R11] = (greg_t)slots->r11;
+    } else if (is_between(address, count_target_in_rax, count_all_in_slots)) {
+        registers[REG_RIP] = registers[REG_RAX];
+    } else {
+        return false;
+    }
+    registers[REG_RAX] = (greg_t)slots->first;
+    registers[REG_RCX] = (greg_t)slots->second;
+    return true;
+}
+
+/* While `in_copy` is set, no signal that arrives on top of this one enters the copy. */
+static void set_in_copy(bool in_copy)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    count_slots.in_copy = in_copy;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+void place_leave(ucontext_t *context, CountPlace *opaque)
+{
+    Place *place = (Place *)opaque;
+    Copier *copier = count_slots.copier;
+    greg_t *registers = context->uc_mcontext.gregs;
+    uintptr_t address = (uintptr_t)registers[REG_RIP];
+    *place = (Place){.where = COUNT_IN_NATIVE_CODE};
+    if (!copier)
+        return;
+    memcpy(place->in_copy, registers, sizeof place->in_copy);
+    size_t bytes_past;
+    place->mark = chunks_find_mark(copier, address, &bytes_past);
+    if (place->mark) {
+        recover_at_mark(registers, place->mark, bytes_past);
+    } else if (!recover_in_switch(registers)) {
+        bool is_ours = mapping_holds(&count_process.module, address);
+        place->where = is_ours ? COUNT_IN_OVERHEAD : COUNT_IN_NATIVE_CODE;
+        place->may_enter = !is_ours && !count_slots.in_copy;
+        return;
+    }
+    place->where = place->mark ? COUNT_IN_COPY : COUNT_IN_OVERHEAD;
+    place->copy = place->mark ? &place->mark->block->copies[copier->kind] : NULL;
+    place->was_in_copy = count_slots.in_copy;
+    place->may_enter = true;
+    place->switches = copier->switches;
+    memcpy(place->original, registers, sizeof place->original);
+    memcpy(place->scratch, &count_slots, sizeof place->scratch);
+    count_slots.request = 0;
+    set_in_copy(false);
+}
+
+/* Counts the whole of a pass that was cut short. The block that runs its rest must then not count.
+ */
+static void settle_pass(Copier *copier, const Place *place, bool runs_rest)
+{
+    if (!place->copy || !place->copy->counter)
+        return;
+    const Mark *mark = place->mark;
+    uint64_t pass = mark->block->repeats ? (uint64_t)place->original[REG_RCX] : 1;
+    *place->copy->counter += mark->uncounted * pass;
+    *place->copy->dirty = 1;
+    if (runs_rest && (mark->kind == MARK_RUN || mark->kind == MARK_INSIDE))
+        copier->skipped_passes = pass;
+}
+
+void place_resume(ucontext_t *context, const CountPlace *opaque)
+{
+    const Place *place = (const Place *)opaque;
+    Slots *slots = &count_slots;
+    Copier *copier = slots->copier;
+    greg_t *registers = context->uc_mcontext.gregs;
+    if (!copier || count_is_stopped || !(place->was_in_copy || place->enters))
+        return;
+    set_in_copy(true);
+    bool is_unchanged = memcmp(registers, place->original, sizeof place->original) == 0;
+    if (place->was_in_copy && is_unchanged && place->switches == copier->switches &&
+        memcmp(&slots->cursor, &place->scratch[SLOT_CURSOR], sizeof slots->cursor) == 0) {
+        memcpy(registers, place->in_copy, sizeof place->in_copy);
+        memcpy(slots, place->scratch, sizeof place->scratch);
+        return;
+    }
+    settle_pass(copier, place, is_unchanged);
+    slots->first = (uint64_t)registers[REG_RAX];
+    slots->second = (uint64_t)registers[REG_RCX];
+    slots->request = (uint64_t)REQUEST_ENTRY << REQUEST_KIND_SHIFT;
+    registers[REG_RAX] = registers[REG_RIP];
+    registers[REG_RIP] = (greg_t)count_miss;
+}
+
+CountTick place_tick(CountPlace *opaque)
+{
+    Place *place = (Place *)opaque;
+    Copier *copier = count_slots.copier;
+    if (!copier)
+        return (CountTick){COUNT_IN_NATIVE_CODE};
+    Window *window = &copier->window;
+    int64_t now_ns = system_clock_ns(CLOCK_REALTIME);
+    CountTick tick = {place->where};
+    STORE(copier->tick_ns, now_ns);
+    if (copier->kind == COPY_TRACING && place->where != COUNT_IN_NATIVE_CODE) {
+        tick.where = COUNT_IN_OVERHEAD; /* the time before the window goes to the next tick */
+    } else {
+        if (place->may_enter)
+            window_end(copier);
+        int64_t cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        tick.window_ns = window->cpu_ns;
+        tick.ns = cpu_ns - copier->tick_cpu_ns - window->cpu_ns;
+        copier->tick_cpu_ns = cpu_ns;
+        window->cpu_ns = 0;
+    }
+    place->enters = place->may_enter;
+    if (place->was_in_copy && !count_is_stopped)
+        window_tick(copier, now_ns);
+    return tick;
+}

@@ -1,0 +1,113 @@
+#include "record/count/tracing.h"
+
+static int count_accesses(const Instruction *instruction)
+{
+    int count = 0;
+    for (int i = 0; i < instruction->zydis.operand_count; i++)
+        count += instruction_accesses(instruction, &instruction->operands[i]);
+    return count;
+}
+
+/* Asks the dispatcher to drain the buffer once the cursor has passed its end. */
+static void emit_room_check(Emitter *out, const Copier *copier, const Block *block)
+{
+    uint16_t full = (uint16_t)((uintptr_t)copier->window.buffer_end / TRACING_SPARE_BYTES);
+    emit_borrow(out, RAX, RCX);
+    emit_memory(out, OP_LOAD_WORD, RCX, address_of_slot(SLOT_CURSOR + 2));
+    emit_memory(out, OP_LEA, RCX, address_at(RCX, -full));
+    EMIT(out, 0xe3, 2, 0xeb, 0); /* jrcxz to the request; jmp over it */
+    uint8_t *request = out->area->at;
+    emit_request(out, REQUEST_DRAIN, NULL, block->address);
+    request[-1] = (uint8_t)(out->area->at - request);
+    emit_give_back(out);
+}
+
+bool tracing_begin(Tracing *tracing, Emitter *out, Copier *copier, Block *block)
+{
+    int count = 0;
+    for (int i = 0; i < block->instruction_count; i++)
+        count += count_accesses(&copier->body[i]);
+    block->accesses = count ? copier_allocate(copier, count * sizeof *block->accesses) : NULL;
+    if (!block->accesses)
+        return false;
+    block->access_count = (uint16_t)count;
+    *tracing = (Tracing){out, block, .words = 1};
+    emit_room_check(out, copier, block);
+    return true;
+}
+
+/* The first register gets each address, and the second the cursor. Both stay free for longest. */
+static void borrow_two(Emitter *out, const Instruction *instruction, const Instruction *last)
+{
+    unsigned unused = 0xffff & ~(1U << NO_REGISTER);
+    for (; instruction <= last; instruction++) {
+        unsigned still = unused & ~instruction_registers(instruction);
+        if (__builtin_popcount(still) < 2)
+            break;
+        unused = still;
+    }
+    emit_borrow(out, __builtin_ctz(unused), __builtin_ctz(unused & (unused - 1)));
+    emit_memory(out, OP_LOAD, out->mark.second, address_of_slot(SLOT_CURSOR));
+}
+
+static void write_word(Tracing *tracing, int reg, int word)
+{
+    emit_memory(tracing->out, OP_STORE, reg, address_at(tracing->out->mark.second, 8 * word));
+}
+
+static void add_access(Tracing *tracing, const Instruction *instruction,
+                       const ZydisDecodedOperand *operand)
+{
+    Emitter *out = tracing->out;
+    Access *access = &tracing->block->accesses[tracing->accesses++];
+    *access = (Access){
+        .bytes = operand->size < 512 ? operand->size / 8 : 64,
+        .writes = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
+        .bypasses_caches = instruction_bypasses_caches(instruction),
+    };
+    Address address = address_of_operand(operand);
+    address.is_thread_local = false; /* the offset alone tells such variables apart */
+    if (operand->mem.base == ZYDIS_REGISTER_RIP)
+        emit_constant(out, out->mark.first, instruction->data);
+    else
+        emit_memory(out, OP_LEA, out->mark.first, address);
+    write_word(tracing, out->mark.first, tracing->words++);
+    if (operand->mem.type != ZYDIS_MEMOP_TYPE_VSIB)
+        return;
+    access->lanes = (uint8_t)instruction_lanes(instruction, operand);
+    access->index_bytes = (uint8_t)instruction_index_bytes(instruction);
+    access->scale = operand->mem.scale;
+    emit_store_vector(out, operand->mem.index, out->mark.second, 8 * tracing->words);
+    tracing->words += TRACING_INDEX_WORDS;
+}
+
+/* Until the cursor moves, a pass that a signal cuts short has left nothing. */
+static void finish(Tracing *tracing)
+{
+    Emitter *out = tracing->out;
+    int cursor = out->mark.second;
+    emit_constant(out, out->mark.first, (uintptr_t)tracing->block);
+    write_word(tracing, out->mark.first, 0);
+    emit_memory(out, OP_LEA, cursor, address_at(cursor, 8 * tracing->words));
+    emit_memory(out, OP_STORE, cursor, address_of_slot(SLOT_CURSOR));
+    emit_give_back(out);
+}
+
+void tracing_add(Tracing *tracing, const Instruction *instruction, const Instruction *last)
+{
+    Emitter *out = tracing->out;
+    unsigned borrowed = (1U << out->mark.first | 1U << out->mark.second) & ~(1U << NO_REGISTER);
+    if (instruction_registers(instruction) & borrowed)
+        emit_give_back(out);
+    if (count_accesses(instruction) == 0)
+        return;
+    if (out->mark.first == NO_REGISTER)
+        borrow_two(out, instruction, last);
+    if (tracing->block->repeats)
+        write_word(tracing, RCX, tracing->words++);
+    for (int i = 0; i < instruction->zydis.operand_count; i++)
+        if (instruction_accesses(instruction, &instruction->operands[i]))
+            add_access(tracing, instruction, &instruction->operands[i]);
+    if (tracing->accesses == tracing->block->access_count)
+        finish(tracing);
+}

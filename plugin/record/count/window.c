@@ -1,0 +1,182 @@
+#include "record/count/window.h"
+
+#include "record/count/system.h"
+#include "record/count/tracing.h"
+
+#include <stdlib.h>
+
+enum {
+    /* A window begins in each period. Both grow with the run, so that L3 gets to fill. */
+    FIRST_PERIOD_NS = 1 << 24,
+    LAST_PERIOD_NS = 1 << 30,
+    PERIODS_A_RUN = 32,
+    WINDOWS_A_PERIOD = 12,
+    WARMING_PARTS = 4,  /* the first of these only warms the model */
+    BUSY_NS = 50000000, /* a thread with a tick this recent is using L3 */
+    BUFFER_BYTES = 16 << 10,
+    REPEATED_BYTES_MAX = 16 << 20,
+    LINE_BYTES = 1 << CACHE_LINE_SHIFT,
+};
+
+static CacheShape shapes[COUNT_CACHE_LEVELS];
+static bool has_shapes;
+static long node_processes = 1;
+
+bool windows_start(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                                        "SLURM_STEP_TASKS_PER_NODE"};
+    for (size_t i = 0; i < sizeof names / sizeof *names && node_processes <= 1; i++)
+        node_processes = getenv(names[i]) ? strtol(getenv(names[i]), NULL, 10) : 1;
+    return has_shapes = cache_shapes_read(shapes);
+}
+
+static unsigned count_l3_threads(int64_t now_ns)
+{
+    long threads = 0, cpus = shapes[COUNT_CACHE_LEVELS - 1].cpus;
+    for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
+        threads += now_ns - LOAD(copier->tick_ns) < BUSY_NS;
+    threads *= node_processes;
+    threads = threads < cpus ? threads : cpus;
+    return threads > 1 ? (unsigned)threads : 1;
+}
+
+static bool make_buffer(Window *window)
+{
+    uintptr_t memory = (uintptr_t)system_allocate(3 * TRACING_SPARE_BYTES);
+    if (!memory || !caches_start(&window->caches, shapes))
+        return has_shapes = false;
+    window->buffer_end = (uint64_t *)((memory / TRACING_SPARE_BYTES + 2) * TRACING_SPARE_BYTES);
+    window->buffer = window->buffer_end - BUFFER_BYTES / sizeof *window->buffer;
+    return true;
+}
+
+/* Periods go by the time of day, so threads and ranks that wait for each other are slow together.
+ */
+void window_tick(Copier *copier, int64_t now_ns)
+{
+    Window *window = &copier->window;
+    if (copier->kind == COPY_TRACING) {
+        if (now_ns >= window->end_ns)
+            window_end(copier);
+        return;
+    }
+    int64_t period_ns = FIRST_PERIOD_NS;
+    while (period_ns < LAST_PERIOD_NS &&
+           period_ns * PERIODS_A_RUN < now_ns - count_process.begin_ns)
+        period_ns *= 2;
+    if (!has_shapes || now_ns / period_ns == window->end_ns / period_ns ||
+        (!window->buffer && !make_buffer(window)))
+        return;
+    window->begin_cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (!copier_switch(copier, COPY_TRACING))
+        return;
+    window->end_ns = now_ns + period_ns / WINDOWS_A_PERIOD;
+    window->warm_ns = now_ns + period_ns / WINDOWS_A_PERIOD / WARMING_PARTS;
+    count_slots.cursor = window->buffer;
+    caches_begin_window(&window->caches, count_l3_threads(now_ns));
+}
+
+static void traffic_add(Traffic *sum, const Traffic *traffic)
+{
+    sum->passes += traffic->passes;
+    for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
+        sum->lines[i] += traffic->lines[i];
+}
+
+/* Readings follow a program whose data changes: each window halves the say of those before. */
+static void learn(Block *block)
+{
+    Traffic *recent = &block->recent;
+    recent->passes /= 2;
+    for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
+        recent->lines[i] /= 2;
+    traffic_add(recent, &block->seen);
+    traffic_add(&block->modelled, &block->seen);
+    block->seen = (Traffic){0};
+    block->weights[COUNT_MODELLED_BYTES] = block->weights[COUNT_BYTES];
+    for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
+        block->weights[COUNT_MISSES + i] =
+            (uint32_t)((recent->lines[i] * COUNT_WEIGHT_ONE + recent->passes / 2) / recent->passes);
+}
+
+void window_end(Copier *copier)
+{
+    if (copier->kind == COPY_PLAIN)
+        return;
+    for (Window *window = &copier->window; window->seen; window->seen = window->seen->next_seen)
+        learn(window->seen);
+    copier_switch(copier, COPY_PLAIN);
+    copier->window.cpu_ns += system_clock_ns(CLOCK_THREAD_CPUTIME_ID) - copier->window.begin_cpu_ns;
+}
+
+static void touch_lanes(Caches *caches, Access access, const uint64_t *words, uint64_t *lines)
+{
+    typedef int32_t __attribute__((may_alias)) Index32;
+    for (int lane = 0; lane < access.lanes; lane++) {
+        uint64_t index = access.index_bytes == 8 ? words[1 + lane]
+                                                 : (uint64_t)((const Index32 *)&words[1])[lane];
+        caches_touch(caches, words[0] + index * access.scale, access.bytes, access.writes, lines);
+    }
+}
+
+/* These run one pass of the buffer through the model, and return the words after it. */
+static const uint64_t *model_pass(Caches *caches, const Block *block, const uint64_t *words,
+                                  Traffic *traffic)
+{
+    for (int i = 0; i < block->access_count; i++, words++) {
+        Access access = block->accesses[i];
+        if (access.lanes) {
+            touch_lanes(caches, access, words, traffic->lines);
+            words += TRACING_INDEX_WORDS;
+        } else if (access.bypasses_caches) {
+            traffic->lines[COUNT_TRAFFIC_KINDS - 1] += *words % LINE_BYTES == 0;
+        } else {
+            caches_touch(caches, *words, access.bytes, access.writes, traffic->lines);
+        }
+    }
+    traffic->passes++;
+    return words;
+}
+
+static const uint64_t *model_repeat(Caches *caches, const Block *block, const uint64_t *words,
+                                    Traffic *traffic)
+{
+    uint64_t element_bytes = block->accesses[0].bytes, most = REPEATED_BYTES_MAX / element_bytes;
+    uint64_t elements = *words < most ? *words : most;
+    words++;
+    for (uint64_t at = 0; at < elements * element_bytes; at += LINE_BYTES)
+        for (int i = 0; i < block->access_count; i++)
+            caches_touch(caches, words[i] + at, 1, block->accesses[i].writes, traffic->lines);
+    traffic->passes += elements;
+    return words + block->access_count;
+}
+
+static void note_traffic(Window *window, Block *block, const Traffic *traffic)
+{
+    if (!block->seen.passes) {
+        block->next_seen = window->seen;
+        window->seen = block;
+    }
+    traffic_add(&block->seen, traffic);
+}
+
+void window_drain(Copier *copier)
+{
+    Window *window = &copier->window;
+    int64_t now_ns = system_clock_ns(CLOCK_REALTIME);
+    for (const uint64_t *words = window->buffer; words < count_slots.cursor;) {
+        Block *block = (Block *)*words;
+        Traffic traffic = {0};
+        do
+            words = block->repeats ? model_repeat(&window->caches, block, words + 1, &traffic)
+                                   : model_pass(&window->caches, block, words + 1, &traffic);
+        while (words < count_slots.cursor && (Block *)*words == block);
+        if (now_ns >= window->warm_ns && traffic.passes)
+            note_traffic(window, block, &traffic);
+    }
+    count_slots.cursor = window->buffer;
+    copier->switches++;
+    if (now_ns >= window->end_ns)
+        window_end(copier);
+}

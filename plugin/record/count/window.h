@@ -1,0 +1,14 @@
+/* The short windows in which a thread runs tracing copies, and feeds the cache model. */
+#pragma once
+
+#include "record/count/copier.h"
+
+/* Once a process. False if the caches are not known, and then no window ever begins. */
+bool windows_start(void);
+
+/* At a tick: begins or ends a window if one is due. */
+void window_tick(Copier *copier, int64_t now_ns);
+/* Empties the buffer into the model, and ends the window if that is due. */
+void window_drain(Copier *copier);
+/* Does nothing outside a window. */
+void window_end(Copier *copier);
