@@ -104,7 +104,7 @@ void place_leave(ucontext_t *context, CountPlace *opaque)
     }
     place->where = place->mark ? COUNT_IN_COPY : COUNT_IN_OVERHEAD;
     place->copy = place->mark ? &place->mark->block->copies[copier->kind] : NULL;
-    place->was_in_copy = count_slots.in_copy;
+    place->was_in_copy = count_slots.in_copy || address == (uintptr_t)count_target_in_rax;
     place->may_enter = true;
     place->switches = copier->switches;
     memcpy(place->original, registers, sizeof place->original);
