@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "paraver/programs.h"
 #include "paraver/settings.h"
+#include "record/affinity.h"
 
 #include <unistd.h>
 
@@ -30,6 +31,7 @@ static bool check(const Cli *cli, const char *paramedir, GError **error)
 static bool become(const Cli *cli, char *program, GError **error)
 {
     cli->argv[0] = program;
+    affinity_restore();
     execv(program, cli->argv);
     return fail_errno(error, program, "run");
 }

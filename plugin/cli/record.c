@@ -4,13 +4,14 @@
 #include "record/folder.h"
 #include "record/launch.h"
 #include "record/merge.h"
+#include "trace/destination.h"
 
 #include <string.h>
 #include <sys/wait.h>
 
 enum {
     EXIT_BY_SIGNAL = 128, /* plus the signal's number, as in a shell */
-    COUNTING_SAMPLE_NS = 10000000,
+    DEFAULT_SAMPLE_NS = 10000000,
     SAMPLE_NS_MIN = 1000000, /* no kernel's tick is shorter */
 };
 
@@ -39,8 +40,8 @@ static bool merge(const Job *job, const char *folder, const char *path, GError *
     job_note(job, "wrote %s: %s, %u thread%s in %u task%s", path, duration, summary.threads,
              summary.threads == 1 ? "" : "s", summary.tasks, summary.tasks == 1 ? "" : "s");
     if (summary.is_blank)
-        job_note(job, "the program made no call of a shared BLAS, LAPACK, FFTW or MPI library; "
-                      "to see its own code, use --sample 10ms or name regions with prvroof.h");
+        job_note(job, "the trace has no calls and no samples: the program was too short for a "
+                      "sample, or --sample 0 was given");
     return true;
 }
 
@@ -71,10 +72,6 @@ static bool parse_interval(const char *text, int64_t *interval_ns, GError **erro
 
 static bool check_stacks(const Options *options, GError **error)
 {
-#ifndef HAVE_UNWIND
-    if (options->backtrace)
-        return cli_fail_left_out("--backtrace", "libunwind", error);
-#endif
 #ifndef HAVE_DW
     if (options->backtrace || options->sample)
         return cli_fail_left_out("naming sampled functions", "libdw", error);
@@ -84,7 +81,7 @@ static bool check_stacks(const Options *options, GError **error)
 
 static bool record(Cli *cli, const Options *options, GError **error)
 {
-    RecorderSettings settings = {.backtrace = options->backtrace};
+    RecorderSettings settings = {.sample_ns = DEFAULT_SAMPLE_NS, .backtrace = options->backtrace};
     g_auto(RecordingFolder) folder = recording_folder_beside(options->output);
     g_autofree char *events = NULL;
     if ((options->sample && !parse_interval(options->sample, &settings.sample_ns, error)) ||
@@ -93,9 +90,6 @@ static bool record(Cli *cli, const Options *options, GError **error)
         !recording_folder_join(&folder, error))
         return false;
     settings.events = events;
-    /* Counters are of use only where they are read, and an OpenMP worker makes no call. */
-    if (events && !options->sample)
-        settings.sample_ns = COUNTING_SAMPLE_NS;
     settings.folder = folder.path;
     int status = 0;
     if (!launch_recorded(cli->argv + 1, &settings, &status, error)) {
@@ -119,31 +113,31 @@ static bool record(Cli *cli, const Options *options, GError **error)
 
 static char *name_trace(const Cli *cli, const Options *options)
 {
-    if (options->merge)
-        return recording_folder_trace_path(options->merge);
-    g_autofree char *program = g_path_get_basename(cli->argv[1]);
-    return g_strconcat(program, ".prv", NULL);
+    g_autofree char *stem =
+        options->merge ? recording_folder_stem(options->merge) : g_path_get_basename(cli->argv[1]);
+    return destination_unused(stem);
 }
 
 bool command_record(Cli *cli, GError **error)
 {
     static const Usage usage = {
         "-- COMMAND [ARGUMENT...]",
-        "Runs a program, and writes a Paraver trace of its regions, counters, samples and its\n"
-        "BLAS, LAPACK, FFTW and MPI calls. Exits with the program's status.",
+        "Runs a program, and writes a Paraver trace of its samples, counters, regions and its\n"
+        "OpenMP, MPI, BLAS, LAPACK and FFTW calls. Exits with the program's status.",
         "prvroof record -o run.prv -- ./solver input.dat\n"
-        "mpirun -n 64 prvroof record -o run.prv --sample 10ms -- ./solver",
+        "mpirun -n 64 prvroof record -o run.prv -- ./solver",
         .most = -1,
         .runs_program = true,
     };
     g_auto(Options) options = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
-         "Write this .prv or .prv.gz (default: COMMAND.prv)", "FILE"},
+         "Write this .prv or .prv.gz (default: COMMAND.prv, or COMMAND-2.prv if that exists)",
+         "FILE"},
         {"events", 0, 0, G_OPTION_ARG_FILENAME, &options.events,
          "Count these PAPI events, or none (default: the roofline's)", "NAME,..."},
         {"sample", 0, 0, G_OPTION_ARG_FILENAME, &options.sample,
-         "Sample after so much CPU time (default: 10ms with counters, else 0)", "INTERVAL"},
+         "Sample after so much CPU time (default: 10ms; 0 for none)", "INTERVAL"},
         {"backtrace", 0, 0, G_OPTION_ARG_NONE, &options.backtrace,
          "Record the call stacks of samples and calls"},
         {"keep", 0, 0, G_OPTION_ARG_NONE, &options.keep, "Keep the folder of raw records"},
@@ -159,6 +153,8 @@ bool command_record(Cli *cli, GError **error)
         options.output = name_trace(cli, &options);
     if (!g_str_has_suffix(options.output, ".prv") && !g_str_has_suffix(options.output, ".prv.gz"))
         return fail_usage(error, "the name of the trace must end in .prv or .prv.gz");
+    if (!destination_check(options.output, error))
+        return false;
     return options.merge ? merge(cli->job, options.merge, options.output, error)
                          : record(cli, &options, error);
 }

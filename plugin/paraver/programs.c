@@ -1,6 +1,7 @@
 #include "paraver/programs.h"
 
 #include "base/paths.h"
+#include "record/affinity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,7 @@ static char *run_on_example(const char *paramedir, const char *folder, GError **
         g_environ_unsetenv(g_environ_unsetenv(g_get_environ(), "PRVROOF_ROOFS"), "PRVROOF_OPTIONS");
     g_autofree char *said = NULL;
     int status = 0;
+    affinity_restore();
     if (!g_spawn_sync(NULL, (char *[]){(char *)paramedir, trace, view, result_path, NULL},
                       environment, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &said, &status,
                       error))

@@ -1,4 +1,5 @@
 libtools_la_SOURCES += \
+	plugin/record/affinity.c plugin/record/affinity.h \
 	plugin/analysis/calls.c plugin/analysis/calls.h \
 	plugin/analysis/calls_groups.c plugin/analysis/calls_groups.h \
 	plugin/record/events.c plugin/record/events.h \
@@ -43,6 +44,9 @@ libprvroof_record_la_SOURCES = \
 	plugin/record/preload/clock.c plugin/record/preload/clock.h \
 	plugin/record/preload/counting.c plugin/record/preload/counting.h \
 	plugin/record/preload/forward.c \
+	plugin/record/preload/frame_rules.c plugin/record/preload/frame_rules.h \
+	plugin/record/preload/imports.c plugin/record/preload/imports.h \
+	plugin/record/preload/machine.h \
 	plugin/record/preload/mpi_link.c plugin/record/preload/mpi_link.h \
 	plugin/record/preload/objects.c plugin/record/preload/objects.h \
 	plugin/record/preload/plans.c plugin/record/preload/plans.h \
@@ -50,8 +54,11 @@ libprvroof_record_la_SOURCES = \
 	plugin/record/preload/regions.c \
 	plugin/record/preload/routines.h \
 	plugin/record/preload/sampler.c plugin/record/preload/sampler.h \
+	plugin/record/preload/signals.c plugin/record/preload/signals.h \
 	plugin/record/preload/stacks.c plugin/record/preload/stacks.h \
 	plugin/record/preload/stream.c plugin/record/preload/stream.h \
+	plugin/record/preload/tick.c plugin/record/preload/tick.h \
+	plugin/record/preload/unwind.c plugin/record/preload/unwind.h \
 	plugin/record/mpi/module.h plugin/record/papi/module.h
 nodist_libprvroof_record_la_SOURCES = plugin/record/entry_points.c
 
@@ -112,7 +119,7 @@ example: prvroof$(EXEEXT) libprvroof-record.la
 
 unit_tests += tests/unit/record/costs.c tests/unit/record/events.c tests/unit/record/merge.c
 cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats \
-	tests/cli/record_mpi.bats tests/cli/stored.bats
+	tests/cli/record_mpi.bats tests/cli/record_torture.bats tests/cli/stored.bats
 EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/cli/record.bash
 
 include plugin/record/count/Makefile.mk

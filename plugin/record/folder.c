@@ -118,12 +118,12 @@ void recording_folder_remove(const char *path)
     g_rmdir(path);
 }
 
-char *recording_folder_trace_path(const char *path)
+char *recording_folder_stem(const char *path)
 {
     g_autoptr(GString) name = g_string_new(path);
     while (name->len > 1 && g_str_has_suffix(name->str, "/"))
         g_string_truncate(name, name->len - 1);
     if (g_str_has_suffix(name->str, FOLDER_SUFFIX))
         g_string_truncate(name, name->len - strlen(FOLDER_SUFFIX));
-    return g_strconcat(name->str, ".prv", NULL);
+    return g_strdup(name->str);
 }

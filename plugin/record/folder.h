@@ -23,5 +23,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecordingFolder, recording_folder_clear)
 bool recording_folder_has_threads(const char *path);
 /* Removes the recorder's and the launchers' files, and the folder if that empties it. */
 void recording_folder_remove(const char *path);
-/* "run.recording" gives "run.prv", as a new string. */
-char *recording_folder_trace_path(const char *path);
+/* "run.recording" gives "run", as a new string. */
+char *recording_folder_stem(const char *path);

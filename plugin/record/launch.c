@@ -1,19 +1,15 @@
 #include "record/launch.h"
 
 #include "base/paths.h"
+#include "record/affinity.h"
 #include "record/raw.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum {
-    COUNTING_FILES = 1 << 16
-};
 
 static char **set_or_unset(char **environment, const char *name, const char *value)
 {
@@ -42,14 +38,37 @@ static char **make_environment(const char *library, const RecorderSettings *sett
     return set_or_unset(environment, RAW_ENV_BACKTRACE, settings->backtrace ? "1" : NULL);
 }
 
+/* All but those that stop and continue a job. */
+static sigset_t list_forwarded_signals(void)
+{
+    static const int kept[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT};
+    sigset_t signals;
+    sigfillset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+        sigdelset(&signals, kept[i]);
+    return signals;
+}
+
+/* What the terminal sends goes to the command too, and a hang-up only to a session's leader. */
+static bool has_reached_command(const siginfo_t *info)
+{
+    int number = info->si_signo;
+    return info->si_code == SI_KERNEL &&
+           (number == SIGINT || number == SIGQUIT || number == SIGWINCH ||
+            (number == SIGHUP && getsid(0) != getpid()));
+}
+
 static int wait_forwarding_signals(pid_t child, const sigset_t *signals)
 {
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t info;
-        /* What the terminal sends has reached the command too. */
-        if (sigwaitinfo(signals, &info) > 0 && info.si_signo != SIGCHLD &&
-            info.si_code != SI_KERNEL)
+        if (sigwaitinfo(signals, &info) <= 0 || info.si_signo == SIGCHLD ||
+            has_reached_command(&info))
+            continue;
+        if (info.si_code == SI_QUEUE)
+            sigqueue(child, info.si_signo, info.si_value);
+        else
             kill(child, info.si_signo);
     }
     /* mpirun and batch systems repeat their signal, which must not end the merge. */
@@ -58,38 +77,48 @@ static int wait_forwarding_signals(pid_t child, const sigset_t *signals)
     return status;
 }
 
-/* Returns 0 or an errno. */
-static int run(char **command, char **environment, int *wait_status)
-{
-    static const int awaited[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    sigset_t signals, previous;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < G_N_ELEMENTS(awaited); i++)
-        sigaddset(&signals, awaited[i]);
-    signal(SIGCHLD, SIG_DFL);
-    pthread_sigmask(SIG_BLOCK, &signals, &previous);
+/* What the command must inherit, and the launcher has changed for itself. */
+typedef struct {
+    sigset_t mask;
+    struct sigaction on_child;
+} Inheritance;
 
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &previous);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    pid_t child;
-    int cause = posix_spawnp(&child, command[0], NULL, &attributes, command, environment);
-    posix_spawnattr_destroy(&attributes);
-    if (!cause)
-        *wait_status = wait_forwarding_signals(child, &signals);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return cause;
+static G_GNUC_NORETURN void become_command(char **command, char **environment,
+                                           const Inheritance *inheritance, int failure_pipe)
+{
+    struct sigaction action;
+    for (int number = 1; number < NSIG; number++)
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            signal(number, SIG_DFL);
+    sigaction(SIGCHLD, &inheritance->on_child, NULL);
+    sigprocmask(SIG_SETMASK, &inheritance->mask, NULL);
+    execvpe(command[0], command, environment);
+    _exit(write(failure_pipe, &errno, sizeof errno) > 0 ? EXIT_FAILURE : 2);
 }
 
-/* Each counter of each thread takes a descriptor, and the usual limit is 1024. */
-static void allow_more_files(void)
+/* Returns 0 or an errno. posix_spawn would leave two signals ignored, and refuse plain scripts. */
+static int run(char **command, char **environment, int *wait_status)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
-        return;
-    limit.rlim_cur = MAX(limit.rlim_cur, MIN(limit.rlim_max, COUNTING_FILES));
-    setrlimit(RLIMIT_NOFILE, &limit);
+    int failure_pipe[2];
+    if (pipe2(failure_pipe, O_CLOEXEC) != 0)
+        return errno;
+    Inheritance inheritance;
+    sigset_t signals = list_forwarded_signals();
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inheritance.on_child);
+    pthread_sigmask(SIG_BLOCK, &signals, &inheritance.mask);
+    affinity_restore();
+    pid_t child = fork();
+    if (child == 0)
+        become_command(command, environment, &inheritance, failure_pipe[1]);
+    int cause = child < 0 ? errno : 0;
+    close(failure_pipe[1]);
+    if (child > 0 && read(failure_pipe[0], &cause, sizeof cause) < 0)
+        cause = errno;
+    close(failure_pipe[0]);
+    if (child > 0)
+        *wait_status = wait_forwarding_signals(child, &signals);
+    pthread_sigmask(SIG_SETMASK, &inheritance.mask, NULL);
+    return cause;
 }
 
 bool launch_recorded(char **command, const RecorderSettings *settings, int *wait_status,
@@ -103,8 +132,6 @@ bool launch_recorded(char **command, const RecorderSettings *settings, int *wait
                     "%s: LD_PRELOAD cannot take a path with a space or a colon; install "
                     "prvroof elsewhere",
                     library);
-    if (settings->events)
-        allow_more_files();
     g_auto(GStrv) environment = make_environment(library, settings);
     errno = run(command, environment, wait_status);
     return errno == 0 || fail_errno(error, command[0], "run");

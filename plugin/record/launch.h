@@ -11,8 +11,8 @@ typedef struct {
 } RecorderSettings;
 
 /*
- * Waits for the command and gives its status as waitpid does. Meanwhile, signals that ask this
- * process to end go to the command instead. Fails only if the command could not start.
+ * Waits for the command and gives its status as waitpid does. Meanwhile, signals that are sent to
+ * this process go to the command instead. Fails only if the command could not start.
  */
 MUST_CHECK bool launch_recorded(char **command, const RecorderSettings *settings, int *wait_status,
                                 GError **error);

@@ -60,7 +60,7 @@ typedef enum {
     RAW_SAMPLE,  /* addresses, innermost first... */
     RAW_CALLERS, /* of the next call: addresses, innermost first... */
     RAW_SAMPLING, /* the nanoseconds of CPU time between the thread's samples */
-    RAW_IDLE,     /* the thread was off the CPU from the last moment to this one */
+    RAW_IDLE,     /* 0.2.0 only: the thread was off the CPU from the last moment to this one */
     RAW_MPI_CALL, /* Extrae's number for the call */
     RAW_MPI_RETURN,
     RAW_MPI_RANK,       /* rank, size: in MPI_COMM_WORLD */
@@ -69,6 +69,8 @@ typedef enum {
     RAW_MPI_RECEIVE,    /* communicator, world rank, tag, when it was posted, in which turn */
     RAW_MPI_COLLECTIVE, /* communicator, bytes sent, bytes received, 1 at the root */
     RAW_MPI_MISSES,     /* probes and tests that found nothing since the last such record */
+    RAW_OFF_CPU,        /* for how many nanoseconds, up to now */
+    RAW_ABANDONED,      /* the innermost call, which a longjmp or an exception has left */
 } RawKind;
 
 /* Numbers take 7 bits a byte, low bits first, with the sign in the lowest bit. */

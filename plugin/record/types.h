@@ -29,6 +29,8 @@ enum {
     RECORDED_THREADS = 96100003,   /* at a call's end, if the library used several */
     RECORDED_CUT_SHORT = 96100004, /* at the end of a call that never returned */
     RECORDED_MPI_MISSES = 96100005,
+    RECORDED_OFF_CPU =
+        96100006, /* 1 where a thread that could run leaves the CPU; 0 on its return */
 
     RECORDED_FLOPS_DP = 96100011,
     RECORDED_FLOPS_SP = 96100012,

@@ -1,6 +1,7 @@
 #include "web/browser.h"
 
 #include "base/escape.h"
+#include "record/affinity.h"
 
 #include <unistd.h>
 
@@ -30,6 +31,7 @@ char *browser_open(const char *address)
     char *command[] = {"setsid", "xdg-open", path, NULL};
     GSpawnFlags flags =
         G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+    affinity_restore();
     if (path && !g_spawn_async(NULL, command, NULL, flags, NULL, NULL, NULL, NULL))
         g_clear_pointer(&path, browser_forget);
     return path;

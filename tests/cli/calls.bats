@@ -161,7 +161,7 @@ END
 }
 
 @test "--backtrace names the line that made a call" {
-    need_wrappers && need_feature UNWIND && need_feature DW
+    need_wrappers && need_feature DW
     build known_calls lapack blas fftw3
     run -3 record --backtrace -o t.prv ./known_calls
     line=$(grep -n 'dgemm_("n"' "$DATA/record/known_calls.c" | cut -d: -f1)

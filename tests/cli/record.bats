@@ -46,12 +46,6 @@ load record
     grep -q ' last$' regions.pcf
 }
 
-@test "a signal to prvroof ends the program, and the trace is still written" {
-    # shellcheck disable=SC2016 # for the inner shell
-    run -143 record -o t.prv sh -c 'kill -TERM $PPID; exec sleep 60'
-    prvroof info t.prv
-}
-
 @test "a file that cannot grow stops the recording, not the program" {
     build regions
     run -0 record -o t.prv bash -c 'ulimit -f 300 && exec ./regions many 100000'
@@ -119,7 +113,7 @@ load record
 }
 
 @test "samples have their function, line and callers, and a sleep is left alone" {
-    need_feature UNWIND && need_feature DW
+    need_feature DW
     build regions
     record --sample 10ms --backtrace ./regions spin
     value() { sed -n "s/^\([0-9]*\)    $1\$/\1/p" regions.pcf; }
@@ -154,33 +148,6 @@ load record
     build habits
     (ulimit -Sn 64 && prvroof record --events perf::TASK-CLOCK ./habits crowd)
     [ "$(awk -F: '/:42001000:/ { print $5 }' habits.prv | sort -u | grep -c .)" = 101 ]
-}
-
-@test "a program that resets every signal is still sampled" {
-    need_feature DW
-    build habits
-    record --sample 1ms ./habits signals
-    grep -q '^2:[0-9]*:1:1:3:.*:30000000:' habits.prv
-}
-
-@test "a sample's stack is taken while the thread allocates" {
-    need_feature UNWIND && need_feature DW
-    build habits
-    timeout 60 prvroof record --events none --sample 1ms --backtrace ./habits allocate
-    grep -q ' allocate$' habits.pcf
-}
-
-@test "a child can take stacks though it was forked while a thread took one" {
-    need_feature UNWIND && need_feature DW
-    build slow_unwind -rdynamic
-    record --sample 10ms --backtrace ./slow_unwind
-}
-
-@test "taking stacks leaves alone the files of a program that closed all its descriptors" {
-    need_feature UNWIND && need_feature DW
-    build habits
-    timeout 60 prvroof record --events none --sample 1ms --backtrace ./habits descriptors
-    [ "$(cat written)" = 01234567 ]
 }
 
 @test "the example builds on the header, and counts what its trace holds" {

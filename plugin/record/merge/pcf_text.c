@@ -159,6 +159,10 @@ void recording_print_pcf(const Recording *recording, GString *out)
     print_type(out, RECORDED_APPLICATION, "Application");
     g_string_append(out, "VALUES\n0    End\n1    Begin\n");
     print_named_type(out, EVENT_USER_FUNCTION, "User function", &recording->regions);
+    if (recording->has_time_off_cpu) {
+        print_type(out, RECORDED_OFF_CPU, "Off the CPU");
+        g_string_append(out, "VALUES\n0    End\n1    Begin\n");
+    }
     print_calls(recording, out);
     print_stacks(recording, out);
     print_mpi(&recording->messages, out);

@@ -66,7 +66,7 @@ typedef struct {
     int sample_depth, caller_depth, mpi_caller_depth; /* of the deepest stack of each kind */
     Messages messages;
     int64_t wall_begin_ns, end_ns;
-    bool has_counts;
+    bool has_counts, has_time_off_cpu;
 } Recording;
 
 MUST_CHECK bool recording_gather(Recording *recording, const char *folder, GError **error);

@@ -13,6 +13,7 @@ static void set_state_since(Translator *translator, int64_t begin_ns, uint32_t s
 
 void translator_set_state(Translator *translator, uint32_t state)
 {
+    translator->state = state;
     set_state_since(translator, translator->now_ns, state);
 }
 
@@ -86,10 +87,23 @@ static bool add_reading(Translator *translator, const RawRecord *record)
 static void add_idleness(Translator *translator, int64_t since_ns)
 {
     if (translator->regions.count > 1 || translator->regions.at[0].work.is_counted ||
-        translator->calls.count > 0 || translator->mpi_type)
+        translator->calls.count > 0 || translator->state != STATE_RUNNING)
         return;
     set_state_since(translator, since_ns, RECORDED_IDLE);
     translator_set_state(translator, STATE_RUNNING);
+}
+
+static bool add_time_off_cpu(Translator *translator, int64_t off_ns, int64_t last_ns)
+{
+    if (off_ns <= 0 || off_ns > translator->now_ns - last_ns)
+        return false;
+    translator->now_ns -= off_ns;
+    translator_add_event(translator, RECORDED_OFF_CPU, 1);
+    translator->now_ns += off_ns;
+    translator_add_event(translator, RECORDED_OFF_CPU, 0);
+    add_idleness(translator, translator->now_ns - off_ns);
+    translator->recording->has_time_off_cpu = true;
+    return true;
 }
 
 static bool translate_record(void *data, const RawRecord *record)
@@ -118,6 +132,11 @@ static bool translate_record(void *data, const RawRecord *record)
         return translator->sample_ns > 0;
     case RAW_IDLE:
         add_idleness(translator, last_ns);
+        return true;
+    case RAW_OFF_CPU:
+        return add_time_off_cpu(translator, record->values[0], last_ns);
+    case RAW_ABANDONED:
+        translator_cut_call_short(translator);
         return true;
     case RAW_ROUTINE ... RAW_RETURN:
         return translate_call_record(translator, record);

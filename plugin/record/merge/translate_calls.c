@@ -73,6 +73,8 @@ static void end_call(Translator *translator, int64_t threads)
 
 void translator_cut_call_short(Translator *translator)
 {
+    if (translator->calls.count == 0)
+        return;
     translator->calls.at[translator->calls.count - 1].scope.work.is_counted = false;
     translator_add_event(translator, RECORDED_CUT_SHORT, 1);
     end_call(translator, 1);

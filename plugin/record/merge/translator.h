@@ -26,6 +26,7 @@ typedef struct {
     Recording *recording;
     Track *track;
     int64_t now_ns;
+    uint32_t state;
     int64_t entries_ns;        /* the time of the track's last entry */
     COLUMN(OpenScope) regions; /* the first is the thread itself */
     COLUMN(OpenCall) calls;
@@ -70,6 +71,6 @@ bool translate_stack_record(Translator *translator, const RawRecord *record);
 /* Adds the stack of the call that begins now, under types that go up from these. */
 void translator_add_callers(Translator *translator, uint32_t function_type, uint32_t line_type,
                             int *deepest);
-/* Both end what a thread left open. */
+/* Both end what a thread left open; a call only if there is one. */
 void translator_cut_call_short(Translator *translator);
 void translator_end_mpi_call(Translator *translator);

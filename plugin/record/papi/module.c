@@ -1,13 +1,10 @@
 #include "record/papi/module.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <papi.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     PARTS_MAX = 4
@@ -106,33 +103,11 @@ static const char *set_add(PapiSet *set, const char *name, PapiEvent *event)
     return NULL;
 }
 
-/*
- * PAPI leaves its descriptors open across exec. Their events would stay pinned to the CPU's
- * counters, and leave none for the new program's.
- */
-static void close_events_on_exec(void)
-{
-    static const char kind[] = "anon_inode:[perf_event]";
-    DIR *files = opendir("/proc/self/fd");
-    if (!files)
-        return;
-    for (const struct dirent *entry; (entry = readdir(files));) {
-        int file = (int)strtol(entry->d_name, NULL, 10);
-        char target[sizeof kind] = "";
-        if (fcntl(file, F_GETFD) == 0 &&
-            readlinkat(dirfd(files), entry->d_name, target, sizeof target - 1) > 0 &&
-            strcmp(target, kind) == 0)
-            fcntl(file, F_SETFD, FD_CLOEXEC);
-    }
-    closedir(files);
-}
-
 static const char *set_start(PapiSet *set)
 {
     int status = PAPI_OK;
     for (int i = 0; i < set->part_count && status == PAPI_OK; i++)
         status = set->parts[i].count ? PAPI_start(set->parts[i].handle) : PAPI_OK;
-    close_events_on_exec();
     return fault_of(status);
 }
 
@@ -155,10 +130,16 @@ static int set_read(PapiSet *set, int64_t *counts)
     return set->count;
 }
 
+static void set_stop(PapiSet *set)
+{
+    for (Part *part = set->parts; part < set->parts + set->part_count; part++)
+        PAPI_stop(part->handle, part->totals);
+}
+
 static void set_free(PapiSet *set)
 {
+    set_stop(set);
     for (Part *part = set->parts; part < set->parts + set->part_count; part++) {
-        PAPI_stop(part->handle, part->totals);
         PAPI_cleanup_eventset(part->handle);
         PAPI_destroy_eventset(&part->handle);
     }
@@ -182,5 +163,6 @@ static const char *check_cpu(void)
 }
 
 __attribute__((visibility("default"))) const PapiModule prvroof_papi_module = {
-    start, check_cpu, has_pmu, check_name, set_new, set_add, set_start, set_read, set_free,
+    start,   check_cpu, has_pmu,  check_name, set_new,
+    set_add, set_start, set_read, set_stop,   set_free,
 };

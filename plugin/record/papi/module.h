@@ -34,5 +34,7 @@ typedef struct {
     const char *(*set_start)(PapiSet *set);
     /* The counts since the last read, in the order of adding. Returns how many; 0 on failure. */
     int (*set_read)(PapiSet *set, int64_t *counts);
+    /* Gives the hardware back, and is safe in a signal handler. */
+    void (*set_stop)(PapiSet *set);
     void (*set_free)(PapiSet *set);
 } PapiModule;

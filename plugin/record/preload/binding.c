@@ -1,6 +1,7 @@
 #include "record/preload/binding.h"
 
-#include "record/preload/stream.h"
+#include "record/preload/imports.h"
+#include "record/preload/recorder.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -39,29 +40,41 @@ static void *open_object(const LoadedObject *object)
 /* Searches an object and those it depends on. */
 static void *find_from(const LoadedObject *object, const char *symbol)
 {
-    LoadedObject recorder;
-    void *handle = object_find((uintptr_t)find_from, &recorder) ? open_object(object) : NULL;
+    void *handle = open_object(object);
     void *function = handle ? dlsym(handle, symbol) : NULL;
-    if (function && !object_holds(&recorder, (uintptr_t)function))
+    if (function && !address_is_recorders((uintptr_t)function))
         return function;
     if (handle)
         dlclose(handle);
     return NULL;
 }
 
-static void find_function(Binding *binding, const char *symbol, uintptr_t caller)
+/* For a caller that came through dlopen, and has its libraries to itself. */
+static Definition find_local_definition(const char *symbol, uintptr_t caller)
 {
-    binding->callers_end = UINTPTR_MAX;
-    if ((binding->function = dlsym(RTLD_NEXT, symbol)))
-        return;
-    /* The caller came through dlopen, and has its libraries to itself. */
     LoadedObject object = {caller, caller + 1};
-    if (object_find(caller, &object))
-        binding->function = find_from(&object, symbol);
-    binding->callers_begin = object.begin;
-    binding->callers_end = object.end;
-    for (unsigned i = 0; !binding->function && object_find_by_number(i, &object); i++)
-        binding->function = find_from(&object, symbol);
+    void *function = object_find(caller, &object) ? find_from(&object, symbol) : NULL;
+    Definition definition = {function, object.begin, object.end};
+    for (unsigned i = 0; !definition.function && object_find_by_number(i, &object); i++)
+        definition.function = find_from(&object, symbol);
+    return definition;
+}
+
+static _Noreturn void end_program(const char *symbol, const char *reason)
+{
+    say("the program called ", symbol, reason, NULL);
+    _exit(EXIT_UNDEFINED_SYMBOL);
+}
+
+Definition definition_find(const char *symbol, uintptr_t caller)
+{
+    Definition definition = {dlsym(RTLD_NEXT, symbol), 0, UINTPTR_MAX};
+    if (!definition.function)
+        definition = find_local_definition(symbol, caller);
+    if (!definition.function)
+        end_program(symbol, ", which none of its libraries has");
+    dlerror(); /* the program must not find our failed searches there */
+    return definition;
 }
 
 static void *find_in_openblas(const Binding *binding, const char *name)
@@ -82,8 +95,7 @@ static void find_thread_count(Binding *binding)
                                          "armpl_get_num_threads", "bli_thread_get_num_threads"};
     void *function = find_in_openblas(binding, "openblas_get_num_threads");
     LoadedObject openblas;
-    if (object_find((uintptr_t)function, &openblas) &&
-        object_calls_through_loader(&openblas, "exec_blas"))
+    if (object_find((uintptr_t)function, &openblas) && object_imports(&openblas, "exec_blas"))
         return;
     for (size_t i = 0; i < sizeof others / sizeof *others && !function; i++)
         function = dlsym(binding->library, others[i]);
@@ -143,25 +155,26 @@ static void describe(Binding *binding, const char *form, const LoadedObject *lib
 const Binding *binding_make(unsigned entry, uintptr_t caller)
 {
     int saved_errno = errno;
+    bool has_entered = recorder_enter();
     const Routine *routine = &routines[entry / FORMS_MAX];
     const char *form = skip_words(routine->forms, entry % FORMS_MAX);
     char symbol[NAME_BYTES];
     fill_form(symbol, form, routine->name);
     Binding *binding = calloc(1, sizeof *binding);
-    if (binding)
-        find_function(binding, symbol, caller);
-    LoadedObject library;
-    if (!binding || !object_find((uintptr_t)binding->function, &library)) {
-        say("the program called ", symbol, ", which none of its libraries has", NULL);
-        _exit(EXIT_UNDEFINED_SYMBOL);
-    }
+    if (!binding)
+        end_program(symbol, ", and no memory is left");
+    binding->definition = definition_find(symbol, caller);
     binding->routine = (int)(entry / FORMS_MAX);
-    binding->library = open_object(&library);
+    LoadedObject library = {.path = ""};
+    if (object_find((uintptr_t)binding->definition.function, &library))
+        binding->library = open_object(&library);
     describe(binding, form, &library);
     while (!__atomic_compare_exchange_n(&bindings[entry], &binding->next, binding, false,
                                         __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
     }
-    dlerror(); /* the program must not find our failed searches there */
+    dlerror();
     errno = saved_errno;
+    if (has_entered)
+        recorder_leave();
     return binding;
 }

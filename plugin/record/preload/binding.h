@@ -14,11 +14,18 @@ typedef struct {
     uint8_t idle_value;
 } Argument;
 
-typedef struct Binding {
+typedef struct {
+    void *function;
     /* A process may hold several libraries of one kind, as NumPy's and SciPy's wheels bring. */
     uintptr_t callers_begin, callers_end;
+} Definition;
+
+/* Like the loader, it ends the process if no library has the function. */
+Definition definition_find(const char *symbol, uintptr_t caller);
+
+typedef struct Binding {
+    Definition definition;
     const struct Binding *next;
-    void *function;
     void *library; /* a handle for dlsym */
     int routine;
 
@@ -33,13 +40,14 @@ typedef struct Binding {
 
 extern const Binding *bindings[ROUTINES_MAX * FORMS_MAX];
 
-/* Never NULL: like the loader, it ends the process if no library has the function. */
+/* Never NULL. */
 const Binding *binding_make(unsigned entry, uintptr_t caller);
 
 static inline const Binding *binding_find(unsigned entry, uintptr_t caller)
 {
     const Binding *binding = __atomic_load_n(&bindings[entry], __ATOMIC_ACQUIRE);
-    while (binding && (caller < binding->callers_begin || caller >= binding->callers_end))
+    while (binding && (caller < binding->definition.callers_begin ||
+                       caller >= binding->definition.callers_end))
         binding = binding->next;
     return binding ? binding : binding_make(entry, caller);
 }

@@ -1,4 +1,4 @@
-/* Each thread's PAPI counters. */
+/* Each thread's PAPI counters. They give way to a program that uses PAPI itself. */
 #pragma once
 
 #include "record/preload/stream.h"
@@ -9,8 +9,8 @@ typedef struct PapiSet PapiSet;
 bool counting_start(void);
 void counting_restart_in_child(void);
 
-/* Starts the calling thread's counters, and records their names. NULL if it has none. */
-PapiSet *counting_start_thread(Stream *stream);
-void counting_add_reading(Stream *stream, PapiSet *set);
-/* Takes NULL too. */
-void counting_end_thread(PapiSet *set);
+/* Starts the calling thread's counters, if it can have any, and records their names. */
+void counting_start_thread(Stream *stream);
+/* For a thread that has counters. Safe in a signal handler. */
+void counting_add_reading(Stream *stream);
+void counting_end_thread(void);

@@ -8,7 +8,8 @@
 
 enum {
     /* A shorter call cannot have paid for waking other threads. */
-    TEAM_NS_MIN = 20000
+    TEAM_NS_MIN = 20000,
+    OPEN_CALLS_MAX = 16,
 };
 
 typedef struct {
@@ -20,10 +21,16 @@ typedef struct {
     const Binding *binding;
     Running outer;
     int64_t begin_ns; /* 0 if it is not recorded */
+    unsigned depth;   /* the recorded calls around it */
     CallValues values;
 } Call;
 
 static THREAD_LOCAL Running running;
+/* The recorded calls that have not returned. A longjmp or an exception may have left some. */
+static THREAD_LOCAL struct {
+    unsigned count;
+    uintptr_t frames[OPEN_CALLS_MAX]; /* where the outermost are on the stack */
+} open_calls;
 static THREAD_LOCAL struct {
     unsigned stream_number;
     uint64_t routines[ROUTINES_MAX / 64];
@@ -42,17 +49,33 @@ static inline void describe_routine(Stream *stream, int64_t routine)
     }
 }
 
-/* The linker's names for the bounds of this library. */
-extern const char __ehdr_start[] __attribute__((visibility("hidden")));
-extern const char _end[] __attribute__((visibility("hidden")));
-
 static inline const Binding *find_binding(double entry_bits, uintptr_t caller)
 {
     uint64_t entry;
     memcpy(&entry, &entry_bits, sizeof entry);
     /* A routine that ends with a jump to another leaves our address for the caller's. */
-    bool is_jump = caller >= (uintptr_t)__ehdr_start && caller < (uintptr_t)_end;
-    return binding_find((unsigned)entry, is_jump ? running.function : caller);
+    return binding_find((unsigned)entry, address_is_recorders(caller) ? running.function : caller);
+}
+
+static void abandon_calls(Stream *stream, unsigned depth)
+{
+    for (; open_calls.count > depth; open_calls.count--) {
+        moment_begin(stream);
+        stream_add(stream, RAW_ABANDONED, NULL, 0);
+    }
+}
+
+/* A call cannot be inside one whose frame is not above its own. */
+static inline void open_call(Stream *stream, Call *call)
+{
+    call->depth = 0;
+    while (call->depth < open_calls.count &&
+           (call->depth >= OPEN_CALLS_MAX || open_calls.frames[call->depth] > (uintptr_t)call))
+        call->depth++;
+    abandon_calls(stream, call->depth);
+    if (call->depth < OPEN_CALLS_MAX)
+        open_calls.frames[call->depth] = (uintptr_t)call;
+    open_calls.count++;
 }
 
 static void record_call(Call *call, const Word *words, double real, uintptr_t caller)
@@ -60,13 +83,14 @@ static void record_call(Call *call, const Word *words, double real, uintptr_t ca
     Stream *stream = moment_resume();
     if (!stream)
         return;
+    open_call(stream, call);
     const Plan *plan = arguments_read(call->binding, words, real, &call->values);
     describe_routine(stream, call->binding->routine);
     if (plan) {
         describe_routine(stream, plan->call.at[0]);
         running.threads = plan->threads;
     }
-    if (UNLIKELY(stacks_wanted) && !call->outer.function)
+    if (UNLIKELY(stacks_wanted) && call->depth == 0)
         stack_add_callers(stream, caller);
     moment_begin(stream);
     stream_add(stream, RAW_CALL, call->values.at, call->values.count);
@@ -80,19 +104,23 @@ static inline void *enter(Call *call, const Word *words, double real, double ent
     const Binding *binding = call->binding = find_binding(entry_bits, (uintptr_t)caller);
     call->outer = running;
     call->begin_ns = 0;
-    running = (Running){(uintptr_t)binding->function, 1};
+    running = (Running){(uintptr_t)binding->definition.function, 1};
     if (UNLIKELY(binding->starts_team))
         running.threads = (int)words[0];
     else
         record_call(call, words, real, (uintptr_t)caller);
-    return binding->function;
+    return binding->definition.function;
 }
 
 static void record_return(const Call *call, Word result)
 {
-    Stream *stream = moment_open();
+    /* A call on another stack, as a coroutine has, may have taken this one for abandoned. */
+    Stream *stream = open_calls.count > call->depth ? moment_resume() : NULL;
     if (!stream)
         return;
+    abandon_calls(stream, call->depth + 1);
+    open_calls.count--;
+    moment_begin(stream);
     const Binding *binding = call->binding;
     if (binding->count_threads && stream->now_ns - call->begin_ns >= TEAM_NS_MIN)
         running.threads = binding->count_threads();
@@ -151,7 +179,7 @@ DECLARE_FORWARDER(int, forward_mpi, FEW)
     uintptr_t caller = (uintptr_t)__builtin_return_address(0);
     const Binding *binding = find_binding(entry_bits, caller);
     uintptr_t outer = running.function;
-    running.function = (uintptr_t)binding->function;
+    running.function = (uintptr_t)binding->definition.function;
     int result = mpi_link_call(binding, (Word[]){FEW()}, caller);
     running.function = outer;
     return result;

@@ -6,9 +6,6 @@
 
 #include <dlfcn.h>
 
-/* MPI calls itself, and the module calls MPI: only the outermost call is recorded. */
-static THREAD_LOCAL bool is_in_mpi;
-
 static int64_t read_clock(void)
 {
     return clock_read_ns(CLOCK_MONOTONIC);
@@ -21,7 +18,7 @@ static bool open_moment(int64_t past_ns, uintptr_t caller)
         return false;
     if (caller && stacks_wanted)
         stack_add_callers(stream, caller);
-    moment_set_time(stream, past_ns ? past_ns : clock_now_ns(&this_thread.clock));
+    moment_advance(stream, past_ns);
     /* A poll is short, so counts that are read after it are nearly those at its beginning. */
     if (caller || !past_ns)
         moment_read_counters(stream);
@@ -59,14 +56,15 @@ int mpi_link_call(const Binding *binding, Word *words, uintptr_t caller)
     static const MpiRecorder recorder = {read_clock, open_moment, add_record, close_moment};
     /* The first call is MPI_Init, which one thread makes. */
     static const MpiModule *module;
-    MpiCall call = {&recorder, binding->routine, binding->function,
+    MpiCall call = {&recorder, binding->routine, binding->definition.function,
                     words,     caller,           binding->has_wide_integers};
-    if (is_in_mpi || !recorder_is_on())
+    /* MPI calls itself, and the module calls MPI: only the outermost call is recorded. */
+    if (this_thread.is_in_mpi || !recorder_is_on())
         return mpi_call_library(&call);
-    is_in_mpi = true;
+    this_thread.is_in_mpi = true;
     if (UNLIKELY(!module))
         module = load_module(binding);
     int result = module->handle ? module->handle(&call) : mpi_call_library(&call);
-    is_in_mpi = false;
+    this_thread.is_in_mpi = false;
     return result;
 }

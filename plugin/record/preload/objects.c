@@ -1,10 +1,99 @@
 #include "record/preload/objects.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 typedef struct {
-    uintptr_t address; /* or 0, to find by number */
+    const ElfW(Phdr) * at;
+    size_t count;
+} Segments;
+
+/* A library's first segment begins with its file's header. */
+static Segments list_segments(const char *path, uintptr_t begin)
+{
+    if (!*path)
+        return (Segments){(const void *)getauxval(AT_PHDR), getauxval(AT_PHNUM)};
+    const ElfW(Ehdr) *header = (const void *)begin;
+    if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+        return (Segments){0};
+    return (Segments){(const void *)(begin + header->e_phoff), header->e_phnum};
+}
+
+const ElfW(Phdr) * object_segment(const LoadedObject *object, uint32_t type)
+{
+    Segments segments = list_segments(object->path, object->begin);
+    for (size_t i = 0; i < segments.count; i++)
+        if (segments.at[i].p_type == type)
+            return &segments.at[i];
+    return NULL;
+}
+
+static LoadedObject with_stamp(LoadedObject object)
+{
+    object.stamp = object.begin ^ object.end << 16 ^ (uintptr_t)object.frame_index << 32;
+    for (const char *letter = object.path; *letter; letter++)
+        object.stamp = object.stamp * 33 + (uint8_t)*letter;
+    return object;
+}
+
+static LoadedObject object_of_segments(const char *path, uintptr_t bias, Segments segments)
+{
+    LoadedObject object = {UINTPTR_MAX, 0, bias, path};
+    for (const ElfW(Phdr) *segment = segments.at; segments.count-- > 0; segment++) {
+        uintptr_t begin = bias + segment->p_vaddr;
+        if (segment->p_type == PT_DYNAMIC)
+            object.dynamic = (const void *)begin;
+        if (segment->p_type == PT_GNU_EH_FRAME)
+            object.frame_index = (const void *)begin;
+        if (segment->p_type == PT_LOAD) {
+            object.begin = MIN(object.begin, begin);
+            object.end = MAX(object.end, begin + segment->p_memsz);
+        }
+    }
+    object.begin = MIN(object.begin, object.end);
+    return with_stamp(object);
+}
+
+#ifdef DLFO_STRUCT_HAS_EH_DBASE /* from glibc 2.35 */
+bool object_find(uintptr_t address, LoadedObject *object)
+{
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return false;
+    const struct link_map *map = found.dlfo_link_map;
+    *object =
+        with_stamp((LoadedObject){(uintptr_t)found.dlfo_map_start, (uintptr_t)found.dlfo_map_end,
+                                  map->l_addr, map->l_name, map->l_ld, found.dlfo_eh_frame});
+    return true;
+}
+#else
+/*
+ * Reads the loader's list as a debugger does, and stops while an object is being removed. An
+ * object's code lies between its bias and its dynamic section.
+ */
+bool object_find(uintptr_t address, LoadedObject *object)
+{
+    const volatile struct r_debug *loader = &_r_debug;
+    for (const struct link_map *map = loader->r_map; map && loader->r_state != RT_DELETE;
+         map = map->l_next) {
+        if (address < map->l_addr || address >= (uintptr_t)map->l_ld)
+            continue;
+        *object =
+            object_of_segments(map->l_name, map->l_addr, list_segments(map->l_name, map->l_addr));
+        if (object_holds(object, address))
+            return true;
+    }
+    return false;
+}
+#endif
+
+typedef struct {
     unsigned number;
     LoadedObject *object;
 } Search;
@@ -13,68 +102,32 @@ static int consider(struct dl_phdr_info *info, size_t size, void *data)
 {
     (void)size;
     Search *search = data;
-    LoadedObject object = {UINTPTR_MAX, 0, info->dlpi_addr, info->dlpi_name};
-    for (int i = 0; i < info->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-        uintptr_t begin = object.bias + segment->p_vaddr, end = begin + segment->p_memsz;
-        if (segment->p_type == PT_DYNAMIC)
-            object.dynamic = (const void *)begin;
-        if (segment->p_type == PT_LOAD) {
-            object.begin = begin < object.begin ? begin : object.begin;
-            object.end = end > object.end ? end : object.end;
-        }
-    }
-    if (search->address ? !object_holds(&object, search->address) : search->number-- > 0)
+    if (search->number-- > 0)
         return 0;
-    *search->object = object;
+    *search->object = object_of_segments(info->dlpi_name, info->dlpi_addr,
+                                         (Segments){info->dlpi_phdr, info->dlpi_phnum});
     return 1;
-}
-
-bool object_find(uintptr_t address, LoadedObject *object)
-{
-#ifdef DLFO_STRUCT_HAS_EH_DBASE
-    /* From glibc 2.35. It takes no lock, which a signal or a fork might find held. */
-    struct dl_find_object found;
-    if (_dl_find_object((void *)address, &found) != 0)
-        return false;
-    const struct link_map *map = found.dlfo_link_map;
-    *object = (LoadedObject){(uintptr_t)found.dlfo_map_start, (uintptr_t)found.dlfo_map_end,
-                             map->l_addr, map->l_name, map->l_ld};
-    return true;
-#else
-    return address && dl_iterate_phdr(consider, &(Search){address, 0, object});
-#endif
 }
 
 bool object_find_by_number(unsigned number, LoadedObject *object)
 {
-    return dl_iterate_phdr(consider, &(Search){0, number, object});
+    return dl_iterate_phdr(consider, &(Search){number, object});
 }
 
-static uintptr_t dynamic_value(const LoadedObject *object, int tag)
+const char *object_full_path(const LoadedObject *object, char *buffer, size_t bytes)
 {
-    for (const ElfW(Dyn) *entry = object->dynamic; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == tag)
-            return entry->d_un.d_val;
-    return 0;
-}
-
-/* Some loaders add the bias to these addresses, and some do not. */
-static const void *dynamic_table(const LoadedObject *object, int tag)
-{
-    uintptr_t address = dynamic_value(object, tag);
-    return (const void *)(address < object->bias ? address + object->bias : address);
-}
-
-bool object_calls_through_loader(const LoadedObject *object, const char *name)
-{
-    if (sizeof(void *) != sizeof(Elf64_Addr) || dynamic_value(object, DT_PLTREL) != DT_RELA)
-        return false;
-    const Elf64_Rela *calls = dynamic_table(object, DT_JMPREL);
-    const Elf64_Sym *symbols = dynamic_table(object, DT_SYMTAB);
-    const char *names = dynamic_table(object, DT_STRTAB);
-    for (size_t i = dynamic_value(object, DT_PLTRELSZ) / sizeof *calls; i-- > 0;)
-        if (strcmp(names + symbols[ELF64_R_SYM(calls[i].r_info)].st_name, name) == 0)
-            return true;
-    return false;
+    if (*object->path == '/')
+        return object->path;
+    char link[64] = "/proc/self/exe";
+    const ElfW(Phdr) *first = *object->path ? object_segment(object, PT_LOAD) : NULL;
+    if (first)
+        snprintf(link, sizeof link, "/proc/self/map_files/%" PRIxPTR "-%" PRIxPTR, object->begin,
+                 (uintptr_t)roundup(object->begin + first->p_filesz, getauxval(AT_PAGESZ)));
+    int saved_errno = errno;
+    ssize_t length = first || !*object->path ? readlink(link, buffer, bytes - 1) : -1;
+    errno = saved_errno;
+    if (length < 0)
+        return object->path;
+    buffer[length] = '\0';
+    return buffer;
 }

@@ -6,11 +6,16 @@
  *         stream_add(stream, ...);
  *         moment_close();
  *     }
+ *
+ * Nothing interrupts a moment: a tick is dropped, the program's signals wait until it is closed,
+ * and it has no cancellation point.
  */
 #pragma once
 
 #include "record/preload/clock.h"
 #include "record/preload/counting.h"
+#include "record/preload/sampler.h"
+#include "record/preload/signals.h"
 
 #include <dlfcn.h>
 
@@ -19,22 +24,33 @@
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* The function that one of the recorder's stands in front of. */
-#define NEXT_DEFINITION(name)                                                                      \
+/* The C library's function that one of the recorder's stands in front of. */
+#define NEXT_SYMBOL(symbol)                                                                        \
     ({                                                                                             \
         static void *found;                                                                        \
         void *next = __atomic_load_n(&found, __ATOMIC_RELAXED);                                    \
         if (!next)                                                                                 \
-            __atomic_store_n(&found, next = dlsym(RTLD_NEXT, #name), __ATOMIC_RELAXED);            \
-        (typeof(name) *)next;                                                                      \
+            __atomic_store_n(&found, next = dlsym(RTLD_NEXT, symbol), __ATOMIC_RELAXED);           \
+        next;                                                                                      \
     })
+#define NEXT_DEFINITION(name) ((typeof(name) *)NEXT_SYMBOL(#name))
+
+typedef enum {
+    THREAD_IN_PROGRAM,
+    THREAD_IN_RECORDER,
+    THREAD_UNRECORDED, /* it has ended, or has nowhere to record */
+} ThreadPlace;
 
 typedef struct {
+    volatile ThreadPlace place;
+    volatile uint64_t held_signals; /* blocked until it leaves the recorder */
     Stream stream;
     Clock clock;
     PapiSet *counters;
-    volatile bool busy;     /* in the recorder, so that a signal or a callback must keep out */
+    int64_t begin_ns;       /* 0 until it has started */
+    int64_t checked_ns;     /* when the sampler last looked for time off the CPU */
     unsigned stream_number; /* changes when a fork gives the thread a new stream */
+    bool is_in_mpi;         /* in an MPI call, or made by one */
 } RecordedThread;
 
 extern THREAD_LOCAL RecordedThread this_thread;
@@ -43,18 +59,41 @@ extern THREAD_LOCAL RecordedThread this_thread;
 bool recorder_is_on(void);
 /* dlopen, for a module that is installed beside the recorder. */
 void *recorder_load(const char *file);
+/* Zeroed memory that is not the program's allocator's, for munmap to free; or NULL. */
+void *recorder_map(size_t bytes);
 
-/* Opens the thread's stream. False if the process or the thread is not being recorded. */
-bool thread_start(void);
+/* False if the thread is not in the program's code, and so may record nothing. */
+static inline bool recorder_enter(void)
+{
+    if (UNLIKELY(this_thread.place != THREAD_IN_PROGRAM))
+        return false;
+    this_thread.place = THREAD_IN_RECORDER;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+
+static inline void recorder_leave_to(ThreadPlace place)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    this_thread.place = place;
+    if (UNLIKELY(this_thread.held_signals))
+        signals_release();
+}
+
+static inline void recorder_leave(void)
+{
+    recorder_leave_to(THREAD_IN_PROGRAM);
+}
+
+/* Inside the recorder, for a thread's first record. If it fails, it has left the recorder. */
+bool thread_open_stream(void);
 
 /* Takes the thread's stream without moving its time on; NULL if nothing can be recorded now. */
 static inline Stream *moment_resume(void)
 {
-    if (UNLIKELY(this_thread.busy || streams_stopped) ||
-        (UNLIKELY(!this_thread.stream.header) && !thread_start()))
+    if (UNLIKELY(streams_stopped) || !recorder_enter() ||
+        (UNLIKELY(!this_thread.stream.header) && !thread_open_stream()))
         return NULL;
-    this_thread.busy = true;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return &this_thread.stream;
 }
 
@@ -64,16 +103,25 @@ static inline void moment_set_time(Stream *stream, int64_t time_ns)
     stream->now_ns = time_ns > stream->now_ns ? time_ns : stream->now_ns + 1;
 }
 
+/* Moves the time on to the present, or to `past_ns` unless that is 0. */
+static inline void moment_advance(Stream *stream, int64_t past_ns)
+{
+    int64_t time_ns = past_ns ? past_ns : clock_now_ns(&this_thread.clock);
+    if (UNLIKELY(time_ns - this_thread.checked_ns > SAMPLER_CHECK_NS))
+        sampler_note_gap(stream, time_ns);
+    moment_set_time(stream, time_ns);
+}
+
+/* The one place where counters are read: at calls, the edges of regions, and samples. */
 static inline void moment_read_counters(Stream *stream)
 {
     if (this_thread.counters)
-        counting_add_reading(stream, this_thread.counters);
+        counting_add_reading(stream);
 }
 
-/* Moves the time on to the present, and reads the counters. */
 static inline void moment_begin(Stream *stream)
 {
-    moment_set_time(stream, clock_now_ns(&this_thread.clock));
+    moment_advance(stream, 0);
     moment_read_counters(stream);
 }
 
@@ -88,8 +136,7 @@ static inline Stream *moment_open(void)
 static inline void moment_close(void)
 {
     stream_commit(&this_thread.stream);
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    this_thread.busy = false;
+    recorder_leave();
 }
 
 /* A moment that ends something, and has one record. */

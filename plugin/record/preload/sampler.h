@@ -1,9 +1,18 @@
-/* Timer samples of each thread. */
+/* Samples of each thread, and its time off the CPU. */
 #pragma once
 
-#include <stdbool.h>
+#include "record/preload/stream.h"
+
+enum {
+    /* Reading the CPU's clock is a system call, so it is done at most this often. */
+    SAMPLER_CHECK_NS = 100000
+};
 
 /* Once a process, from the environment. Returns whether samples are wanted. */
 bool sampler_start(void);
-void sampler_start_thread(void);
-void sampler_end_thread(void);
+/* Takes over a stack of tick_stack_new's. */
+void sampler_start_thread(void *stack);
+/* Says in a new stream that its thread is sampled, if it is. */
+void sampler_describe(Stream *stream);
+/* Records how much of the time since the stream's last moment was off the CPU. */
+void sampler_note_gap(Stream *stream, int64_t now_ns);

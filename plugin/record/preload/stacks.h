@@ -1,19 +1,19 @@
-/* Call stacks, and the objects that their addresses are in. */
+/* Records call stacks, and the objects that their addresses are in. Safe in a signal handler. */
 #pragma once
 
 #include "record/preload/stream.h"
 
+#include <ucontext.h>
+
+/* Set by --backtrace. */
 extern bool stacks_wanted;
 
 /* Once a process, from the environment. */
 void stacks_start(void);
-/* After this, the thread may call the rest in a signal handler. */
-void stacks_start_thread(void);
-/* Records the stack from `first` outward, or only `first` without --backtrace. */
-void stack_add(Stream *stream, RawKind kind, uintptr_t first);
 
+/* Records the object that holds `address`, unless the stream already has it. */
+void stack_describe_address(Stream *stream, uintptr_t address);
+/* Records where the thread was interrupted, and with --backtrace its callers. */
+void stack_add_sample(Stream *stream, const ucontext_t *context);
 /* For the call that the next record begins. `caller` is its return address. */
-static inline void stack_add_callers(Stream *stream, uintptr_t caller)
-{
-    stack_add(stream, RAW_CALLERS, caller);
-}
+void stack_add_callers(Stream *stream, uintptr_t caller);

@@ -1,13 +1,14 @@
+/* The system calls are direct: the C library's own are points where a thread can be cancelled. */
 #include "record/preload/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -40,8 +41,7 @@ void say(const char *first, ...)
             line[length++] = *part++;
     va_end(parts);
     line[length++] = '\n';
-    if (write(STDERR_FILENO, line, length) < 0)
-        return; /* there is nowhere else to say it */
+    syscall(SYS_write, STDERR_FILENO, line, length);
 }
 
 /* strerror may allocate, as it translates. */
@@ -69,23 +69,28 @@ static bool exceeds_limit(uint64_t file_bytes)
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && file_bytes > limit.rlim_cur;
 }
 
+static int open_file(const char *path, int flags)
+{
+    return (int)syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, 0666);
+}
+
 /* These return 0 or an errno. */
 static int write_at(const char *path, const uint8_t *bytes, size_t count, uint64_t offset)
 {
     if (exceeds_limit(offset + count))
         return EFBIG;
-    int file = open(path, O_WRONLY | O_CLOEXEC | (offset ? 0 : O_CREAT | O_EXCL), 0666);
+    int file = open_file(path, O_WRONLY | (offset ? 0 : O_CREAT | O_EXCL));
     if (file < 0)
         return errno;
-    int cause = 0;
+    int cause = lseek(file, (off_t)offset, SEEK_SET) < 0 ? errno : 0;
     for (size_t done = 0; done < count && !cause;) {
-        ssize_t step = pwrite(file, bytes + done, count - done, (off_t)(offset + done));
+        ssize_t step = syscall(SYS_write, file, bytes + done, count - done);
         if (step >= 0)
             done += (size_t)step;
         else if (errno != EINTR)
             cause = errno;
     }
-    return close(file) != 0 && !cause ? errno : cause;
+    return syscall(SYS_close, file) != 0 && !cause ? errno : cause;
 }
 
 /* A store to a part of the mapping that has no room on the disk would end the program with SIGBUS.
@@ -99,13 +104,13 @@ static int reserve(const char *path, size_t from, size_t to)
 static int map_new_file(Stream *stream)
 {
     int cause = reserve(stream->path, 0, FIRST_BYTES);
-    int file = cause ? -1 : open(stream->path, O_RDWR | O_CLOEXEC);
+    int file = cause ? -1 : open_file(stream->path, O_RDWR);
     if (file < 0)
         return cause ? cause : errno;
     void *mapping = mmap(NULL, MAPPED_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     cause = mapping == MAP_FAILED ? errno : 0;
     stream->header = cause ? NULL : mapping;
-    close(file);
+    syscall(SYS_close, file);
     return cause;
 }
 
@@ -163,9 +168,8 @@ static int empty_buffer(Stream *stream)
 
 void stream_spill(Stream *stream)
 {
-    int saved_errno = errno, cancel_state;
+    int saved_errno = errno;
     RawHeader *header = stream->header;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     stream_commit(stream);
     bool is_grown = stream->end == end_within(stream, MAPPED_BYTES);
     if (!header->stop_errno)
@@ -174,7 +178,6 @@ void stream_spill(Stream *stream)
         stop_streams(stream->path, header->stop_errno);
         stream->at = stream->end;
     }
-    pthread_setcancelstate(cancel_state, NULL);
     errno = saved_errno;
 }
 

@@ -1,7 +1,7 @@
 /*
  * One thread's file. Its buffer is a shared mapping of the file itself, so whatever ends the
  * process, every committed record is there. No descriptor stays open for the program to close.
- * All but stream_open is safe in a signal handler, and leaves errno alone.
+ * All is safe in a signal handler, and all but stream_open leaves errno alone.
  */
 #pragma once
 

@@ -1,0 +1,28 @@
+/* Counts with PAPI by itself. With an argument it is a program that loads that library late. */
+#include <dlfcn.h>
+#include <stdio.h>
+
+#ifdef LOADER
+int main(int argc, char **argv)
+{
+    return ((int (*)(void))dlsym(dlopen(argv[argc - 1], RTLD_NOW), "main"))();
+}
+#else
+#include <papi.h>
+
+int main(void)
+{
+    int set = PAPI_NULL;
+    long long count = 0;
+    if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT ||
+        PAPI_create_eventset(&set) != PAPI_OK ||
+        PAPI_add_named_event(set, "perf::TASK-CLOCK") != PAPI_OK || PAPI_start(set) != PAPI_OK)
+        return 1;
+    while (count < 30000000)
+        if (PAPI_read(set, &count) != PAPI_OK)
+            return 2;
+    PAPI_shutdown();
+    puts("counted");
+    return 0;
+}
+#endif
