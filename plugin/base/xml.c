@@ -86,7 +86,11 @@ char *xml_attribute(const xmlNode *node, const char *name)
 
 char *xml_text(const xmlNode *node)
 {
-    return g_strstrip(take_string(xmlNodeGetContent(node)));
+    GString *text = g_string_new(NULL);
+    for (const xmlNode *child = node->children; child; child = child->next)
+        if (child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE)
+            g_string_append(text, (const char *)child->content);
+    return g_strstrip(g_string_free(text, FALSE));
 }
 
 bool xml_fail(GError **error, const xmlNode *node, const char *format, ...)

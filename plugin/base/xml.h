@@ -13,7 +13,7 @@ MUST_CHECK xmlDoc *xml_read(Job *job, const char *path, GError **error);
 bool xml_is(const xmlNode *node, const char *name);
 /* A new string, or NULL if the attribute is absent. */
 char *xml_attribute(const xmlNode *node, const char *name);
-/* The element's text without surrounding space, as a new string. */
+/* The element's text without surrounding space or that of its children, as a new string. */
 char *xml_text(const xmlNode *node);
 /* fail_at, with the node's file and line. */
 bool xml_fail(GError **error, const xmlNode *node, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -13,7 +13,7 @@ typedef struct {
 /* "50000001;50000003:3,10" */
 static bool read_list(const xmlNode *node, GArray *rules, GError **error)
 {
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     g_auto(GStrv) items = setting_split(text, ";");
     g_array_set_size(rules, 0);
     for (char **item = items; *item; item++) {
@@ -39,7 +39,7 @@ static bool read_events(const xmlNode *node, void *data, GError **error)
 
 static bool read_kept(const xmlNode *node, void *data, GError **error)
 {
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     g_auto(GStrv) items = setting_split(text, ",;");
     for (char **item = items; *item; item++)
         if (!setting_parse_range(node, *item, &rules_add(((Reading *)data)->counting->kept)->types,

@@ -40,7 +40,7 @@ static bool read_tasks(const xmlNode *node, void *data, GError **error)
 {
     Cutter *cutter = data;
     const Header *header = cutter->header;
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     g_auto(GStrv) items = setting_split(text, ",");
     memset(cutter->selected, !*items, header->thread_count);
     for (char **item = items; *item; item++) {

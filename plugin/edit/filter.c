@@ -30,7 +30,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 static bool read_states(const xmlNode *node, void *data, GError **error)
 {
     Filter *filter = data;
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     g_strfreev(filter->state_names);
     filter->state_names = setting_split(*text ? text : "Running", ",");
     filter->all_states = g_strv_contains((const char **)filter->state_names, "All");
@@ -40,7 +40,7 @@ static bool read_states(const xmlNode *node, void *data, GError **error)
 
 static bool read_value(const xmlNode *node, void *values, GError **error)
 {
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     return setting_parse_numbers(node, text, values, error);
 }
 
@@ -48,7 +48,7 @@ static bool read_type(const xmlNode *node, void *data, GError **error)
 {
     Filter *filter = data;
     EventRule *rule = rules_add(filter->rules);
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     const Setting settings[] = {{"value", .read = read_value}, {NULL}};
     bool ok = setting_parse_range(node, text, &rule->types, error) &&
               settings_read_children(filter->trace->job, node, settings, rule->values, error);
@@ -72,7 +72,7 @@ static bool read_types(const xmlNode *node, void *data, GError **error)
 
 static bool read_comms(const xmlNode *node, void *data, GError **error)
 {
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     return !*text ||
            setting_parse_number(node, text, &((Filter *)data)->least_message_bytes, error);
 }

@@ -2,15 +2,6 @@
 
 #include <string.h>
 
-char *setting_text(const xmlNode *node)
-{
-    GString *text = g_string_new(NULL);
-    for (const xmlNode *child = node->children; child; child = child->next)
-        if (child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE)
-            g_string_append(text, (const char *)child->content);
-    return g_strstrip(g_string_free(text, FALSE));
-}
-
 GStrv setting_split(const char *text, const char *separators)
 {
     GStrv items = g_strsplit_set(text, separators, -1);
@@ -62,7 +53,7 @@ static bool read_setting(const Job *job, const xmlNode *node, const Setting *set
         return setting->read(node, data, error);
     if (setting->children)
         return settings_read_children(job, node, setting->children, data, error);
-    g_autofree char *text = setting_text(node);
+    g_autofree char *text = xml_text(node);
     if (setting->number)
         return setting_parse_number(node, text, setting->number, error);
     *setting->flag = strcmp(text, "1") == 0;

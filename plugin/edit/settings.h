@@ -20,8 +20,6 @@ MUST_CHECK bool settings_read(Job *job, const char *path, const char *section,
 MUST_CHECK bool settings_read_children(const Job *job, const xmlNode *parent,
                                        const Setting *settings, void *data, GError **error);
 
-/* The element's own text, without that of its children, as a new string. */
-char *setting_text(const xmlNode *node);
 /* `text` split at any of `separators`, as a new list of stripped items that are not empty. */
 GStrv setting_split(const char *text, const char *separators);
 

@@ -5,6 +5,10 @@
 #include "base/xml.h"
 #include "record/events.h"
 
+/* Single bursts get their intensity from the first set, so it has the longest turn. */
+#define FIRST_SET_TIME "400000us"
+#define LATER_SET_TIME "100000us"
+
 enum {
     EXTRAE_SET_MAX = 8,
     CHECKED_SETS_MAX = 64,
@@ -21,7 +25,9 @@ void extrae_xml_write_counters(const GPtrArray *sets, GString *out)
         g_autofree char *names = g_strjoinv(",", sets->pdata[i]);
         g_string_append_printf(
             out, "    <set enabled=\"yes\" domain=\"user\" changeat-time=\"%s\">\n      ",
-            rotates ? "500000us" : "0");
+            !rotates ? "0"
+            : i == 0 ? FIRST_SET_TIME
+                     : LATER_SET_TIME);
         escape_markup(out, names);
         g_string_append(out, "\n    </set>\n");
     }
@@ -33,6 +39,7 @@ typedef struct {
     const GPtrArray *families;
     GPtrArray *sets; /* of vectors of names, as the families write them */
     GString *out;
+    bool has_fault; /* that loses counts, whichever counters the file names */
 } Check;
 
 static void G_GNUC_PRINTF(3, 4) tell(Check *check, const xmlNode *node, const char *format, ...)
@@ -54,10 +61,15 @@ static bool is_enabled(const xmlNode *node)
     return enabled && g_ascii_strcasecmp(enabled, "yes") == 0;
 }
 
+static bool is_named(const xmlNode *node, const char *name)
+{
+    return g_ascii_strcasecmp((const char *)node->name, name) == 0;
+}
+
 static xmlNode *find_child(xmlNode *parent, const char *name)
 {
     xmlNode *child = xmlFirstElementChild(parent);
-    while (child && !xml_is(child, name))
+    while (child && !is_named(child, name))
         child = xmlNextElementSibling(child);
     return child;
 }
@@ -70,20 +82,47 @@ static xmlNode *require_child(Check *check, xmlNode *parent, const char *name)
     return is_enabled(child) ? child : NULL;
 }
 
+/* As Extrae does: from the element's own text, not that of <sampling>, and between commas only. */
 static void read_set(Check *check, const xmlNode *node)
 {
     g_autofree char *text = xml_text(node);
-    g_auto(GStrv) written = text_split_words(text);
+    g_auto(GStrv) items = g_strsplit(text, ",", -1);
     char **names = g_new0(char *, EXTRAE_SET_MAX + 1);
-    for (guint i = 0; written[i]; i++) {
+    guint places = 0, count = 0;
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) words = text_split_words(*item);
         bool is_absolute;
-        if (i < EXTRAE_SET_MAX)
-            names[i] = counter_name_from_label(written[i], &is_absolute);
-        else
-            tell(check, node, "%s is not counted: Extrae takes %d counters a set", written[i],
+        if (!words[0])
+            continue;
+        if (places++ >= EXTRAE_SET_MAX) {
+            tell(check, node, "%s is not counted: Extrae takes %d counters a set", words[0],
                  EXTRAE_SET_MAX);
+        } else if (words[1]) {
+            tell(check, node, "lacks a comma between %s and %s, so Extrae counts neither", words[0],
+                 words[1]);
+            check->has_fault = true;
+        } else {
+            names[count++] = counter_name_from_label(words[0], &is_absolute);
+        }
     }
     g_ptr_array_add(check->sets, names);
+}
+
+/* Extrae reads the counters in these places, unless <counters> there turns that off. */
+static void check_readings(Check *check, xmlNode *root)
+{
+    static const char *const places[] = {"mpi", "openmp", "pthread", "user-functions"};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        xmlNode *place = find_child(root, places[i]);
+        xmlNode *counters = is_enabled(place) ? find_child(place, "counters") : NULL;
+        if (!counters || is_enabled(counters))
+            continue;
+        tell(check, counters,
+             "<%s> lacks <counters enabled=\"yes\"/>, so counters are not read at its edges, and "
+             "bursts will mix what lies on both sides",
+             places[i]);
+        check->has_fault = true;
+    }
 }
 
 /* Which of the group's counters the file has, and in `sets` where: one bit each. */
@@ -149,7 +188,7 @@ bool extrae_xml_check(Job *job, const GPtrArray *families, const char *path, GSt
     xmlNode *block = xml_is(root, "trace") ? require_child(&check, root, "counters") : root;
     xmlNode *cpu = require_child(&check, block, "cpu");
     for (xmlNode *set = xmlFirstElementChild(cpu); set; set = xmlNextElementSibling(set))
-        if (xml_is(set, "set") && is_enabled(set))
+        if (is_named(set, "set") && is_enabled(set))
             read_set(&check, set);
 
     uint64_t flops_sets = check_kind(&check, GROUP_FLOPS, "FLOPs");
@@ -158,11 +197,7 @@ bool extrae_xml_check(Job *job, const GPtrArray *families, const char *path, GSt
         tell(&check, NULL,
              "lacks a set with both, so single bursts will have no intensity, and "
              "that of regions will be an estimate");
-    xmlNode *mpi = find_child(root, "mpi");
-    if (is_enabled(mpi) && !is_enabled(find_child(mpi, "counters")))
-        tell(&check, mpi,
-             "<mpi> lacks <counters enabled=\"yes\"/>, so bursts will mix "
-             "computation and waiting");
-    *is_enough = is_enabled(root) && flops_sets && memory_sets;
+    check_readings(&check, root);
+    *is_enough = is_enabled(root) && flops_sets && memory_sets && !check.has_fault;
     return true;
 }

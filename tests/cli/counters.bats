@@ -58,15 +58,34 @@ write_xml() {
     [[ $output == *'extrae.xml:3: lacks <cpu enabled="yes">'* ]]
 }
 
-@test "the check warns of separate sets, and of MPI calls without readings" {
+@test "the check warns of separate sets" {
     write_xml PAPI_DP_OPS,PAPI_SP_OPS PAPI_LST_INS
-    sed -i '2s/<counters enabled="yes"/<counters enabled="no"/' extrae.xml
     run -0 prvroof counters --check extrae.xml
-    [[ $output == *"lacks a set with both"*"extrae.xml:2: <mpi> lacks"* ]]
+    [[ $output == *"lacks a set with both"* ]]
 }
 
 @test "a file that is not Extrae's is refused with its line" {
     printf '\n<config/>\n' >other.xml
     run -1 prvroof counters --check other.xml
     [[ $output == *"other.xml:2: expected Extrae's <trace>"* ]]
+}
+
+@test "the check reads a set as Extrae does" {
+    write_xml $'PAPI_DP_OPS,PAPI_LST_INS,PAPI_TOT_INS\n PAPI_TOT_CYC'
+    run -1 prvroof counters --check extrae.xml
+    [[ $output == *"extrae.xml:4: lacks a comma between PAPI_TOT_INS and PAPI_TOT_CYC"* ]]
+    write_xml 'A,B,C,D,E,F,PAPI_DP_OPS,PAPI_LST_INS <sampling enabled="no">G,H</sampling>'
+    run -0 prvroof counters --check extrae.xml
+    [[ $output != *"not counted"* ]]
+}
+
+@test "the check fails a file that turns the readings off somewhere, but not one that is silent" {
+    for place in mpi openmp pthread user-functions; do
+        write_xml PAPI_DP_OPS,PAPI_LST_INS
+        sed -i "2s/mpi/$place/g; 2s/<counters enabled=\"yes\"/<counters enabled=\"no\"/" extrae.xml
+        run -1 prvroof counters --check extrae.xml
+        [[ $output == *"extrae.xml:2: <$place> lacks"* ]]
+    done
+    sed -i '2s/<counters[^>]*>//' extrae.xml
+    prvroof counters --check extrae.xml
 }
