@@ -12,6 +12,10 @@ enum {
     COUNTERS = 3072,
     /* Counters share a byte that says that one has grown, so a reading passes over all the rest. */
     GROUP = 4,
+    /* Setting the byte slows a hot block, so for a time it stops, and every reading looks. */
+    HOT_PASSES = 2048,
+    HOT_READINGS = 1024,
+    DIRTYING_BYTES = 7,
     STUB_BYTES_A_BLOCK = 256,
     STUB_MARKS_A_BLOCK = 8,
     PLACING_TRIES = 4,
@@ -25,15 +29,20 @@ typedef struct {
     uint8_t dirty[COUNTERS / GROUP];
 } __attribute__((aligned(4096))) Near;
 
+/* What the last reading left of a counter. */
+typedef struct {
+    uint64_t passes;
+    const uint32_t *weights;
+    uint8_t *dirtying; /* the first instruction that sets its dirty byte */
+    int hot_readings;  /* how many more will look at it unasked */
+} Reading;
+
 struct Chunk {
     Areas areas;
     Chunk *next;
     Near *near;
     unsigned counter_count;
-    struct {
-        uint64_t passes; /* at the last reading */
-        const uint32_t *weights;
-    } read[COUNTERS];
+    Reading read[COUNTERS];
     Mark code_marks[CODE_MARKS], stub_marks[STUB_MARKS];
 };
 
@@ -105,6 +114,23 @@ void chunk_add_counter(Areas *areas, Block *block, Copy *copy)
     STORE(copy->counter, &chunk->near->counters[number]);
 }
 
+static void write_dirtying(const Chunk *chunk, unsigned number, uint8_t *at)
+{
+    int32_t displacement = (int32_t)(&chunk->near->dirty[number / GROUP] - (at + DIRTYING_BYTES));
+    uint8_t bytes[DIRTYING_BYTES] = {0xc6, 0x05, [6] = 1}; /* movb $1, dirty(%rip) */
+    memcpy(&bytes[2], &displacement, sizeof displacement);
+    memcpy(at, bytes, sizeof bytes);
+}
+
+void chunk_write_dirtying(Areas *areas)
+{
+    Chunk *chunk = (Chunk *)areas;
+    Reading *read = &chunk->read[chunk->counter_count - 1];
+    write_dirtying(chunk, chunk->counter_count - 1, areas->code.at);
+    read->dirtying = read->dirtying ? read->dirtying : areas->code.at;
+    areas->code.at += DIRTYING_BYTES;
+}
+
 static const Mark *find_mark(const Area *area, uintptr_t address, size_t *bytes_past)
 {
     size_t offset = address - (uintptr_t)area->begin;
@@ -127,16 +153,31 @@ const Mark *chunks_find_mark(const Copier *copier, uintptr_t address, size_t *by
     return mark;
 }
 
+static void follow_heat(Chunk *chunk, unsigned number, uint64_t passes)
+{
+    static const uint8_t nop[DIRTYING_BYTES] = {0x0f, 0x1f, 0x80};
+    Reading *read = &chunk->read[number];
+    if (!read->hot_readings)
+        memcpy(read->dirtying, nop, sizeof nop);
+    read->hot_readings = passes >= HOT_PASSES ? HOT_READINGS : read->hot_readings - 1;
+    if (read->hot_readings)
+        chunk->near->dirty[number / GROUP] = 1;
+    else
+        write_dirtying(chunk, number, read->dirtying);
+}
+
 static inline void add_group(uint64_t *restrict totals, Chunk *chunk, unsigned group)
 {
     for (unsigned i = group * GROUP; i < (group + 1) * GROUP; i++) {
-        uint64_t passes = chunk->near->counters[i] - chunk->read[i].passes;
+        Reading *read = &chunk->read[i];
+        uint64_t passes = chunk->near->counters[i] - read->passes;
+        if (passes >= HOT_PASSES || read->hot_readings)
+            follow_heat(chunk, i, passes);
         if (!passes)
             continue;
-        chunk->read[i].passes += passes;
-        const uint32_t *weights = chunk->read[i].weights;
+        read->passes += passes;
         for (int kind = 0; kind < COUNT_KINDS; kind++)
-            totals[kind] += passes * weights[kind];
+            totals[kind] += passes * read->weights[kind];
     }
 }
 

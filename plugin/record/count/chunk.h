@@ -42,6 +42,8 @@ typedef struct {
 Areas *chunk_find_room(Copier *copier, uintptr_t address, size_t bytes, size_t marks);
 bool chunk_has_room(const Areas *areas, size_t bytes, size_t marks);
 void chunk_add_counter(Areas *areas, Block *block, Copy *copy);
+/* Writes the instruction that must follow each addition to the newest counter. */
+void chunk_write_dirtying(Areas *areas);
 
 /* The mark for an address of a copy, and the bytes from it to there. NULL for any other address. */
 const Mark *chunks_find_mark(const Copier *copier, uintptr_t address, size_t *bytes_past);

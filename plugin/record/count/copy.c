@@ -45,28 +45,35 @@ static bool flags_are_dead(const Job *job, uintptr_t address)
     return flags_are_dead_at(address, mapping->begin, mapping->end);
 }
 
+/* Through a register, unless the flags may change. It borrows %rax if %rcx is not borrowed. */
 static void add_to_counter(Job *job, int passes, bool may_change_flags)
 {
     Emitter *out = &job->out;
     uint8_t *counter = (uint8_t *)job->copy->counter;
-    if (may_change_flags) {
+    int reg = may_change_flags ? NONE : out->mark.second == RCX ? RCX : RAX;
+    if (reg == RAX)
+        emit_borrow(out, RAX, NO_REGISTER);
+    if (reg == NONE) {
         EMIT(out, 0x48, 0x83, 0x05); /* addq $passes, counter(%rip) */
         emit_relative(out, counter - 1);
         EMIT(out, passes);
     } else {
-        emit_borrow(out, RAX, NO_REGISTER);
-        emit_near_memory(out, OP_LOAD, RAX, counter);
-        emit_memory(out, OP_LEA, RAX,
-                    job->block->repeats ? (Address){RAX, RCX, 1} : address_at(RAX, passes));
-        emit_near_memory(out, OP_STORE, RAX, counter);
+        emit_near_memory(out, OP_LOAD, reg, counter);
+        emit_memory(out, OP_LEA, reg,
+                    job->block->repeats ? (Address){reg, RCX, 1} : address_at(reg, passes));
+        emit_near_memory(out, OP_STORE, reg, counter);
     }
     out->mark.uncounted = 0;
     emit_mark(out);
-    EMIT(out, 0xc6, 0x05); /* movb $1, dirty(%rip) */
-    emit_relative(out, job->copy->dirty - 1);
-    EMIT(out, 1);
-    if (!may_change_flags)
+    chunk_write_dirtying(job->areas);
+    if (reg == RAX)
         emit_give_back(out);
+}
+
+static bool is_indirect(const Instruction *last)
+{
+    return last->flow == FLOW_RETURN || ((last->flow == FLOW_JUMP || last->flow == FLOW_CALL) &&
+                                         !last->zydis.raw.imm[0].is_relative);
 }
 
 static void copy_instruction(Job *job, const Instruction *instruction)
@@ -82,13 +89,16 @@ static void copy_instruction(Job *job, const Instruction *instruction)
     emit_patch(displacement_end, (uint8_t *)instruction->data - (out->area->at - displacement_end));
 }
 
-/* Copies all but a last instruction that leaves the block, and adds `passes` to the counter. */
+/*
+ * Copies all but a last instruction that leaves the block, and adds `passes` to the counter. If
+ * that needs a register and a look-up follows, it is left to the look-up, which borrows one anyway.
+ */
 static void copy_body(Job *job, int passes, Tracing *tracing)
 {
     const Instruction *counted_at = job->last;
     while (counted_at >= job->body && !instruction_overwrites_flags(counted_at))
         counted_at--;
-    if (passes && counted_at < job->body)
+    if (passes && counted_at < job->body && !is_indirect(job->last))
         add_to_counter(job, passes,
                        !job->block->repeats && flags_are_dead(job, job->body->address));
     for (const Instruction *instruction = job->body; instruction <= job->last; instruction++) {
@@ -181,7 +191,7 @@ static void load_target(Job *job)
 static void copy_transfer(Job *job)
 {
     Emitter *out = &job->out;
-    bool is_direct = job->last->zydis.raw.imm[0].is_relative, calls = job->last->flow == FLOW_CALL;
+    bool is_direct = !is_indirect(job->last), calls = job->last->flow == FLOW_CALL;
     if (!is_direct)
         load_target(job);
     if (calls) {
@@ -189,10 +199,14 @@ static void copy_transfer(Job *job)
         emit_relative(out, job->areas->stubs.at);
         emit_bytes(&(Emitter){&job->areas->stubs}, &job->last->next, sizeof job->last->next);
     }
-    if (is_direct)
+    if (is_direct) {
         jump_out(job, MARK_TARGET);
-    else
-        emit_look_up(out);
+        return;
+    }
+    emit_position(out, MARK_IN_RAX, 0);
+    if (out->mark.uncounted)
+        add_to_counter(job, 1, false);
+    emit_look_up(out);
 }
 
 /* The instruction overwrites %rcx and %r11, so they are free before it. */
