@@ -1,7 +1,8 @@
 libtools_la_SOURCES += \
+	plugin/analysis/activity.c plugin/analysis/activity.h \
 	plugin/analysis/alike.c plugin/analysis/alike.h \
 	plugin/analysis/calltree.c plugin/analysis/calltree.h \
-	plugin/analysis/hardware.c plugin/analysis/hardware.h \
+	plugin/analysis/findings.c plugin/analysis/findings.h \
 	plugin/analysis/matching.c plugin/analysis/matching.h \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \
 	plugin/analysis/pop.c plugin/analysis/pop.h \

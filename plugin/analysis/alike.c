@@ -26,26 +26,18 @@ typedef struct {
 
 typedef COLUMN(Step) Steps;
 
-static int instruction_counter(const Counters *counters)
-{
-    for (unsigned i = 0; i < counters->count; i++)
-        if (counters->at[i].terms[TERM_INSTRUCTIONS] > 0)
-            return (int)i;
-    return -1;
-}
-
 static int64_t collect_thread(const Selection *selection, uint32_t thread, WorkBursts *bursts)
 {
-    int counter = instruction_counter(selection->counters);
+    const Counters *counters = selection->counters;
     Pool *pool = selection->trace->job->pool;
     int64_t selected_ns = 0;
     column_resize(pool, bursts, selection->trace->threads[thread].states.count);
     g_auto(BurstWalk) walk;
     for (burst_walk_start(&walk, selection, thread); burst_walk_next(&walk);) {
         const Burst *burst = walk.burst;
-        double work = counter < 0                            ? walk.work.flops
-                      : burst->counts.present >> counter & 1 ? burst->counts.at[counter]
-                                                             : NAN;
+        double work = counters->amount_masks[AMOUNT_INSTRUCTIONS]
+                          ? counts_amount(counters, &burst->counts, AMOUNT_INSTRUCTIONS)
+                          : walk.work.flops;
         int64_t region =
             selection->grouping.rule == GROUP_BY_THREAD ? 0 : burst_walk_main_part(&walk)->region;
         selected_ns += burst->end_ns - burst->begin_ns;
@@ -127,7 +119,7 @@ static void find_best_rates(const Job *job, Alike *alike)
 Alike *alike_find(const Selection *selection, GError **error)
 {
     const Trace *trace = selection->trace;
-    bool counts_flops = instruction_counter(selection->counters) < 0;
+    bool counts_flops = !selection->counters->amount_masks[AMOUNT_INSTRUCTIONS];
     if (counts_flops && !selection->counters->flops_mask) {
         fail(error,
              "%s has no counter that tells which bursts did the same work; record "

@@ -1,7 +1,7 @@
 /* Finds bursts that did the same work, and how fast that work can go. */
 #pragma once
 
-#include "run/selection.h"
+#include "run/burst_walk.h"
 
 typedef struct {
     int64_t begin_ns, end_ns;

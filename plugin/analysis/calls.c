@@ -2,6 +2,8 @@
 
 #include "base/intmap.h"
 #include "record/types.h"
+#include "run/scope.h"
+#include "run/spans.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,11 +11,6 @@
 enum {
     CALL_THREADS_MAX = 1 << 16
 };
-
-typedef struct {
-    uint32_t shape; /* the index of its row for one thread */
-    int64_t begin_ns, inner_ns;
-} OpenCall;
 
 typedef struct {
     Calls *calls;
@@ -24,13 +21,15 @@ typedef struct {
 
     const Trace *trace;
     IntMap shapes_by_value; /* in this trace */
-    COLUMN(OpenCall) open;
+    Scope scope;
+    COLUMN(int64_t) inner_ns; /* for each depth: the time of the calls that the open one made */
 } CallReader;
 
 static void reader_clear(CallReader *reader)
 {
     g_hash_table_unref(reader->shapes_by_label);
     intmap_clear(&reader->threaded_uses);
+    scope_clear(&reader->scope);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallReader, reader_clear)
 
@@ -121,71 +120,76 @@ static CallUse *find_use(CallReader *reader, uint32_t shape, uint32_t threads)
     return use;
 }
 
-static void end_call(CallReader *reader, int64_t time_ns, uint32_t threads, bool is_cut_short)
+/* A call's mark is the index of its row for one thread. */
+static void end_call(CallReader *reader, const RegionWalk *walk, uint32_t threads,
+                     bool is_cut_short)
 {
-    OpenCall call = reader->open.at[--reader->open.count];
-    CallUse *use = find_use(reader, call.shape, threads);
-    bool is_in_view[CALLS_VIEW_COUNT] = {true, reader->open.count == 0, true,
-                                         true, use->level != '-',       is_cut_short};
-    for (size_t i = 0; i < reader->open.count; i++) {
-        const CallUse *outer = reader->calls->uses->pdata[reader->open.at[i].shape];
+    const OpenRegion *call = walk->region;
+    int64_t duration_ns = walk->time_ns - call->begin_ns,
+            inner_ns = reader->inner_ns.at[walk->depth];
+    reader->inner_ns.count = walk->depth;
+    if (walk->depth > 0)
+        reader->inner_ns.at[walk->depth - 1] += duration_ns;
+    if (call->begin_ns < reader->scope.begin_ns || call->begin_ns >= reader->scope.end_ns)
+        return;
+    CallUse *use = find_use(reader, (uint32_t)call->mark, threads);
+    bool is_in_view[CALLS_VIEW_COUNT] = {true, walk->depth == 0,  true,
+                                         true, use->level != '-', is_cut_short};
+    for (const OpenRegion *around = call - walk->depth; around < call; around++) {
+        const CallUse *outer = reader->calls->uses->pdata[around->mark];
         is_in_view[CALLS_OUTER_ROUTINE] &= outer->routine != use->routine;
         is_in_view[CALLS_OUTER_LIBRARY] &= outer->library != use->library;
         is_in_view[CALLS_OUTER_BLAS] &= outer->level == '-';
     }
-    int64_t duration_ns = time_ns - call.begin_ns;
     for (CallView view = 0; view < CALLS_VIEW_COUNT; view++)
         if (is_in_view[view])
             call_total_add(&use->totals[view], (CallTotal){1, (double)duration_ns});
-    use->self_ns += (double)(duration_ns - call.inner_ns);
-    if (reader->open.count > 0)
-        reader->open.at[reader->open.count - 1].inner_ns += duration_ns;
+    use->self_ns += (double)(duration_ns - inner_ns);
     reader->workload.most_library_threads = MAX(reader->workload.most_library_threads, threads);
 }
 
-static bool begin_call(CallReader *reader, int64_t time_ns, int64_t value, GError **error)
+static bool begin_call(CallReader *reader, OpenRegion *call, GError **error)
 {
-    uint32_t shape = find_shape(reader, value);
-    if (shape == INTMAP_ABSENT)
+    call->mark = find_shape(reader, call->value);
+    if (call->mark == INTMAP_ABSENT)
         return fail(error,
                     "%s: there is no label for value %" G_GINT64_FORMAT " of type %d; it is "
                     "not the .pcf that was recorded with the trace",
-                    reader->trace->pcf->path, value, RECORDED_SHAPE);
-    column_push(reader->trace->job->pool, &reader->open, (OpenCall){shape, time_ns});
+                    reader->trace->pcf->path, call->value, RECORDED_SHAPE);
+    column_push(reader->trace->job->pool, &reader->inner_ns, 0);
     return true;
 }
 
-static bool read_thread(CallReader *reader, const Thread *thread, GError **error)
+static bool read_thread(CallReader *reader, const RegionTypes *types, uint32_t index,
+                        GError **error)
 {
-    int shape_slot = trace_slot(reader->trace, RECORDED_SHAPE);
+    const Thread *thread = &reader->trace->threads[index];
+    if (thread->lines.count == 0 || !scope_has_thread(&reader->scope, index))
+        return true;
     int threads_slot = trace_slot(reader->trace, RECORDED_THREADS);
     int cut_slot = trace_slot(reader->trace, RECORDED_CUT_SHORT);
-    int64_t time_ns = 0, threads = 1;
-    bool is_cut_short = false, has_calls = false;
-    for (const EventLine *line = thread->lines.at;
-         line && line < thread->lines.at + thread->lines.count; line++) {
-        time_ns = line->time_ns;
-        for (size_t i = line->first_event; i < line[1].first_event; i++) {
-            Event event = thread->events.at[i];
-            int64_t value = event_value(thread, event);
-            threads = event.slot == threads_slot ? CLAMP(value, 1, CALL_THREADS_MAX) : threads;
-            is_cut_short |= event.slot == cut_slot;
-            if (event.slot != shape_slot)
-                continue;
-            if (value != 0 && !begin_call(reader, time_ns, value, error))
-                return false;
-            /* A cut trace may begin within a call. */
-            if (value == 0 && reader->open.count > 0)
-                end_call(reader, time_ns, (uint32_t)threads, is_cut_short);
-            threads = 1;
-            is_cut_short = false;
-            has_calls = true;
+    Span life = {thread->lines.at[0].time_ns, thread->lines.at[thread->lines.count - 1].time_ns};
+    size_t event = 0;
+    g_auto(RegionWalk) walk = {0};
+    for (region_walk_start(&walk, types, index, life.end_ns); region_walk_next(&walk);) {
+        /* What is said of a call comes just before its end. */
+        int64_t threads = 1;
+        bool is_cut_short = walk.is_cut_short;
+        for (; event < walk.event_end; event++) {
+            Event note = thread->events.at[event];
+            threads = note.slot == threads_slot
+                          ? CLAMP(event_value(thread, note), 1, CALL_THREADS_MAX)
+                          : threads;
+            is_cut_short |= note.slot == cut_slot;
         }
+        if (!walk.enters)
+            end_call(reader, &walk, (uint32_t)threads, is_cut_short);
+        else if (!begin_call(reader, walk.region, error))
+            return false;
     }
-    while (reader->open.count > 0)
-        end_call(reader, time_ns, 1, true);
-    if (has_calls)
-        reader->calls->thread_ns += (double)(time_ns - thread->lines.at[0].time_ns);
+    if (event > 0)
+        reader->calls->thread_ns +=
+            (double)span_overlap_ns(life, (Span){reader->scope.begin_ns, reader->scope.end_ns});
     return true;
 }
 
@@ -204,12 +208,14 @@ static bool find_machine(Calls *calls, const Trace *trace, const char *roofs, GE
     return true;
 }
 
-static bool read_trace(CallReader *reader, Job *job, const char *path, const char *roofs,
-                       GError **error)
+static bool read_trace(CallReader *reader, Job *job, const char *path,
+                       const RooflineOptions *options, GError **error)
 {
     g_ptr_array_add(reader->calls->paths, g_strdup(path));
     g_autoptr(Trace) trace = trace_open(job, path, error);
-    if (!trace || !find_machine(reader->calls, trace, roofs, error))
+    scope_clear(&reader->scope);
+    if (!trace || !scope_parse(&reader->scope, trace->header, options, error) ||
+        !find_machine(reader->calls, trace, options->roofs, error))
         return false;
     trace_want_types(trace, RECORDED_SHAPE, RECORDED_CUT_SHORT);
     trace_want_type(trace, RECORDED_APPLICATION);
@@ -221,11 +227,13 @@ static bool read_trace(CallReader *reader, Job *job, const char *path, const cha
     workload->tasks_per_node =
         MAX(workload->tasks_per_node, header_most_per_node(trace->header, false));
     reader->trace = trace;
+    g_auto(RegionTypes) types =
+        region_types_of(trace, (int64_t[]){RECORDED_SHAPE, 0}, NESTING_STACKS);
     bool ok = true;
     for (uint32_t thread = 0; thread < trace->header->thread_count && ok; thread++)
-        ok = read_thread(reader, &trace->threads[thread], error);
+        ok = read_thread(reader, &types, thread, error);
     intmap_clear(&reader->shapes_by_value);
-    column_clear(&reader->open);
+    column_clear(&reader->inner_ns);
     return ok;
 }
 
@@ -257,7 +265,7 @@ Calls *calls_read(Job *job, char *const *paths, const RooflineOptions *options, 
         .workload = {.isa = ISA_COUNT, .load_share = USUAL_LOAD_SHARE, .most_library_threads = 1},
     };
     for (char *const *path = paths; *path; path++)
-        if (!read_trace(&reader, job, *path, options->roofs, error))
+        if (!read_trace(&reader, job, *path, options, error))
             return NULL;
     settle_uses(calls->uses);
     if (calls->uses->len == 0) {

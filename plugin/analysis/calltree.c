@@ -8,29 +8,26 @@ static uint32_t find_entry(CallTree *tree, int64_t region)
     if (G_LIKELY(entry < tree->entries.count))
         return entry;
     column_push(tree->pool, &tree->entries, (TreeEntry){region});
-    for (size_t i = 0; i < tree->counter_count; i++)
-        column_push(tree->pool, &tree->counts, (TreeCount){0});
     return entry;
 }
 
 void calltree_restart(CallTree *tree)
 {
-    tree->entries.count = tree->counts.count = tree->nodes.count = 0;
+    tree->entries.count = tree->nodes.count = 0;
     intmap_restart(&tree->entry_numbers);
     intmap_restart(&tree->node_numbers);
     column_push(tree->pool, &tree->nodes, (TreeNode){TREE_ROOT, find_entry(tree, 0)});
 }
 
-void calltree_init(CallTree *tree, Pool *pool, size_t counter_count)
+void calltree_init(CallTree *tree, Pool *pool)
 {
-    *tree = (CallTree){pool, counter_count};
+    *tree = (CallTree){pool};
     calltree_restart(tree);
 }
 
 void calltree_clear(CallTree *tree)
 {
     column_clear(&tree->entries);
-    column_clear(&tree->counts);
     column_clear(&tree->nodes);
     intmap_clear(&tree->entry_numbers);
     intmap_clear(&tree->node_numbers);
@@ -54,15 +51,9 @@ static void add_entry(CallTree *sum, const CallTree *tree, size_t number, uint32
     to->calls += from->calls;
     to->inclusive_ns += from->inclusive_ns;
     to->exclusive_ns += from->exclusive_ns;
-    to->burst_ns += from->burst_ns;
     if (to->thread_count++ == 0 || from->exclusive_ns > to->busiest_ns) {
         to->busiest_ns = from->exclusive_ns;
         to->busiest_thread = thread;
-    }
-    for (size_t i = 0; i < tree->counter_count; i++) {
-        calltree_counts(sum, sum_number)[i].count += calltree_counts(tree, number)[i].count;
-        calltree_counts(sum, sum_number)[i].measured_ns +=
-            calltree_counts(tree, number)[i].measured_ns;
     }
 }
 

@@ -1,4 +1,4 @@
-/* Time and counts by region, and time by stack of regions: of one thread, or of many. */
+/* Time by region, and by stack of regions: of one thread, or of many. */
 #pragma once
 
 #include "base/column.h"
@@ -12,7 +12,6 @@ typedef struct {
     int64_t region; /* its grouping's key */
     uint64_t calls;
     int64_t inclusive_ns, exclusive_ns;
-    double burst_ns; /* the exclusive time that lies between readings of hardware counters */
 
     /* In a thread's tree. */
     size_t open_count;
@@ -23,11 +22,6 @@ typedef struct {
     int64_t busiest_ns; /* its exclusive time */
 } TreeEntry;
 
-typedef struct {
-    double count;
-    double measured_ns; /* the part of the entry's `burst_ns` that had the counter */
-} TreeCount;
-
 /* A stack. Its parent has a lower number. */
 typedef struct {
     uint32_t parent, entry;
@@ -36,14 +30,12 @@ typedef struct {
 
 typedef struct {
     Pool *pool;
-    size_t counter_count;
     COLUMN(TreeEntry) entries;
-    COLUMN(TreeCount) counts; /* `counter_count` for each entry */
     COLUMN(TreeNode) nodes;
     IntMap entry_numbers, node_numbers;
 } CallTree;
 
-void calltree_init(CallTree *tree, Pool *pool, size_t counter_count);
+void calltree_init(CallTree *tree, Pool *pool);
 /* Leaves only the root, as after calltree_init. */
 void calltree_restart(CallTree *tree);
 void calltree_clear(CallTree *tree);
@@ -52,8 +44,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallTree, calltree_clear)
 /* The node of a region that is entered from `parent`. It is added if it is new. */
 uint32_t calltree_child(CallTree *tree, uint32_t parent, int64_t region);
 void calltree_add_thread(CallTree *sum, const CallTree *tree, uint32_t thread);
-
-static inline TreeCount *calltree_counts(const CallTree *tree, size_t entry)
-{
-    return tree->counts.at + entry * tree->counter_count;
-}

@@ -1,6 +1,6 @@
 #include "analysis/pop_run.h"
 
-#include "analysis/hardware.h"
+#include "analysis/activity.h"
 #include "analysis/pop_ranks.h"
 #include "analysis/pop_threads.h"
 #include "base/quantity.h"
@@ -24,10 +24,9 @@ bool pop_want(Trace *trace, const RooflineOptions *roofs, GError **error)
     pop_threads_want(trace);
     trace->wants.split = MAX(trace->wants.split, SPLIT_TASKS);
     trace->wants.all_messages_on_first_rank = true;
-    bool has_flops = false;
-    if (roofs && !hardware_declares_flops(trace, &has_flops, error))
+    if (!run_want(trace, error))
         return false;
-    if (!has_flops)
+    if (!roofs || !run_declares_flops(trace))
         return true;
     RooflineOptions options = without_regions(roofs);
     return roofline_want(trace, &options, error);
@@ -88,7 +87,7 @@ static const char *replay_obstacle(const PopRun *run, const Trace *trace, const 
         calls += ranks[task].calls.count;
         has_point_to_point |= ranks[task].has_point_to_point;
     }
-    if (pop_is_burst_mode(trace))
+    if (run->is_burst_mode)
         return "it was traced in burst mode, which records no messages";
     if (calls == 0)
         return "it has no MPI calls";
@@ -132,8 +131,8 @@ static bool place_on_roofline(PopRun *run, const Trace *trace, Span period,
     g_autoptr(GError) cause = NULL;
     g_autoptr(Roofline) roofline = roofline_prepare(trace, &options, NULL, &cause);
     if (roofline) {
-        roofline->selection->begin_ns = period.begin_ns;
-        roofline->selection->end_ns = period.end_ns;
+        roofline->selection->scope.begin_ns = period.begin_ns;
+        roofline->selection->scope.end_ns = period.end_ns;
         g_auto(RegionSums) sums;
         region_sums_init(&sums, roofline->selection);
         region_sums_add_selection(&sums, roofline->selection);
@@ -173,6 +172,7 @@ static void measure_period(PopRun *run, const Trace *trace, Span period)
     pop_threads_measure(trace, period, (PopThread *)run->threads->data, ranks);
     if (trace->job->ranks)
         pop_gather(trace, (PopThread *)run->threads->data, ranks);
+    run->is_burst_mode = activity_is_burst_mode(trace);
     sum_threads(run, header, period);
     if (run->thread_count < header->thread_count)
         add_note(run, "%u of its %u threads have no states, and were left out",
@@ -197,9 +197,8 @@ PopRun *pop_run_new(const Trace *trace, bool only_roi, const RooflineOptions *ro
              trace->path);
         return NULL;
     }
-    bool has_flops = false;
-    if ((roofs && !hardware_declares_flops(trace, &has_flops, error)) ||
-        (has_flops && !place_on_roofline(run, trace, period, roofs, error)))
+    bool has_flops = roofs && run_declares_flops(trace);
+    if (has_flops && !place_on_roofline(run, trace, period, roofs, error))
         return NULL;
     if (roofs && roofs->roofs && !has_flops)
         add_note(run, "it has no FP counters, so --roofs was not used");

@@ -25,7 +25,7 @@ typedef struct {
     GArray *threads;                   /* of PopThread */
     GPtrArray *notes;                  /* of strings: what the user should know of these figures */
     uint32_t rank_count, thread_count; /* those with states */
-    bool has_openmp;
+    bool has_openmp, is_burst_mode;
 
     double elapsed_ns, ideal_ns;            /* T, Ti */
     double mean_useful_ns, max_useful_ns;   /* of u */

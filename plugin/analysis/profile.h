@@ -2,53 +2,38 @@
 #pragma once
 
 #include "analysis/calltree.h"
-#include "run/grouping.h"
+#include "run/selection.h"
 #include "run/spans.h"
 
-enum {
-    PROFILE_STACK_MAX = 100, /* Extrae has one event type for each depth of a sample's stack */
-};
-
-/* Hardware counters and software counts are read at different times, so each has its own bursts. */
-typedef enum {
-    METER_HARDWARE,
-    METER_SOFTWARE,
-    METER_COUNT,
-} MeterKind;
-
-typedef enum {
-    SLOT_UNUSED,
-    SLOT_COUNTER, /* + a MeterKind; `index` is its place in `counters` */
-    SLOT_MARK =
-        SLOT_COUNTER + METER_COUNT, /* + a MeterKind; ends a burst, as a change of set does */
-    SLOT_REGION = SLOT_MARK + METER_COUNT, /* `index` is its place in the grouping's types */
-    SLOT_CALLER,                           /* `index` is its depth in a sample's stack, from 1 */
-} SlotKind;
-
 typedef struct {
-    uint16_t kind, index;
-} SlotUse;
+    char *name; /* no two are equal */
+    const CounterType *type;
+    double *counts; /* for each entry of the tree; NaN is no value. NULL if all are. */
+} ProfileCounter;
 
 typedef struct {
     const Trace *trace;
-    Grouping grouping;
-    bool is_mpi;
-    GArray *counters; /* of Hardware */
-    CallTree tree;    /* the sum of the threads that have any region */
+    Counters *states;     /* no counters: the selection's bursts are the threads' states */
+    Selection *selection; /* of all states */
+    CallTree tree;        /* the sum of the threads that ran, or that have any region */
 
-    SlotUse *slots; /* private */
-    Span period;
+    /* Of the bursts that `report` takes, so that both give one figure. */
+    double *running_ns; /* for each entry */
+    GArray *counters;   /* of ProfileCounter */
+    bool is_estimate;
 } Profile;
 
-/* Before the load. `by` is the option's text, or NULL for the first kind that the trace has. */
-MUST_CHECK bool profile_want(Trace *trace, const char *by, GError **error);
-/* After it, with the same `by`. */
-MUST_CHECK Profile *profile_new(const Trace *trace, const char *by, GError **error);
+/* Before the load. Without --by, the regions are of the first kind that the trace has. */
+MUST_CHECK bool profile_want(Trace *trace, const RooflineOptions *options, GError **error);
+/* After it. Without `all_counters`, only instructions and cycles have counts. */
+MUST_CHECK Profile *profile_new(const Trace *trace, const RooflineOptions *options,
+                                bool all_counters, GError **error);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
-/* A new string; the trace's own bytes. */
-char *profile_region_name(const Profile *profile, int64_t region);
+/* The first counter of an amount, or NULL. */
+const ProfileCounter *profile_find_counter(const Profile *profile, Amount amount);
 
-/* For profile_new. Fills a fresh tree from one thread's records. */
-void profile_walk(const Profile *profile, uint32_t thread, CallTree *tree);
+/* For profile_new. Fills a fresh tree from one thread's records; false if it has no time to show.
+ */
+bool profile_walk(const Profile *profile, uint32_t thread, Span period, CallTree *tree);

@@ -63,7 +63,9 @@ Points *study_take_points(Study *study, const RooflineOptions *options, GError *
         return NULL;
     study->roofline = roofline_prepare(study->trace, options, study->window, error);
     g_autoptr(Points) points =
-        study->roofline ? label_take_points(study->roofline, study->trace, options, error) : NULL;
+        study->roofline && roofline_require_counts(study->roofline, error)
+            ? label_take_points(study->roofline, study->trace, options, error)
+            : NULL;
     return points && check_selection(study, options, error) ? g_steal_pointer(&points) : NULL;
 }
 

@@ -4,7 +4,7 @@
 
 bool variance_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
-    return selection_want(trace, options, error) && counters_want(trace, error);
+    return selection_want(trace, options, error);
 }
 
 static void cut_periods(Variance *variance)
@@ -16,14 +16,13 @@ static void cut_periods(Variance *variance)
 }
 
 /* A call site tells one piece of code from another better than a function does. */
-static Selection *select_bursts(const Trace *trace, const Counters *counters,
-                                const RooflineOptions *options, GError **error)
+static Selection *select_bursts(const Counters *counters, const RooflineOptions *options,
+                                GError **error)
 {
     RooflineOptions by_site = *options;
     by_site.by = "callsite";
-    Selection *selection =
-        options->by ? NULL : selection_new(trace, counters, &by_site, NULL, NULL);
-    return selection ? selection : selection_new(trace, counters, options, NULL, error);
+    Selection *selection = options->by ? NULL : selection_new(counters, &by_site, NULL, NULL);
+    return selection ? selection : selection_new(counters, options, NULL, error);
 }
 
 static inline Pace burst_pace(const Alike *alike, const WorkBurst *burst)
@@ -103,9 +102,9 @@ Variance *variance_new(const Trace *trace, const RooflineOptions *options, doubl
 {
     g_autoptr(Variance) variance = g_new0(Variance, 1);
     variance->trace = trace;
-    variance->counters = counters_new(trace, options, error);
+    variance->counters = counters_new(run_of(trace), options, error);
     if (variance->counters)
-        variance->selection = select_bursts(trace, variance->counters, options, error);
+        variance->selection = select_bursts(variance->counters, options, error);
     if (!variance->selection || !compare_bursts(variance, error))
         return NULL;
     variance->findings = variance_find(variance, threshold);

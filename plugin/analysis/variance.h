@@ -14,18 +14,18 @@ typedef struct {
 } Pace;
 
 typedef enum {
-    FINDING_THREAD,
-    FINDING_NODE,
-    FINDING_PERIOD, /* of most threads */
-} FindingKind;
+    SLOW_THREAD,
+    SLOW_NODE,
+    SLOW_PERIOD, /* of most threads */
+} SlowdownKind;
 
 /* A stretch that is slow against the other threads at the time, or against the rest of the run. */
 typedef struct {
-    FindingKind kind;
+    SlowdownKind kind;
     uint32_t which; /* the thread, or the node as variance_node gives it */
     Span when;
     double slowdown, excess_ns; /* the excess is summed over its threads */
-} Finding;
+} Slowdown;
 
 typedef struct {
     int64_t region;
@@ -55,7 +55,7 @@ MUST_CHECK Variance *variance_new(const Trace *trace, const RooflineOptions *opt
 void variance_free(Variance *variance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Variance, variance_free)
 
-/* For variance_new. A new array of Finding. */
+/* For variance_new. A new array of Slowdown. */
 GArray *variance_find(const Variance *variance, double threshold);
 
 /* From the start of period `first` to the end of `last`. */

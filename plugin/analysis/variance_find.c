@@ -45,10 +45,10 @@ static void find_what_is_usual(Search *search)
  * Finds the stretch in which the time most exceeds the threshold times what is expected, which is
  * each cell's `best_ns`. Returns whether it was worth a finding.
  */
-static bool find_stretch(Search *search, const Pace *cells, FindingKind kind, uint32_t which,
+static bool find_stretch(Search *search, const Pace *cells, SlowdownKind kind, uint32_t which,
                          uint32_t threads)
 {
-    Finding finding = {kind, which};
+    Slowdown finding = {kind, which};
     Pace sum = {0};
     double most_ns = 0;
     for (int period = 0, first = 0; period < VARIANCE_PERIODS; period++) {
@@ -89,19 +89,19 @@ static void search_thread(Search *search, uint32_t thread, Crowd *node, Crowd *a
     }
     node->threads += sum.time_ns > 0;
     all->threads += sum.time_ns > 0;
-    node->slow_threads += find_stretch(search, cells, FINDING_THREAD, thread, 1);
+    node->slow_threads += find_stretch(search, cells, SLOW_THREAD, thread, 1);
 }
 
 static int compare_findings(const void *a, const void *b)
 {
-    double more_ns = ((const Finding *)b)->excess_ns - ((const Finding *)a)->excess_ns;
+    double more_ns = ((const Slowdown *)b)->excess_ns - ((const Slowdown *)a)->excess_ns;
     return (more_ns > 0) - (more_ns < 0);
 }
 
 GArray *variance_find(const Variance *variance, double threshold)
 {
     const Header *header = variance->trace->header;
-    Search search = {variance, threshold, .findings = g_array_new(FALSE, FALSE, sizeof(Finding))};
+    Search search = {variance, threshold, .findings = g_array_new(FALSE, FALSE, sizeof(Slowdown))};
     find_what_is_usual(&search);
     pool_auto Crowd *nodes = pool_array0(variance->trace->job->pool, Crowd, header->node_count + 1);
     Crowd all = {0};
@@ -109,8 +109,8 @@ GArray *variance_find(const Variance *variance, double threshold)
         search_thread(&search, i, &nodes[variance_node(header, i)], &all);
     for (uint32_t i = 1; i <= header->node_count; i++)
         if (nodes[i].slow_threads > MAX(nodes[i].threads / 2, 1) && nodes[i].threads < all.threads)
-            find_stretch(&search, nodes[i].cells, FINDING_NODE, i, nodes[i].threads);
-    find_stretch(&search, all.cells, FINDING_PERIOD, 0, all.threads);
+            find_stretch(&search, nodes[i].cells, SLOW_NODE, i, nodes[i].threads);
+    find_stretch(&search, all.cells, SLOW_PERIOD, 0, all.threads);
     g_array_sort(search.findings, compare_findings);
     return search.findings;
 }

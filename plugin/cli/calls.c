@@ -122,7 +122,8 @@ bool command_calls(Cli *cli, GError **error)
     };
     Format format;
     const CallsTable *only;
-    if (!cli_parse(cli, &usage, entries, options_group(&options, OPTIONS_ROOFS), error) ||
+    if (!cli_parse(cli, &usage, entries, options_group(&options, OPTIONS_ROOFS | OPTIONS_SCOPE),
+                   error) ||
         !format_parse(format_name, &format, error) || !find_table(table_name, &only, error))
         return false;
     if (top < 0)

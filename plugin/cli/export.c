@@ -1,13 +1,13 @@
 #include "export/export.h"
 
 #include "base/output.h"
-#include "base/quantity.h"
 #include "cli/commands.h"
 
 #include <string.h>
 
 typedef struct {
-    char *format, *output, *begin, *end, *threads, *events;
+    char *format, *output, *events;
+    RooflineOptions scope;
     gint64 rank_slices_max;
     gboolean force;
 } Request;
@@ -16,9 +16,7 @@ static void request_clear(Request *request)
 {
     g_free(request->format);
     g_free(request->output);
-    g_free(request->begin);
-    g_free(request->end);
-    g_free(request->threads);
+    options_clear(&request->scope);
     g_free(request->events);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
@@ -40,13 +38,8 @@ static bool choose_exporter(const char *format, Exporter *exporter, GError **err
 
 static bool read_limits(const Request *request, ExportLimits *limits, GError **error)
 {
-    *limits = (ExportLimits){0, INT64_MAX, request->threads, request->events,
-                             (size_t)request->rank_slices_max};
-    return (!request->begin || quantity_parse_time(request->begin, &limits->begin_ns, error)) &&
-           (!request->end || quantity_parse_time(request->end, &limits->end_ns, error)) &&
-           (limits->begin_ns < limits->end_ns ||
-            fail_usage(error, "--end must be after --begin")) &&
-           (request->rank_slices_max > 0 || fail_usage(error, "--per-rank must be at least 1"));
+    *limits = (ExportLimits){&request->scope, request->events, (size_t)request->rank_slices_max};
+    return request->rank_slices_max > 0 || fail_usage(error, "--per-rank must be at least 1");
 }
 
 /* For OTF2 it is the anchor file. */
@@ -115,15 +108,11 @@ bool command_export(Cli *cli, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output,
          "Write here (default: beside the trace)", "PATH"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &request.force, "Replace an earlier result"},
-        {"begin", 0, 0, G_OPTION_ARG_FILENAME, &request.begin,
-         "Start at this time, such as 2.5s or 300ms", "TIME"},
-        {"end", 0, 0, G_OPTION_ARG_FILENAME, &request.end, "Stop at this time", "TIME"},
-        {"threads", 0, 0, G_OPTION_ARG_FILENAME, &request.threads,
-         "Only these threads, such as 1.1.1,1.4-8", "LIST"},
         {"events", 0, 0, G_OPTION_ARG_FILENAME, &request.events,
          "Only these names, or states, calls, counters, messages, roofline", "LIST"},
         {"per-rank", 0, 0, G_OPTION_ARG_INT64, &request.rank_slices_max,
          "Only each rank's first N states and calls", "N"},
         {NULL}};
-    return cli_parse(cli, &usage, entries, NULL, error) && run(cli, &request, error);
+    return cli_parse(cli, &usage, entries, options_group(&request.scope, OPTIONS_SCOPE), error) &&
+           run(cli, &request, error);
 }

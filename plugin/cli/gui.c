@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "paraver/run_menu.h"
+#include "report/counters_text.h"
 #include "web/browser.h"
 #include "web/server.h"
 

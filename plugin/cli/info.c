@@ -3,7 +3,8 @@
 #include "base/quantity.h"
 #include "base/table.h"
 #include "cli/commands.h"
-#include "roofline/roofline.h"
+#include "report/counters_text.h"
+#include "run/grouping.h"
 
 #include <inttypes.h>
 
@@ -27,25 +28,14 @@ static void add_contents(Facts *facts, const Trace *trace)
               header->node_count);
     facts_add(facts, "Records", "states %" PRIu64 ", events %" PRIu64 ", messages %" PRIu64,
               counts->states, counts->events, counts->messages);
-    if (!trace->pcf->exists)
-        facts_add(facts, "Names", "%s is missing, so no counter can be recognised",
-                  trace->pcf->path);
 }
 
-static void add_counters(Facts *facts, const Trace *trace, const Counters *counters)
+static void add_thread_kinds(Facts *facts, const Run *run)
 {
-    g_autoptr(GError) lack = NULL;
-    if (!counters_require(counters, trace, &lack)) {
-        g_auto(GStrv) lines = g_strsplit(lack->message, "\n", -1);
-        for (char **line = lines; *line; line++)
-            facts_add(facts, line == lines ? "Missing" : "", "%s", g_strstrip(*line));
-        return;
-    }
-    g_autofree char *width = counters_describe_width(counters);
-    g_autofree char *missing = counters_describe_missing(counters);
-    facts_add(facts, "Counters", "%s; %s", counters->flops_family->title, width);
-    if (missing)
-        facts_add(facts, "Missing", "%s", missing);
+    const uint32_t *counts = run->thread_counts;
+    if (counts[THREAD_CPU] < run->trace->header->thread_count)
+        facts_add(facts, "Threads", "on CPUs %u, GPU streams %u, readers of uncore counters %u",
+                  counts[THREAD_CPU], counts[THREAD_GPU_STREAM], counts[THREAD_UNCORE_READER]);
 }
 
 static void add_groupings(Facts *facts, const Trace *trace)
@@ -67,8 +57,13 @@ static const char *counter_use(const Trace *trace, const Counters *counters, int
     return bit & counters->flops_mask    ? "FLOPs"
            : bit & counters->memory_mask ? "memory"
            : bit & counters->isa_mask    ? "width"
-           : bit & counters->ipc_mask    ? "IPC"
-                                         : "";
+           : counters->software && !(bit & counters->work_mask) &&
+                   !counters->amount_masks[AMOUNT_INSTRUCTIONS]
+               ? ""
+           : bit & (counters->amount_masks[AMOUNT_INSTRUCTIONS] |
+                    counters->amount_masks[AMOUNT_CYCLES])
+               ? "IPC"
+               : "cause";
 }
 
 static Table *list_types(const Trace *trace, const Counters *counters)
@@ -118,10 +113,10 @@ bool command_info(Cli *cli, GError **error)
     if (!cli_parse(cli, &usage, entries, NULL, error) || !format_parse(format_name, &format, error))
         return false;
     g_autoptr(Trace) trace = trace_open(cli->job, cli->argv[1], error);
-    if (!trace || !counters_want(trace, error) || !grouping_want(trace, NULL, error) ||
-        !trace_load(trace, error))
+    if (!trace || !run_want(trace, error) || !grouping_want(trace, NULL, error) ||
+        !grouping_want(trace, "mpi", error) || !trace_load(trace, error))
         return false;
-    g_autoptr(Counters) counters = counters_new(trace, &(RooflineOptions){0}, error);
+    g_autoptr(Counters) counters = counters_new(run_of(trace), &(RooflineOptions){0}, error);
     if (!counters)
         return false;
 
@@ -135,8 +130,9 @@ bool command_info(Cli *cli, GError **error)
     } else {
         g_autoptr(Facts) facts = facts_new();
         add_contents(facts, trace);
+        add_thread_kinds(facts, counters->run);
         add_groupings(facts, trace);
-        add_counters(facts, trace, counters);
+        counters_add_facts(facts, counters);
         facts_write_text(facts, text);
         table_write_text(types, SIZE_MAX, g_string_append_c(text, '\n'));
     }

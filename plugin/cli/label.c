@@ -43,7 +43,7 @@ bool command_label(Cli *cli, GError **error)
     g_autoptr(Points) points = study_take_points(study, &options, error);
     if (!points)
         return false;
-    if (!study->roofline->roofs)
+    if (!study->roofline->roofs && study->roofline->counters->flops_mask)
         job_note(cli->job, "no roofs, so no roof or distance labels: %s", ROOFLINE_NO_ROOFS_ADVICE);
     roofline_note_split_counters(study->roofline);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/delivery.h"
+#include "report/findings_text.h"
 #include "report/html.h"
 #include "report/listing.h"
 #include "report/roofline_plot.h"
@@ -17,6 +18,7 @@ enum {
 typedef struct {
     char *format, *bursts, *svg, *html, *baseline;
     int top;
+    RooflineOptions options;
 } Request;
 
 static void request_clear(Request *request)
@@ -26,17 +28,27 @@ static void request_clear(Request *request)
     g_free(request->svg);
     g_free(request->html);
     g_free(request->baseline);
+    options_clear(&request->options);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-static void write_text(const Roofline *roofline, const Roofline *baseline, size_t rows,
+static void write_text(const Request *request, const Findings *findings, const Roofline *baseline,
                        GString *out)
 {
-    g_autoptr(Facts) facts = report_facts(roofline);
+    const Roofline *roofline = findings->roofline, *parts = findings->breakdown;
+    size_t rows = request->top ? (size_t)request->top + 1 : SIZE_MAX;
+    g_autoptr(Facts) facts = report_facts(findings, &request->options);
     g_autoptr(Table) regions = report_top_regions(roofline, rows);
-    g_autoptr(Facts) notes = report_notes(roofline, rows);
-    facts_write_text(facts, out);
+    g_autoptr(Facts) notes = report_notes(roofline, parts, rows);
+    findings_write_text(findings, out);
+    facts_write_text(facts, g_string_append_c(out, '\n'));
     table_write_text(regions, rows, g_string_append_c(out, '\n'));
+    if (parts) {
+        g_autoptr(Table) table = report_top_regions(parts, rows);
+        g_autofree char *heading = report_breakdown_heading(findings);
+        escape_plain(g_string_append_c(out, '\n'), heading);
+        table_write_text(table, rows, g_string_append(out, ":\n"));
+    }
     if (baseline) {
         g_autoptr(Table) changes = report_changes(roofline, baseline);
         escape_plain(g_string_append(out, "\nAgainst "), baseline->trace->path);
@@ -45,12 +57,13 @@ static void write_text(const Roofline *roofline, const Roofline *baseline, size_
     facts_write_text(notes, g_string_append_c(out, '\n'));
 }
 
-static bool write_html(const Roofline *roofline, const Roofline *baseline, const GString *plot,
-                       GString *page, GError **error)
+static bool write_html(const Request *request, const Findings *findings, const Roofline *baseline,
+                       const GString *plot, GString *page, GError **error)
 {
-    g_autoptr(Facts) facts = report_facts(roofline);
+    const Roofline *roofline = findings->roofline;
+    g_autoptr(Facts) facts = report_facts(findings, &request->options);
     g_autoptr(Table) regions = report_top_regions(roofline, HTML_ROWS);
-    g_autoptr(Facts) notes = report_notes(roofline, HTML_ROWS);
+    g_autoptr(Facts) notes = report_notes(roofline, NULL, HTML_ROWS);
 
     g_autofree char *title = g_path_get_basename(roofline->trace->path);
     html_begin(page, title);
@@ -71,27 +84,29 @@ static bool write_html(const Roofline *roofline, const Roofline *baseline, const
     return true;
 }
 
-static void write_result(const Request *request, Format format, const Roofline *roofline,
+static void write_result(const Request *request, Format format, const Findings *findings,
                          const Roofline *baseline, GString *out)
 {
+    const Roofline *roofline = findings->roofline;
     if (format == FORMAT_TEXT) {
-        write_text(roofline, baseline, request->top ? (size_t)request->top + 1 : SIZE_MAX, out);
+        write_text(request, findings, baseline, out);
         return;
     }
     if (format == FORMAT_CSV) {
         g_autoptr(Table) regions = report_regions(roofline, baseline);
         table_write_csv(regions, out);
     } else {
-        g_autoptr(json_t) document = report_json(roofline, baseline);
+        g_autoptr(json_t) document = report_json(findings, baseline);
         escape_json_dump(out, document);
     }
-    if (!roofline->roofs)
+    if (!roofline->roofs && roofline->counters->flops_mask)
         job_note(roofline->trace->job, "no roofs, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
 }
 
 static bool deliver(const Cli *cli, const Request *request, Format format, const Roofline *roofline,
                     const Roofline *baseline, GError **error)
 {
+    g_autoptr(Findings) findings = findings_new(roofline, &request->options);
     g_auto(Delivery) delivery = {0};
     g_autoptr(GString) plot = g_string_new(NULL);
     if (request->svg || request->html)
@@ -100,7 +115,7 @@ static bool deliver(const Cli *cli, const Request *request, Format format, const
     if (out)
         g_string_append(out, plot->str);
     out = delivery_add(&delivery, request->html);
-    if (out && !write_html(roofline, baseline, plot, out, error))
+    if (out && !write_html(request, findings, baseline, plot, out, error))
         return false;
     if (request->bursts) {
         Output *output = delivery_open(&delivery, cli, request->bursts, error);
@@ -109,7 +124,7 @@ static bool deliver(const Cli *cli, const Request *request, Format format, const
     }
     out = delivery_add_standard(&delivery);
     if (out)
-        write_result(request, format, roofline, baseline, out);
+        write_result(request, format, findings, baseline, out);
     return delivery_save(&delivery, cli, error);
 }
 
@@ -137,15 +152,15 @@ bool command_report(Cli *cli, GError **error)
 {
     static const Usage usage = {
         "TRACE",
-        "The roofline of a whole trace: the total, and the regions by time, each with its\n"
-        "distance from the roof and the time that reaching it would save.",
+        "What to fix first in a whole trace; and its regions by time, each with its place on the\n"
+        "roofline, what limits it, and the most time that can be saved.",
         "prvroof report run.prv --roofs MN5_roofline.csv --svg roofline.svg\n"
         "prvroof report run.prv --by sample --begin 2.5s --end 4s --format csv",
         1,
         1,
         true};
     g_auto(Request) request = {.top = TEXT_ROWS};
-    g_auto(RooflineOptions) options = {0};
+    RooflineOptions *options = &request.options;
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &request.format, "text, csv or json", "FORMAT"},
         {"top", 0, 0, G_OPTION_ARG_INT, &request.top,
@@ -159,20 +174,21 @@ bool command_report(Cli *cli, GError **error)
         {NULL},
     };
     Format format;
-    if (!cli_parse(cli, &usage, entries, options_group(&options, OPTIONS_ROOFS | OPTIONS_BURSTS),
+    if (!cli_parse(cli, &usage, entries, options_group(options, OPTIONS_ROOFS | OPTIONS_BURSTS),
                    error) ||
         !format_parse(request.format, &format, error))
         return false;
     if (request.top < 0)
         return fail_usage(error, "--top takes a number from 0 up");
 
-    g_autoptr(Study) study = study_open(cli->job, cli->argv[1], &options, error);
-    if (!study || (request.html && !story_want(study->trace, error)))
+    g_autoptr(Study) study = study_open(cli->job, cli->argv[1], options, error);
+    if (!study || !findings_want(study->trace, error) ||
+        (request.html && !story_want(study->trace, error)))
         return false;
     g_autoptr(Study) before =
-        request.baseline ? open_baseline(cli->job, request.baseline, &options, error) : NULL;
-    if ((request.baseline && !before) || !study_analyse(study, &options, error) ||
-        (before && !analyse_baseline(before, &options, study->roofline, error)))
+        request.baseline ? open_baseline(cli->job, request.baseline, options, error) : NULL;
+    if ((request.baseline && !before) || !study_analyse(study, options, error) ||
+        (before && !analyse_baseline(before, options, study->roofline, error)))
         return false;
     return deliver(cli, &request, format, study->roofline, before ? before->roofline : NULL, error);
 }

@@ -39,7 +39,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 static bool parse_request(Cli *cli, Request *request, GError **error)
 {
-    RooflineOptions *bursts = &request->bursts;
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &request->format,
          "text, csv (each thread in each period) or json", "FORMAT"},
@@ -48,16 +47,10 @@ static bool parse_request(Cli *cli, Request *request, GError **error)
          "Write the heat map and the tables as one page", "FILE"},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &request->threshold,
          "Name what is this many times slower than its peers (default 1.15)", "RATIO"},
-        {"by", 0, 0, G_OPTION_ARG_FILENAME, &bursts->by,
-         "What tells code apart, as for report (default: callsite, if there)", "KIND"},
-        {"begin", 0, 0, G_OPTION_ARG_FILENAME, &bursts->begin, "From this time, such as 2.5s",
-         "TIME"},
-        {"end", 0, 0, G_OPTION_ARG_FILENAME, &bursts->end, "Up to this time", "TIME"},
-        {"threads", 0, 0, G_OPTION_ARG_FILENAME, &bursts->threads,
-         "Only these threads, such as 1.1-4", "LIST"},
         {NULL},
     };
-    return cli_parse(cli, &usage, entries, NULL, error);
+    return cli_parse(cli, &usage, entries,
+                     options_group(&request->bursts, OPTIONS_SCOPE | OPTIONS_BY), error);
 }
 
 /* A ranking of one says nothing. */

@@ -3,7 +3,7 @@
 #include "base/escape.h"
 #include "roofline/metrics.h"
 #include "run/extrae.h"
-#include "run/grouping.h"
+#include "run/names.h"
 #include "trace/pcf_list.h"
 
 #include <fnmatch.h>
@@ -16,6 +16,9 @@ typedef struct {
 
 /* The first that holds a type decides. USE_NONE is for what describes a call, and is not one. */
 static const KnownTypes known_types[] = {
+    {{EVENT_NEW_OPENMP_PARALLEL, EVENT_NEW_OPENMP_PARALLEL}, USE_NESTING},
+    {{EVENT_NEW_OPENMP_FUNCTION, EVENT_NEW_OPENMP_FUNCTION}, USE_NESTING},
+    {{EVENT_NEW_OPENMP_TASK_FUNCTION, EVENT_NEW_OPENMP_TASK_FUNCTION}, USE_NESTING},
     {{EVENT_SAMPLED_FUNCTION, 39999999}, USE_NONE},
     {{EVENT_FIRST_COUNTER, EVENT_LAST_PRESET_COUNTER}, USE_COUNT},
     {{EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER}, USE_COUNT},
@@ -187,7 +190,7 @@ static void name_value(Catalogue *catalogue, int slot, int64_t value)
     const char *label = pcf_value_label(pcf, type, value);
     SliceName region = {NULL, type_title(pcf, type),
                         type >= EVENT_MPI_POINT_TO_POINT && type <= EVENT_MPI_IO};
-    g_autofree char *whole = label ? label_unshortened(label) : NULL;
+    g_autofree char *whole = label ? name_of_function(label) : NULL;
     region.name = !label ? g_strdup_printf("%s %" PRId64, region.category, value)
                   : g_ascii_strcasecmp(label, "Begin") == 0 ? g_strdup(region.category)
                                                             : plain_text(whole);

@@ -2,42 +2,41 @@
 
 #include "base/escape.h"
 #include "base/sort.h"
+#include "run/spans.h"
 
 #include <stdlib.h>
 
-/* Ends the innermost open slice of a type, if it has one. */
-static void close_slice(Track *track, uint32_t *innermost, int64_t time_ns)
+/* Each type has a stack of its own, since a function and a call may cross. */
+static RegionTypes list_slice_types(const Export *export)
 {
-    if (*innermost == NO_SLICE)
-        return;
-    track->at[*innermost].end_ns = time_ns;
-    *innermost = track->at[*innermost].outer;
+    RegionTypes types = {export->trace};
+    for (unsigned slot = 0; slot < export->trace->slot_types->len; slot++) {
+        Use use = export->catalogue->slots[slot].use;
+        if (use_makes_slices(use))
+            region_types_add(&types, g_array_index(export->trace->slot_types, int64_t, slot),
+                             use == USE_REPLACING ? NESTING_REPLACES : NESTING_STACKS,
+                             types.stack_count);
+    }
+    return types;
 }
 
-/* A slice that is never closed lasts to the end of the trace. */
-static void slice_events(const Export *export, const Thread *records, Track *tracks)
+/* A region's mark is the index of its slice. */
+static void slice_events(const Export *export, const RegionTypes *types, uint32_t thread,
+                         Track *tracks)
 {
     const Trace *trace = export->trace;
-    g_autofree uint32_t *innermost = g_new(uint32_t, trace->slot_types->len);
-    for (unsigned slot = 0; slot < trace->slot_types->len; slot++)
-        innermost[slot] = NO_SLICE;
-    for (size_t i = 0; i < records->lines.count; i++) {
-        const EventLine *line = &records->lines.at[i];
-        for (size_t j = line->first_event; j < line[1].first_event; j++) {
-            Event event = records->events.at[j];
-            const SlotPlan *plan = &export->catalogue->slots[event.slot];
-            if (!use_makes_slices(plan->use))
-                continue;
-            Track *track = &tracks[plan->track];
-            int64_t value = event_value(records, event);
-            if (value == 0 || plan->use == USE_REPLACING)
-                close_slice(track, &innermost[event.slot], line->time_ns);
-            if (value == 0)
-                continue;
-            column_push(trace->job->pool, track,
-                        (Slice){line->time_ns, trace->last_ns, intmap_get(&plan->regions, value),
-                                innermost[event.slot]});
-            innermost[event.slot] = (uint32_t)track->count - 1;
+    g_auto(RegionWalk) walk = {0};
+    for (region_walk_start(&walk, types, thread, thread_end_ns(trace, thread));
+         region_walk_next(&walk);) {
+        const SlotPlan *plan = &export->catalogue->slots[walk.region->slot];
+        Track *track = &tracks[plan->track];
+        if (walk.enters) {
+            walk.region->mark = track->count;
+            column_push(
+                trace->job->pool, track,
+                (Slice){walk.time_ns, .region = intmap_get(&plan->regions, walk.region->value)});
+        } else {
+            track->at[walk.region->mark].end_ns = walk.time_ns;
         }
     }
 }
@@ -116,12 +115,12 @@ static void nest_track(Pool *pool, Track *track)
 }
 
 /* Returns what slice_states does. */
-static size_t slice_thread(const Export *export, uint32_t index)
+static size_t slice_thread(const Export *export, const RegionTypes *types, uint32_t index)
 {
     ExportThread *thread = &export->threads[index];
     Thread *records = &export->trace->threads[index];
+    slice_events(export, types, index, thread->tracks);
     size_t reversed_count = slice_states(export, records, &thread->tracks[TRACK_STATES]);
-    slice_events(export, records, thread->tracks);
     for (Track *track = thread->tracks; track < thread->tracks + TRACK_COUNT; track++) {
         clip_track(track, export->begin_ns, export->end_ns);
         nest_track(export->trace->job->pool, track);
@@ -191,11 +190,12 @@ static void slice_threads(const Export *export)
     const Trace *trace = export->trace;
     int chunk = job_chunk_for(trace->job, trace->header->thread_count);
     size_t reversed_count = 0;
+    g_auto(RegionTypes) types = list_slice_types(export);
 #pragma omp parallel for schedule(dynamic, chunk) reduction(+ : reversed_count)                           \
     num_threads(job_workers_for(trace->job, trace->counts.states + trace->counts.event_lines))
     for (uint32_t thread = 0; thread < trace->header->thread_count; thread++)
         if (export->threads[thread].is_selected)
-            reversed_count += slice_thread(export, thread);
+            reversed_count += slice_thread(export, &types, thread);
     if (reversed_count > 0)
         job_note(trace->job, "%s: left out %zu states that end before they begin", trace->path,
                  reversed_count);
@@ -204,23 +204,22 @@ static void slice_threads(const Export *export)
 Export *export_new(Trace *trace, const ExportLimits *limits, GError **error)
 {
     const Header *header = trace->header;
-    g_autofree bool *selected =
-        header_select_threads(header, limits->threads ? limits->threads : "*", error);
+    g_auto(Scope) scope = {0};
     catalogue_want(trace);
-    if (!selected || !trace_load(trace, error))
+    if (!scope_parse(&scope, header, limits->options, error) || !trace_load(trace, error))
         return NULL;
-    if (limits->begin_ns > trace->last_ns) {
+    if (scope.begin_ns > trace->last_ns) {
         fail(error, "%s: --begin is after the last record", trace->path);
         return NULL;
     }
     g_autoptr(Export) export = g_new(Export, 1);
     *export = (Export){trace, catalogue_new(trace, limits->events, error),
-                       g_new0(ExportThread, header->thread_count), limits->begin_ns,
-                       MIN(limits->end_ns, trace->last_ns)};
+                       g_new0(ExportThread, header->thread_count), scope.begin_ns,
+                       MIN(scope.end_ns, trace->last_ns)};
     if (!export->catalogue)
         return NULL;
     for (uint32_t thread = 0; thread < header->thread_count; thread++)
-        export->threads[thread].is_selected = selected[thread];
+        export->threads[thread].is_selected = scope_has_thread(&scope, thread);
     slice_threads(export);
     for (uint32_t task = 0; task < header->task_count && limits->rank_slices_max < INT64_MAX;
          task++)

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "export/catalogue.h"
+#include "run/scope.h"
 
 typedef struct {
-    int64_t begin_ns, end_ns;
-    const char *threads, *events; /* the options' texts, or NULL */
-    size_t rank_slices_max;       /* INT64_MAX for no limit */
+    const RooflineOptions *options; /* for the scope */
+    const char *events;             /* the option's text, or NULL */
+    size_t rank_slices_max;         /* INT64_MAX for no limit */
 } ExportLimits;
 
 typedef struct {

@@ -20,17 +20,16 @@ static const CsvWindow windows[] = {
     {"carm_rel_l2", METRIC_DISTANCE_L2, true},
     {"carm_rel_l3", METRIC_DISTANCE_L3, true},
     {"carm_rel_dram", METRIC_DISTANCE_DRAM, true},
+    {"carm_cause", METRIC_CAUSE},
+    {"carm_headroom", METRIC_HEADROOM},
     {NULL},
 };
 
 static double window_value(const CsvWindow *window, const Points *points, const Point *point)
 {
     Verdict verdict;
-    metrics_compute(point, points->roofline->roofs, &verdict);
+    metrics_compute(point, &points->roofline->model, &verdict);
     double value = verdict.at[window->metric];
-    /* carm_roofs has no code for the FP peak. */
-    if (window->metric == METRIC_ROOF && value == ROOF_PEAK)
-        return ROOF_DRAM;
     return metric_for_paraver(window->is_proximity ? 1 / MAX(1, value) : value);
 }
 
@@ -77,7 +76,7 @@ static bool add_window(const Points *points, const CsvWindow *window, const char
                        Bundle *files, GError **error)
 {
     const Metric *metric = metric_get(window->metric);
-    unsigned last_code = window->metric == METRIC_ROOF ? ROOF_ABOVE : BOUND_COMPUTE;
+    unsigned last_code = metric->code_count - 1;
     Output *output = bundle_open(files, path, REPLACE_OWN, error);
     if (!output)
         return false;
@@ -97,7 +96,7 @@ bool label_csv_add(const Points *points, const char *name, const char *folder, B
     bool found = false, is_renamed = false;
     for (const CsvWindow *window = windows; window->name; window++) {
         if ((name && strcmp(name, window->name) != 0) ||
-            (metric_get(window->metric)->needs_roofs && !points->roofline->roofs))
+            !roofline_has_metric(points->roofline, window->metric))
             continue;
         g_autofree char *path = window_csv_choose_path(folder, window->name, trace->path);
         if (!add_window(points, window, path, files, error))
@@ -109,8 +108,9 @@ bool label_csv_add(const Points *points, const char *name, const char *folder, B
         g_ptr_array_add(written, g_steal_pointer(&path));
         found = true;
     }
-    return found || fail(error, "there is no window '%s'%s", name,
-                         points->roofline->roofs ? "" : " without roofs");
+    return found ||
+           fail(error, "there is no window '%s'%s", name,
+                points->roofline->roofs ? " for this trace" : " for this trace without roofs");
 }
 
 GPtrArray *label_csv_roof_paths(const char *folder, const char *trace_path)
@@ -118,7 +118,7 @@ GPtrArray *label_csv_roof_paths(const char *folder, const char *trace_path)
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (const CsvWindow *window = windows; window->name; window++) {
         g_autofree char *path = window_csv_choose_path(folder, window->name, trace_path);
-        if (metric_get(window->metric)->needs_roofs && window_csv_is_of(path, trace_path)) {
+        if (metric_get(window->metric)->needs & NEEDS_ROOFS && window_csv_is_of(path, trace_path)) {
             g_ptr_array_add(paths, window_csv_sibling_path(path, ".legend.csv"));
             g_ptr_array_add(paths, g_steal_pointer(&path));
         }

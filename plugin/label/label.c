@@ -19,7 +19,7 @@ static bool add_names(const Roofline *roofline, Writer *writer, const char *path
     return names && writer_add_file(writer, ".pcf", names, error);
 }
 
-/* For a file that only a trace with roofs has. */
+/* For a file that only a trace with other counters, regions or roofs has. */
 static void retire(const Job *job, Bundle *files, const char *path)
 {
     if (output_name_is_free(path))
@@ -47,7 +47,7 @@ static bool add_views(const Roofline *roofline, Writer *writer, const char *trac
         const BundledView *view = views->pdata[i];
         g_autofree char *suffix = g_strconcat(".", view->name, ".cfg", NULL);
         g_autofree char *path = trace_sibling_path(trace_path, suffix);
-        if (view->needs_roofs && !roofline->roofs)
+        if (view->needs & ~roofline_meets(roofline))
             retire(job, writer->files, path);
         else if (add_view(job, writer->files, path, view->text, error))
             g_ptr_array_add(written, g_steal_pointer(&path));

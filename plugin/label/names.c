@@ -14,10 +14,10 @@ bool label_is_earlier(const Trace *trace, int64_t type)
 bool label_check_types(const Roofline *roofline, GError **error)
 {
     const Trace *trace = roofline->trace;
-    for (MetricId id = 0; id < METRIC_COUNT; id++) {
+    for (MetricId id = 0; id < METRIC_LABEL_COUNT; id++) {
         const Metric *metric = metric_get(id);
         int type = LABEL_FIRST_TYPE + (int)id;
-        if ((roofline->roofs || !metric->needs_roofs) && !label_is_earlier(trace, type) &&
+        if (roofline_has_metric(roofline, id) && !label_is_earlier(trace, type) &&
             (trace_has_type(trace, type) || pcf_type(trace->pcf, type)))
             return fail(error,
                         "%s: has its own events of type %d, which is that of the label '%s'; "
@@ -73,9 +73,9 @@ GString *label_names_new(const Roofline *roofline, GError **error)
     GString *out = g_string_new(NULL);
     copy_other_names(roofline->trace, file, out);
     g_string_append_c(out, '\n');
-    for (MetricId id = 0; id < METRIC_COUNT; id++) {
+    for (MetricId id = 0; id < METRIC_LABEL_COUNT; id++) {
         const Metric *metric = metric_get(id);
-        if (metric->needs_roofs && !roofline->roofs)
+        if (!roofline_has_metric(roofline, id))
             continue;
         g_string_append_printf(out, "\n\nEVENT_TYPE\n0    %d    %s\n", LABEL_FIRST_TYPE + id,
                                metric->function);

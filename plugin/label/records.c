@@ -16,15 +16,15 @@ G_STATIC_ASSERT(ROOF_CODE_COUNT <= 10 && BOUND_CODE_COUNT <= 10); /* a code is o
 enum {
     TYPE_TEXT_BYTES = sizeof ":96000001:" - 1,
     PREFETCH_BYTES = 3 * sizeof(BurstPoint),
-    LABEL_BYTES_MAX = METRIC_COUNT * (TYPE_TEXT_BYTES + 20) + PRINT_BYTES_MAX,
+    LABEL_BYTES_MAX = METRIC_LABEL_COUNT * (TYPE_TEXT_BYTES + 20) + PRINT_BYTES_MAX,
 };
 
 typedef struct {
     const Points *points;
     bool only_labels, has_old_labels;
     int64_t tick_ns;
-    MetricId metrics[METRIC_COUNT];
-    char type_texts[METRIC_COUNT][16];
+    MetricId metrics[METRIC_LABEL_COUNT];
+    char type_texts[METRIC_LABEL_COUNT][16];
     int metric_count;
     GString *zeros;      /* the events of a label that ends a burst */
     size_t *last_bursts; /* for each thread, the one last looked at */
@@ -110,6 +110,8 @@ static char *print_events(char *out, const Labeller *labeller, const Verdict *ve
         out += TYPE_TEXT_BYTES;
         if (id == METRIC_ROOF || id == METRIC_BOUND)
             *out++ = (char)('0' + (int)value);
+        else if (id == METRIC_CAUSE)
+            out = print_u64(out, (uint64_t)(int64_t)value);
         else
             out = print_u64(out, (uint64_t)(int64_t)(value * LABEL_SCALE + 0.5));
     }
@@ -124,7 +126,7 @@ static void add_label(GString *text, const Labeller *labeller, const Record *rec
     out = copy_fields(out, record, 0, FIELD_FIRST_TYPE);
     if (point) {
         Verdict verdict;
-        metrics_compute(point, labeller->points->roofline->roofs, &verdict);
+        metrics_compute(point, &labeller->points->roofline->model, &verdict);
         out = print_events(out, labeller, &verdict);
     } else {
         out = mempcpy(out, labeller->zeros->str, labeller->zeros->len);
@@ -177,8 +179,8 @@ static void labeller_init(Labeller *labeller, const Points *points, bool only_la
                            .written = g_new0(LabelFlags, points->thread_count)};
     for (int64_t type = LABEL_FIRST_TYPE; type <= LABEL_LAST_TYPE; type++)
         labeller->has_old_labels |= label_is_earlier(trace, type);
-    for (MetricId id = 0; id < METRIC_COUNT; id++) {
-        if (metric_get(id)->needs_roofs && !points->roofline->roofs)
+    for (MetricId id = 0; id < METRIC_LABEL_COUNT; id++) {
+        if (!roofline_has_metric(points->roofline, id))
             continue;
         g_snprintf(labeller->type_texts[labeller->metric_count], sizeof labeller->type_texts[0],
                    ":%d:", LABEL_FIRST_TYPE + id);

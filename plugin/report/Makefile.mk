@@ -2,7 +2,10 @@ libtools_la_SOURCES += \
 	plugin/report/axes.c plugin/report/axes.h \
 	plugin/report/calls_plots.c plugin/report/calls_plots.h \
 	plugin/report/calls_tables.c plugin/report/calls_tables.h \
+	plugin/report/causes.c plugin/report/causes.h \
+	plugin/report/counters_text.c plugin/report/counters_text.h \
 	plugin/report/density.c plugin/report/density.h \
+	plugin/report/findings_text.c plugin/report/findings_text.h \
 	plugin/report/html.c plugin/report/html.h \
 	plugin/report/layout.c plugin/report/layout.h \
 	plugin/report/listing.c plugin/report/listing.h \

@@ -96,7 +96,7 @@ static void add_verdict(Table *table, const Calls *calls, const CallUse *use)
     Point point = {finished.time_ns, use->flops * finished.calls, use->bytes * finished.calls,
                    .threads = use->threads};
     Verdict verdict;
-    metrics_compute(&point, calls->roofs[call_use_precision(use)], &verdict);
+    metrics_place(&point, calls->roofs[call_use_precision(use)], &verdict);
     double roof = verdict.at[METRIC_ROOF];
     table_add_number(table, verdict.at[METRIC_GFLOPS]);
     table_add_number(table, verdict.at[METRIC_INTENSITY]);

@@ -13,7 +13,7 @@ static void add_burst(Density *density, const BurstWalk *walk)
     Point point = {(double)(walk->burst->end_ns - walk->burst->begin_ns), walk->work.flops,
                    walk->work.bytes};
     Verdict verdict;
-    metrics_compute(&point, NULL, &verdict);
+    metrics_place(&point, NULL, &verdict);
     double intensity = verdict.at[METRIC_INTENSITY];
     if (intensity > 0)
         density->time_ns[cell_of(intensity)][cell_of(verdict.at[METRIC_GFLOPS])] +=

@@ -4,15 +4,21 @@
 #include "base/print.h"
 #include "roofline/points.h"
 
-static const MetricId metric_columns[METRIC_COUNT] = {
+/* The columns before the ISAs' shares, and those after them. */
+static const MetricId carm_columns[] = {
     METRIC_INTENSITY,   METRIC_GFLOPS,      METRIC_ROOF,         METRIC_DISTANCE,
     METRIC_DISTANCE_L1, METRIC_DISTANCE_L2, METRIC_DISTANCE_L3,  METRIC_DISTANCE_DRAM,
     METRIC_BOUND,       METRIC_GBS,         METRIC_LOAD_PERCENT, METRIC_DOUBLE_PERCENT,
     METRIC_WIDTH,
 };
+static const MetricId limit_columns[] = {
+    METRIC_IPC,      METRIC_GIPS,      METRIC_FREQUENCY,   METRIC_L2_GBS,   METRIC_L3_GBS,
+    METRIC_DRAM_GBS, METRIC_USE_FP,    METRIC_USE_L1,      METRIC_USE_L2,   METRIC_USE_L3,
+    METRIC_USE_DRAM, METRIC_USE_ISSUE, METRIC_USE_DIVIDER, METRIC_HEADROOM,
+};
 
 enum {
-    NUMBER_CELLS = 2 + METRIC_COUNT + ISA_COUNT + 1
+    NUMBER_CELLS = 2 + METRIC_COUNT + ISA_COUNT + 3
 };
 
 typedef struct {
@@ -35,7 +41,7 @@ static void format_burst(GString *text, const Points *points, uint32_t thread, s
     const char *name = names->cells->pdata[intmap_get(&names->rows, detail->region)];
     double weight = (double)detail->selected_ns / point->duration_ns;
     Verdict verdict;
-    metrics_compute(point, points->roofline->roofs, &verdict);
+    metrics_compute(point, &points->roofline->model, &verdict);
 
     char *out = text_reserve(text, strlen(name) + (NUMBER_CELLS + 1) * PRINT_BYTES_MAX);
     out = header_print_thread(points->roofline->trace->header, out, thread, '.');
@@ -47,11 +53,16 @@ static void format_burst(GString *text, const Points *points, uint32_t thread, s
     out = stpcpy(out, name);
     out = print_cell(out, point->flops * weight);
     out = print_cell(out, point->bytes * weight);
-    for (int i = 0; i < METRIC_COUNT; i++)
-        out = print_cell(out, verdict.at[metric_columns[i]]);
+    for (size_t i = 0; i < G_N_ELEMENTS(carm_columns); i++)
+        out = print_cell(out, verdict.at[carm_columns[i]]);
     for (Isa isa = 0; isa < ISA_COUNT; isa++)
         out = print_cell(out, detail->isa_shares[isa] * 100);
-    out = print_cell(out, detail->ipc);
+    for (size_t i = 0; i < G_N_ELEMENTS(limit_columns); i++)
+        out = print_cell(out, verdict.at[limit_columns[i]]);
+    const char *cause = metric_get(METRIC_CAUSE)->codes[verdict_cause(&verdict)].key;
+    out = stpcpy(stpcpy(out, ","), cause ? cause : "");
+    out = print_cell(out, point->amounts[AMOUNT_INSTRUCTIONS] * weight);
+    out = print_cell(out, point->amounts[AMOUNT_CYCLES] * weight);
     *out++ = '\n';
     text_commit(text, out);
 }
@@ -59,9 +70,12 @@ static void format_burst(GString *text, const Points *points, uint32_t thread, s
 bool listing_write(const Roofline *roofline, Output *output, GError **error)
 {
     g_autoptr(GString) heading = g_string_new("thread,begin_ns,duration_ns,region,flops,bytes");
-    for (int i = 0; i < METRIC_COUNT; i++)
-        g_string_append_printf(heading, ",%s", metric_get(metric_columns[i])->key);
-    g_string_append(heading, ",scalar_percent,128b_percent,256b_percent,512b_percent,ipc\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(carm_columns); i++)
+        g_string_append_printf(heading, ",%s", metric_get(carm_columns[i])->key);
+    g_string_append(heading, ",scalar_percent,128b_percent,256b_percent,512b_percent");
+    for (size_t i = 0; i < G_N_ELEMENTS(limit_columns); i++)
+        g_string_append_printf(heading, ",%s", metric_get(limit_columns[i])->key);
+    g_string_append(heading, ",cause,instructions,cycles\n");
 
     Names names = {.cells = g_ptr_array_new_with_free_func(g_free)};
     for (size_t i = 0; i < roofline->regions.count; i++) {

@@ -1,14 +1,14 @@
 #include "report/report.h"
 
-#include "base/escape.h"
-#include "base/print.h"
-#include "base/quantity.h"
+#include "report/causes.h"
+#include "run/names.h"
 
 enum {
     SHOWN_NAME_CHARACTERS = 40,
     BASELINE_COLUMNS = 5,
 };
 
+/* Columns with a heading are for people, who see only those in which the total has a value. */
 static const TableColumn region_columns[] = {
     {"name", NULL, CELL_TEXT},
     {NULL, "Region", CELL_TEXT},
@@ -22,7 +22,12 @@ static const TableColumn region_columns[] = {
     {"roof_name", NULL, CELL_TEXT},
     {NULL, "Roof", CELL_TEXT},
     {"distance", "Distance", CELL_RATIO},
-    {NULL, "Gain", CELL_TEXT},
+    {NULL, "GIPS", CELL_REAL},
+    {NULL, "IPC", CELL_RATIO},
+    {NULL, "L2 GB/s", CELL_RATIO},
+    {NULL, "L3 GB/s", CELL_RATIO},
+    {NULL, "DRAM GB/s", CELL_RATIO},
+    {NULL, "Gain", CELL_SECONDS},
     {"limit", "Limit", CELL_TEXT},
     {"gain_s", NULL, CELL_SECONDS},
     {"highest_gain_s", NULL, CELL_SECONDS},
@@ -36,13 +41,32 @@ static const TableColumn region_columns[] = {
     {"dp_percent", NULL, CELL_REAL},
     {"vector_width", NULL, CELL_REAL},
     {"bursts", NULL, CELL_COUNT},
-    {"samples", NULL, CELL_COUNT},
+    {"samples", "Samples", CELL_COUNT},
     {"flops_measured_share", NULL, CELL_SHARE},
     {"memory_measured_share", NULL, CELL_SHARE},
     {"waiting_share", NULL, CELL_SHARE},
     {"estimate", NULL, CELL_FLAG},
     {"blended", NULL, CELL_FLAG},
     {"intensity_is_upper_bound", NULL, CELL_FLAG},
+    {"instructions", NULL, CELL_REAL},
+    {"cycles", NULL, CELL_REAL},
+    {"gips", NULL, CELL_REAL},
+    {"ipc", NULL, CELL_REAL},
+    {"frequency_ghz", NULL, CELL_REAL},
+    {"l2_gbs", NULL, CELL_REAL},
+    {"l3_gbs", NULL, CELL_REAL},
+    {"dram_gbs", NULL, CELL_REAL},
+    {"use_fp", NULL, CELL_SHARE},
+    {"use_l1", NULL, CELL_SHARE},
+    {"use_l2", NULL, CELL_SHARE},
+    {"use_l3", NULL, CELL_SHARE},
+    {"use_dram", NULL, CELL_SHARE},
+    {"use_issue", NULL, CELL_SHARE},
+    {"use_divider", NULL, CELL_SHARE},
+    {"headroom", NULL, CELL_RATIO},
+    {"cause", NULL, CELL_TEXT},
+    {"evidence", NULL, CELL_TEXT},
+    {"advice", NULL, CELL_TEXT},
     {"baseline_time_s", NULL, CELL_SECONDS},
     {"baseline_intensity", NULL, CELL_REAL},
     {"baseline_gflops", NULL, CELL_REAL},
@@ -66,35 +90,22 @@ GHashTable *report_index_regions(const Roofline *roofline)
 
 static void add_shown_name(Table *table, const Region *region)
 {
-    g_autoptr(GString) name = g_string_new(NULL);
-    escape_plain(name, region->name);
-    /* The end of a long name, with its line number, tells as much as the start. */
-    long excess = g_utf8_strlen(name->str, -1) - SHOWN_NAME_CHARACTERS;
-    if (excess > 0) {
-        const char *from = g_utf8_offset_to_pointer(name->str, SHOWN_NAME_CHARACTERS / 2 - 1);
-        gssize at = from - name->str;
-        g_string_insert(g_string_erase(name, at, g_utf8_offset_to_pointer(from, excess + 2) - from),
-                        at, "..");
-    }
-    if (region->is_estimate || region->is_blended || region->is_bound)
-        g_string_append_printf(name, " %s%s%s", region->is_estimate ? "*" : "",
-                               region->is_blended ? "~" : "", region->is_bound ? "^" : "");
-    table_add_text(table, name->str);
+    g_autofree char *name = name_shortened(region->name, SHOWN_NAME_CHARACTERS);
+    g_autofree char *marked =
+        g_strconcat(name, region->is_estimate || region->is_blended || region->is_bound ? " " : "",
+                    region->is_estimate ? "*" : "", region->is_blended ? "~" : "",
+                    region->is_bound ? "^" : "", NULL);
+    table_add_text(table, marked);
 }
 
-static void add_gain_range(Table *table, const Region *region)
+static void add_metrics(Table *table, const Region *region, MetricId first, MetricId last)
 {
-    g_autofree char *least = quantity_time_text(region->gain_ns);
-    g_autofree char *most = quantity_time_text(region->highest_gain_ns);
-    g_autofree char *range = g_strconcat(least, " to ", most, NULL);
-    table_add_text(table, isnan(region->gain_ns) ? NULL : g_str_equal(least, most) ? least : range);
+    for (MetricId id = first; id <= last; id++)
+        table_add_number(table, region->verdict.at[id]);
 }
 
-static void add_verdict(Table *table, const Region *region)
+static void add_position(Table *table, const Region *region)
 {
-    static const MetricId later[] = {METRIC_BOUND,        METRIC_DISTANCE_L1,    METRIC_DISTANCE_L2,
-                                     METRIC_DISTANCE_L3,  METRIC_DISTANCE_DRAM,  METRIC_GBS,
-                                     METRIC_LOAD_PERCENT, METRIC_DOUBLE_PERCENT, METRIC_WIDTH};
     const double *at = region->verdict.at;
     const char *roof =
         isnan(at[METRIC_ROOF]) ? NULL : metric_get(METRIC_ROOF)->codes[(int)at[METRIC_ROOF]].name;
@@ -106,32 +117,56 @@ static void add_verdict(Table *table, const Region *region)
                           : at[METRIC_ROOF] == ROOF_ABOVE ? "above"
                                                           : roof);
     table_add_number(table, at[METRIC_DISTANCE]);
-    add_gain_range(table, region);
-    table_add_text(table, metrics_describe_limit(&region->verdict));
-    table_add_number(table, region->gain_ns / 1e9);
-    table_add_number(table, region->highest_gain_ns / 1e9);
-    for (size_t i = 0; i < G_N_ELEMENTS(later); i++)
-        table_add_number(table, at[later[i]]);
 }
 
-static void add_region(Table *table, const Roofline *roofline, const Region *region)
+static void add_coverage(Table *table, const Region *region)
 {
-    bool is_sample = roofline->selection->grouping.is_sampled && region->key != 0;
-    table_add_text(table, region->name);
-    add_shown_name(table, region);
-    table_add_number(table, region->time_ns / 1e9);
-    table_add_number(table, region->time_ns / roofline->total.time_ns);
-    table_add_number(table, region->point.flops);
-    table_add_number(table, region->point.bytes);
-    add_verdict(table, region);
     table_add_number(table, region->bursts);
-    table_add_number(table, is_sample ? region->bursts : NAN);
+    table_add_number(table, region->samples);
     table_add_number(table, region->flops_ns / region->time_ns);
     table_add_number(table, region->memory_ns / region->time_ns);
     table_add_number(table, region->waiting_ns / region->time_ns);
     table_add_number(table, region->is_estimate);
     table_add_number(table, region->is_blended);
     table_add_number(table, region->is_bound);
+}
+
+static void add_limits(Table *table, const Roofline *roofline, const Region *region)
+{
+    g_autofree char *evidence = cause_evidence(region, roofline);
+    g_autofree char *advice = cause_advice(region, roofline);
+    table_add_number(table, region->point.amounts[AMOUNT_INSTRUCTIONS]);
+    table_add_number(table, region->point.amounts[AMOUNT_CYCLES]);
+    add_metrics(table, region, METRIC_GIPS, METRIC_FREQUENCY);
+    add_metrics(table, region, METRIC_L2_GBS, METRIC_DRAM_GBS);
+    add_metrics(table, region, METRIC_USE_FP, METRIC_USE_DIVIDER);
+    table_add_number(table, region->verdict.at[METRIC_HEADROOM]);
+    table_add_text(table, metric_get(METRIC_CAUSE)->codes[verdict_cause(&region->verdict)].key);
+    table_add_text(table, evidence);
+    table_add_text(table, advice);
+}
+
+/* In the order of region_columns. */
+static void add_region(Table *table, const Roofline *roofline, const Region *region)
+{
+    table_add_text(table, region->name);
+    add_shown_name(table, region);
+    table_add_number(table, region->time_ns / 1e9);
+    table_add_number(table, region->time_ns / roofline->total.time_ns);
+    table_add_number(table, region->point.flops);
+    table_add_number(table, region->point.bytes);
+    add_position(table, region);
+    add_metrics(table, region, METRIC_GIPS, METRIC_IPC);
+    add_metrics(table, region, METRIC_L2_GBS, METRIC_DRAM_GBS);
+    table_add_number(table, region->highest_gain_ns / 1e9);
+    table_add_text(table, cause_words(&region->verdict, &roofline->model));
+    table_add_number(table, region->gain_ns / 1e9);
+    table_add_number(table, region->highest_gain_ns / 1e9);
+    table_add_number(table, region->verdict.at[METRIC_BOUND]);
+    add_metrics(table, region, METRIC_DISTANCE_L1, METRIC_DISTANCE_DRAM);
+    add_metrics(table, region, METRIC_GBS, METRIC_WIDTH);
+    add_coverage(table, region);
+    add_limits(table, roofline, region);
 }
 
 static double metric_of(const Region *region, MetricId id)
@@ -144,16 +179,41 @@ static double time_s(const Region *region)
     return region ? region->time_ns / 1e9 : NAN;
 }
 
+/* Beside the CARM's columns there is no room for the instruction roofline's. */
+static bool is_worth_showing(const Roofline *roofline, const char *heading)
+{
+    const Region *total = &roofline->total;
+    const double *at = total->verdict.at;
+    double without_flops = isnan(at[METRIC_GFLOPS]) ? 0 : NAN;
+    const struct {
+        const char *heading;
+        double value;
+    } values[] = {
+        {"FLOP/B", at[METRIC_GFLOPS]},
+        {"GFLOP/s", at[METRIC_GFLOPS]},
+        {"Roof", at[METRIC_DISTANCE]},
+        {"Distance", at[METRIC_DISTANCE]},
+        {"GIPS", at[METRIC_GIPS] + without_flops},
+        {"IPC", at[METRIC_IPC]},
+        {"L2 GB/s", at[METRIC_L2_GBS] + without_flops},
+        {"L3 GB/s", at[METRIC_L3_GBS] + without_flops},
+        {"DRAM GB/s", at[METRIC_DRAM_GBS] + without_flops},
+        {"Gain", total->highest_gain_ns},
+        {"Limit", roofline_has_counts(roofline) ? 0 : NAN},
+        {"Samples", total->samples},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        if (g_strcmp0(heading, values[i].heading) == 0)
+            return !isnan(values[i].value);
+    return true;
+}
+
 static Table *regions_table_new(const Roofline *roofline, bool with_baseline)
 {
     TableColumn columns[G_N_ELEMENTS(region_columns)];
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         columns[i] = region_columns[i];
-        const char *heading = columns[i].heading ? columns[i].heading : "";
-        if (g_strcmp0(columns[i].key, "samples") == 0 && roofline->selection->grouping.is_sampled)
-            columns[i].heading = "Samples";
-        if (!roofline->roofs &&
-            g_strv_contains((const char *[]){"Roof", "Distance", "Gain", "Limit", NULL}, heading))
+        if (!is_worth_showing(roofline, columns[i].heading))
             columns[i].heading = NULL;
     }
     return table_new(columns, G_N_ELEMENTS(columns) - (with_baseline ? 0 : BASELINE_COLUMNS));
@@ -229,32 +289,48 @@ Table *report_changes(const Roofline *roofline, const Roofline *baseline)
     return table;
 }
 
-Facts *report_notes(const Roofline *roofline, size_t rows_max)
+char *report_breakdown_heading(const Findings *findings)
 {
+    const Region *outer = findings->roofline->regions.at;
+    g_autofree char *name = name_shortened(outer->name, 2 * SHOWN_NAME_CHARACTERS);
+    return g_strdup_printf("Inside %s, by %s", name,
+                           findings->breakdown->selection->grouping.title);
+}
+
+Facts *report_notes(const Roofline *roofline, const Roofline *breakdown, size_t rows_max)
+{
+    const Roofline *shown[] = {roofline, breakdown};
     const Grouping *grouping = &roofline->selection->grouping;
-    bool estimate = false, blended = false, bound = false;
-    for (size_t row = 0; row <= roofline->regions.count && row < rows_max; row++) {
-        estimate |= region_of_row(roofline, row)->is_estimate;
-        blended |= region_of_row(roofline, row)->is_blended;
-        bound |= region_of_row(roofline, row)->is_bound;
+    bool estimate = false, sampled = false, blended = false, bound = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(shown) && shown[i]; i++) {
+        for (size_t row = 0; row <= shown[i]->regions.count && row < rows_max; row++) {
+            const Region *region = region_of_row(shown[i], row);
+            estimate |= region->is_estimate;
+            *(grouping_is_sampled(&shown[i]->selection->grouping) ? &sampled : &blended) |=
+                region->is_blended;
+            bound |= region->is_bound;
+        }
     }
     Facts *notes = facts_new();
     facts_add(notes, "Region", "by %s; rates are per thread", grouping->title);
-    if (roofline->roofs) {
-        facts_add(notes, "Distance", "1 is on the roof, 4 is four times too slow");
+    if (is_worth_showing(roofline, "Distance"))
+        facts_add(notes, "Distance",
+                  "to the roof above it, which is a position and no cause: 1 is on it, 4 is a "
+                  "quarter of its height");
+    if (is_worth_showing(roofline, "Gain"))
         facts_add(notes, "Gain",
-                  "the most time saved by reaching that roof, and by reaching the highest one");
-    }
+                  "an upper bound: the time saved if its most used resource were fully used");
     if (estimate)
-        facts_add(
-            notes, "*",
-            "estimate: its counters were measured at different times, as in several counter sets");
-    if (blended)
+        facts_add(notes, "*",
+                  "estimate: some counter was read in only part of its time, as with several "
+                  "counter sets");
+    if (sampled)
         facts_add(notes, "~",
-                  grouping->is_sampled
-                      ? "sampled: the time is sound, but the rates blend in those of its neighbours"
-                      : "blended: it shares bursts with other regions, as no counters were read at "
-                        "its edges");
+                  "sampled: the time is sound, but the rates blend in those of its neighbours");
+    if (blended)
+        facts_add(
+            notes, "~",
+            "blended: it shares bursts with other regions, as no counters were read at its edges");
     if (bound)
         facts_add(
             notes, "^",

@@ -1,8 +1,8 @@
 #include "base/print.h"
 #include "base/quantity.h"
-#include "base/ranks.h"
+#include "report/counters_text.h"
 #include "report/report.h"
-#include "run/extrae.h"
+#include "run/uncore.h"
 
 #include <inttypes.h>
 
@@ -17,67 +17,25 @@ static void append_rate(GString *out, const char *before, double rate)
 static void add_trace(Facts *facts, const Roofline *roofline)
 {
     const Trace *trace = roofline->trace;
-    uint32_t threads = trace->header->thread_count;
+    uint32_t threads = roofline->run->thread_counts[THREAD_CPU];
     g_autofree char *length = quantity_time_text((double)trace->last_ns);
     facts_add(facts, "Trace", "%s: %u thread%s, %s", trace->path, threads, threads == 1 ? "" : "s",
               length);
 }
 
-static void add_counters(Facts *facts, const Counters *counters)
+static void add_filters(Facts *facts, const Selection *selection, const RooflineOptions *options)
 {
-    g_autofree char *width = counters_describe_width(counters);
-    g_autofree char *missing = counters_describe_missing(counters);
-    const Family *memory = counters->memory_family;
-    if (!memory)
-        facts_add(facts, "Counters", "%s", counters->flops_family->title);
-    else if (memory == counters->flops_family)
-        facts_add(facts, "Counters", "%s; %s", memory->title, width);
-    else
-        facts_add(facts, "Counters", "%s and %s; %s", counters->flops_family->title, memory->title,
-                  width);
-    if (missing)
-        facts_add(facts, "Missing", "%s", missing);
+    RooflineOptions filters = options_of_kinds(options, OPTIONS_SCOPE | OPTIONS_FILTERS);
+    filters.window = filters.window_csv = NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    options_write(&filters, text);
+    if (text->len > 0)
+        facts_add(facts, "Filters", "%s", text->str + 1);
+    if (selection->window && selection->window_masks)
+        facts_add(facts, "Window", "only where %s is not 0", selection->window->name);
 }
 
-/* A thread's Running time within the selection's range. */
-static uint64_t running_ns(const Selection *selection, const Thread *thread)
-{
-    uint64_t sum_ns = 0;
-    int64_t from_ns = selection->begin_ns;
-    for (size_t i = 0; i < thread->states.count; i++) {
-        const State *state = &thread->states.at[i];
-        int64_t to_ns = MIN(state->end_ns, selection->end_ns);
-        if (state->state != STATE_RUNNING || to_ns <= MAX(from_ns, state->begin_ns))
-            continue;
-        sum_ns += (uint64_t)(to_ns - MAX(from_ns, state->begin_ns));
-        from_ns = to_ns;
-    }
-    return sum_ns;
-}
-
-static void add_time_left_out(Facts *facts, const Roofline *roofline)
-{
-    const Selection *selection = roofline->selection;
-    /* The high and low halves apart, as the sum over many threads may pass 2^64 ns. */
-    uint64_t halves[2] = {0};
-#pragma omp parallel for reduction(+ : halves) num_threads(selection_workers(selection))
-    for (uint32_t thread = 0; thread < roofline->trace->header->thread_count; thread++) {
-        if (selection->threads && !selection->threads[thread])
-            continue;
-        uint64_t own_ns = running_ns(selection, &roofline->trace->threads[thread]);
-        halves[0] += own_ns >> 32;
-        halves[1] += own_ns & UINT32_MAX;
-    }
-    ranks_sum(roofline->trace->job, halves, 2);
-    double all_ns = (double)halves[0] * 0x1p32 + (double)halves[1];
-    double left_ns = all_ns - (roofline->total.time_ns - roofline->total.waiting_ns);
-    g_autofree char *time = quantity_time_text(left_ns);
-    if (left_ns >= NOTABLE_SHARE * roofline->total.time_ns)
-        facts_add(facts, "", "another %s of Running time (%.1f%% of it) is in no selected burst",
-                  time, 100 * left_ns / all_ns);
-}
-
-static void add_coverage(Facts *facts, const Roofline *roofline)
+static void add_coverage(Facts *facts, const Roofline *roofline, double running_ns)
 {
     const Region *total = &roofline->total;
     const Selection *selection = roofline->selection;
@@ -85,43 +43,80 @@ static void add_coverage(Facts *facts, const Roofline *roofline)
         facts_add(facts, "Measured", "no burst is selected");
         return;
     }
+    g_autoptr(GString) shares = g_string_new(NULL);
+    if (roofline->counters->flops_mask)
+        g_string_printf(shares, "FLOPs in %.1f%% and memory in %.1f%% of ",
+                        100 * total->flops_ns / total->time_ns,
+                        100 * total->memory_ns / total->time_ns);
+    else if (roofline_has_counts(roofline))
+        g_string_printf(shares, "counters in %.1f%% of ",
+                        100 * total->point.duration_ns / total->time_ns);
     g_autofree char *time = quantity_time_text(total->time_ns);
-    facts_add(facts, "Measured", "FLOPs in %.1f%% and memory in %.1f%% of %s (%.0f %sburst%s%s)",
-              100 * total->flops_ns / total->time_ns, 100 * total->memory_ns / total->time_ns, time,
-              total->bursts, selection->all_states ? "" : "Running ", total->bursts == 1 ? "" : "s",
-              roofline->trace->header->thread_count > 1 ? ", summed over threads" : "");
+    facts_add(facts, "Measured", "%s%s (%.0f %sburst%s%s)", shares->str, time, total->bursts,
+              selection->all_states ? "" : "Running ", total->bursts == 1 ? "" : "s",
+              roofline->run->thread_counts[THREAD_CPU] > 1 ? ", summed over threads" : "");
     if (!selection->all_states && total->waiting_ns >= NOTABLE_SHARE * total->time_ns)
         facts_add(facts, "",
                   "%.1f%% of that time is not Running: counters were not read at every "
                   "change of state, so bursts mix computation and waiting",
                   100 * total->waiting_ns / total->time_ns);
-    add_time_left_out(facts, roofline);
+    double left_ns = running_ns - (total->time_ns - total->waiting_ns);
+    g_autofree char *left = quantity_time_text(left_ns);
+    if (left_ns >= NOTABLE_SHARE * total->time_ns)
+        facts_add(facts, "", "another %s of Running time (%.1f%% of it) is in no selected burst",
+                  left, 100 * left_ns / running_ns);
 }
 
-static void add_roofs(Facts *facts, const Roofline *roofline)
+static void add_traffic(Facts *facts, const Roofline *roofline)
 {
-    const Roofs *roofs = roofline->roofs;
-    if (!roofs) {
-        facts_add(facts, "Roofs", "none, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
-        return;
+    const Region *total = &roofline->total;
+    const Counters *counters = roofline->counters;
+    MemoryTraffic node = uncore_traffic(roofline->run, &roofline->selection->scope);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (node.read_gbs >= 0 || node.written_gbs >= 0)
+        g_string_append(text, "the memory controllers");
+    if (node.read_gbs >= 0)
+        append_rate(text, " read ", node.read_gbs);
+    if (node.written_gbs >= 0)
+        append_rate(text, node.read_gbs >= 0 ? " and write " : " write ", node.written_gbs);
+    if (text->len > 0)
+        facts_add(facts, "Memory", "%s GB/s in all", text->str);
+    bool has_write_backs = false, has_traffic = false;
+    for (Level cache = LEVEL_L1; cache < LEVEL_DRAM; cache++) {
+        has_write_backs |= counters->amount_masks[AMOUNT_L1_WRITE_BACKS + cache] != 0;
+        has_traffic |= !isnan(total->verdict.at[METRIC_L2_GBS + cache]);
     }
-    g_autofree char *row = roof_row_describe(roofs->row);
-    facts_add(facts, "Roofs", "%s, line %" PRIu64 ": %s", roofs->machine->name, roofs->row->line,
-              row);
+    g_string_truncate(text, 0);
+    if (has_traffic && !has_write_backs)
+        g_string_printf(text, "traffic is misses x %g bytes, and write-backs are not counted",
+                        counters->line_bytes);
+    if (!isnan(total->verdict.at[METRIC_USE_ISSUE]) && roofline->model.assumes_issue_width)
+        g_string_append_printf(text, "%sa core issues %g instructions a cycle",
+                               text->len ? "; " : "", roofline->model.issue_width);
+    if (text->len > 0)
+        facts_add(facts, "Assumed", "%s", text->str);
+}
+
+static void append_bandwidths(GString *text, const double *bandwidths_gbs, Level first)
+{
+    const char *separator = "";
+    for (Level level = first; level < LEVEL_COUNT; level++) {
+        if (bandwidths_gbs[level] == 0)
+            continue;
+        g_string_append_printf(text, "%s %s", separator, level_name(level));
+        append_rate(text, " ", bandwidths_gbs[level]);
+        separator = ",";
+    }
+}
+
+static void add_carm_roofs(Facts *facts, const Roofs *roofs)
+{
     if (roofs->mismatch)
         facts_add(facts, "", "%s", roofs->mismatch);
-
     const Roof *roof = roofs_for_threads(roofs, 1);
     g_autoptr(GString) text =
         g_string_new(roofs->whole_machine ? "all its threads:" : "per thread:");
-    const char *separator = "";
-    for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++) {
-        if (roof->bandwidth_gbs[level] == 0)
-            continue;
-        g_string_append_printf(text, "%s %s", separator, level_name(level));
-        append_rate(text, " ", roof->bandwidth_gbs[level]);
-        separator = ",";
-    }
+    append_bandwidths(text, roof->bandwidth_gbs, LEVEL_L1);
     bool has_fma = roof->peak_gflops != roof->plain_peak_gflops;
     append_rate(text, has_fma ? " GB/s; FMA peak " : " GB/s; FP peak ", roof->peak_gflops);
     g_string_append(text, " GFLOP/s");
@@ -134,6 +129,30 @@ static void add_roofs(Facts *facts, const Roofline *roofline)
         facts_add(facts, "",
                   "this row lacks L1 or DRAM, so verdicts may name the wrong roof; --roof-date "
                   "takes another");
+}
+
+static void add_roofs(Facts *facts, const Roofline *roofline)
+{
+    const Roofs *roofs = roofline->roofs;
+    if (!roofs) {
+        facts_add(facts, "Roofs", "none, so no %s: %s",
+                  roofline->counters->flops_mask ? "distances" : "use of bandwidth",
+                  ROOFLINE_NO_ROOFS_ADVICE);
+        return;
+    }
+    g_autofree char *row = roof_row_describe(roofs->row);
+    if (roofline->counters->flops_mask) {
+        facts_add(facts, "Roofs", "%s, line %" PRIu64 ": %s", roofs->machine->name,
+                  roofs->row->line, row);
+        add_carm_roofs(facts, roofs);
+    } else {
+        facts_add(facts, "Roofs", "%s, its rows of %u thread%s", roofs->machine->name,
+                  roofs->row->threads, roofs->row->threads == 1 ? "" : "s");
+    }
+    g_autoptr(GString) best = g_string_new("the best of any row, per thread:");
+    append_bandwidths(best, roofs->ceilings.level_gbs, LEVEL_L2);
+    if (roofline_meets(roofline) & (NEEDS_L2 | NEEDS_L3 | NEEDS_DRAM))
+        facts_add(facts, "", "%s GB/s", best->str);
     if (roofs->shares_scaled)
         facts_add(
             facts, "",
@@ -144,15 +163,16 @@ static void add_roofs(Facts *facts, const Roofline *roofline)
                   "a threaded library call is judged against the roofs of all its threads");
 }
 
-Facts *report_facts(const Roofline *roofline)
+Facts *report_facts(const Findings *findings, const RooflineOptions *options)
 {
+    const Roofline *roofline = findings->roofline;
     Facts *facts = facts_new();
-    const Selection *selection = roofline->selection;
     add_trace(facts, roofline);
-    add_counters(facts, roofline->counters);
-    if (selection->window && selection->window_masks)
-        facts_add(facts, "Window", "only where %s is not 0", selection->window->name);
-    add_coverage(facts, roofline);
-    add_roofs(facts, roofline);
+    add_filters(facts, roofline->selection, options);
+    counters_add_facts(facts, roofline->counters);
+    add_coverage(facts, roofline, findings->running_ns);
+    add_traffic(facts, roofline);
+    if (roofline_has_counts(roofline))
+        add_roofs(facts, roofline);
     return facts;
 }

@@ -1,4 +1,6 @@
 #include "base/escape.h"
+#include "report/counters_text.h"
+#include "report/findings_text.h"
 #include "report/report.h"
 
 enum {
@@ -31,17 +33,31 @@ static json_t *roofs_json(const Roofs *roofs)
         escape_json_text(roofs->mismatch));
 }
 
-json_t *report_json(const Roofline *roofline, const Roofline *baseline)
+/* Sets "by", "total" and "regions". */
+static json_t *add_regions(json_t *object, const Roofline *roofline, const Roofline *baseline)
 {
     g_autoptr(Table) table = report_regions(roofline, baseline);
     json_t *regions = table_to_json(table);
-    json_t *total = json_incref(json_array_get(regions, 0));
+    json_object_set_new(object, "by", escape_json_text(roofline->selection->grouping.title));
+    json_object_set(object, "total", json_array_get(regions, 0));
     json_array_remove(regions, 0);
-    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REPORT_JSON_VERSION,
-                     "trace", escape_json_text(roofline->trace->path), "baseline",
-                     escape_json_text(baseline ? baseline->trace->path : NULL), "counters",
-                     counters_to_json(roofline->counters), "roofs",
-                     roofline->roofs ? roofs_json(roofline->roofs) : json_null(), "by",
-                     escape_json_text(roofline->selection->grouping.title), "total", total,
-                     "regions", regions);
+    json_object_set_new(object, "regions", regions);
+    return object;
+}
+
+json_t *report_json(const Findings *findings, const Roofline *baseline)
+{
+    const Roofline *roofline = findings->roofline, *parts = findings->breakdown;
+    json_t *breakdown =
+        parts ? add_regions(json_pack("{s:o}", "of", escape_json_text(roofline->regions.at->name)),
+                            parts, NULL)
+              : json_null();
+    return add_regions(json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
+                                 REPORT_JSON_VERSION, "trace",
+                                 escape_json_text(roofline->trace->path), "baseline",
+                                 escape_json_text(baseline ? baseline->trace->path : NULL),
+                                 "counters", counters_to_json(roofline->counters), "roofs",
+                                 roofline->roofs ? roofs_json(roofline->roofs) : json_null(),
+                                 "findings", findings_to_json(findings), "breakdown", breakdown),
+                       roofline, baseline);
 }

@@ -1,10 +1,12 @@
 #include "report/roofline_plot.h"
 
 #include "base/quantity.h"
+#include "report/counters_text.h"
 #include "report/density.h"
 #include "report/report.h"
 #include "report/roof_lines.h"
 #include "report/svg.h"
+#include "run/names.h"
 
 /* The axes take in regions with this share of the time, and all but this tail of the bursts. */
 #define FITTED_SHARE 0.002
@@ -198,20 +200,9 @@ static Stroke draw_total(const Plot *plot)
     return mark;
 }
 
-/* Of a long "__mesh_MOD_refine (mesh.f90:12)", "refine:12" tells the most. A new string. */
-static char *short_name(const char *name)
-{
-    if (strlen(name) <= NAME_CHARACTERS)
-        return svg_shorten(name, NAME_CHARACTERS);
-    g_autoptr(GRegex) padding =
-        g_regex_new("^__\\w+?_MOD_| \\([^()]+(:\\d+)\\)$", G_REGEX_RAW, 0, NULL);
-    g_autofree char *core = g_regex_replace(padding, name, -1, 0, "\\1", 0, NULL);
-    return svg_shorten(core ? core : name, NAME_CHARACTERS);
-}
-
 static void name_disc(const Plot *plot, Stroke disc, const char *text)
 {
-    g_autofree char *name = short_name(text);
+    g_autofree char *name = name_shortened(text, NAME_CHARACTERS);
     Stroke candidates[NAME_RINGS * NAME_DIRECTIONS];
     Spot anchors[NAME_RINGS * NAME_DIRECTIONS];
     double half = svg_text_width(name, NAME_SIZE) / 2, radius = NAME_SIZE / 2.0 + 0.5;
@@ -263,8 +254,10 @@ static void draw_captions(const Plot *plot, const char *title)
                                100 * (double)plot->density->placed_ns / roofline->total.time_ns);
     svg_text(plot->out, left, HEIGHT - 28, 11.5, "fill=\"" SVG_FAINT_INK "\"", text->str);
     g_autofree char *width = counters_describe_width(roofline->counters);
-    g_string_printf(text, "%s: %s.%s", roofline->counters->flops_family->title, width,
-                    g_hash_table_size(plot->before) ? " Arrows start at the baseline." : "");
+    g_string_printf(text, "%s: %s.%s",
+                    roofline->counters->flops_family ? roofline->counters->flops_family->title
+                                                     : "No FLOPs",
+                    width, g_hash_table_size(plot->before) ? " Arrows start at the baseline." : "");
     text->str[0] = g_ascii_toupper(text->str[0]);
     svg_text(plot->out, left, HEIGHT - 12, 11.5, "fill=\"" SVG_FAINT_INK "\"", text->str);
 }

@@ -11,7 +11,7 @@ enum {
 bool story_want(Trace *trace, GError **error)
 {
     trace->wants.split = SPLIT_NOTHING; /* the profile is summed in one place */
-    return pop_want(trace, NULL, error) && profile_want(trace, NULL, error);
+    return pop_want(trace, NULL, error) && profile_want(trace, &(RooflineOptions){0}, error);
 }
 
 static void append_pop(const Trace *trace, GString *page, GError **error)
@@ -25,10 +25,10 @@ static void append_pop(const Trace *trace, GString *page, GError **error)
 
 static void append_profile(const Trace *trace, GString *page, GError **error)
 {
-    g_autoptr(Profile) profile = profile_new(trace, NULL, error);
+    g_autoptr(Profile) profile = profile_new(trace, &(RooflineOptions){0}, true, error);
     if (profile) {
         g_autoptr(Facts) facts = profile_facts(profile);
-        g_autoptr(Table) table = profile_table(profile, true);
+        g_autoptr(Table) table = profile_table(profile, true, PROFILE_ROWS);
         facts_write_html(facts, page);
         table_write_html(table, PROFILE_ROWS, page);
     }

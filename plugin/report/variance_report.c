@@ -51,21 +51,21 @@ static char *site_name(const Variance *variance, size_t site)
                : grouping_region_name(grouping, variance->sites.at[site].region);
 }
 
-static char *finding_name(const Variance *variance, const Finding *finding)
+static char *finding_name(const Variance *variance, const Slowdown *finding)
 {
-    return finding->kind == FINDING_THREAD ? thread_name(variance, finding->which)
-                                           : node_name(variance, finding->which);
+    return finding->kind == SLOW_THREAD ? thread_name(variance, finding->which)
+                                        : node_name(variance, finding->which);
 }
 
 static const char *const finding_kinds[] = {"thread", "node", "period"};
 
 static void add_finding(Facts *facts, const char *label, const Variance *variance,
-                        const Finding *finding)
+                        const Slowdown *finding)
 {
     g_autofree char *name = finding_name(variance, finding);
     g_autofree char *when = span_name(finding->when);
     g_autofree char *excess = quantity_time_text(finding->excess_ns);
-    if (finding->kind == FINDING_PERIOD)
+    if (finding->kind == SLOW_PERIOD)
         facts_add(facts, label, "most threads, %s: %.2f times slower than usual, costing %s", when,
                   finding->slowdown, excess);
     else
@@ -90,7 +90,7 @@ Facts *variance_facts(const Variance *variance)
     guint count = variance->findings->len;
     for (guint i = 0; i < MIN(count, FINDINGS_SHOWN); i++)
         add_finding(facts, i ? "" : "Findings", variance,
-                    &g_array_index(variance->findings, Finding, i));
+                    &g_array_index(variance->findings, Slowdown, i));
     if (count == 0)
         facts_add(facts, "Findings", "none: no thread, node or period stands out");
     if (count > FINDINGS_SHOWN)
@@ -210,7 +210,7 @@ static json_t *findings_json(const Variance *variance)
     };
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < variance->findings->len; i++) {
-        const Finding *finding = &g_array_index(variance->findings, Finding, i);
+        const Slowdown *finding = &g_array_index(variance->findings, Slowdown, i);
         g_autofree char *name = finding_name(variance, finding);
         table_add_text(table, finding_kinds[finding->kind]);
         table_add_text(table, name);

@@ -1,4 +1,5 @@
 libengine_la_SOURCES += \
+	plugin/roofline/limits.c plugin/roofline/limits.h \
 	plugin/roofline/machine.c plugin/roofline/machine.h \
 	plugin/roofline/machine_csv.c \
 	plugin/roofline/machine_formats.h \

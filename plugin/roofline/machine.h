@@ -42,10 +42,10 @@ typedef struct {
 
 typedef struct {
     char *name, *path;
-    Core core;
     double cache_kib[LEVEL_DRAM]; /* 0 if unknown */
     GArray *rows;                 /* of RoofRow; at least one */
     GStringChunk *texts;
+    Core core;
     const char *cpu; /* as run/cpu.h names it; NULL if unknown */
     int users;       /* private */
 } Machine;

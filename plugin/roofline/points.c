@@ -9,7 +9,7 @@ static BurstDetail walk_detail(const BurstWalk *walk)
     const Counters *counters = walk->selection->counters;
     const Counts *counts = &walk->burst->counts;
     BurstDetail detail = {walk->parts.at[0].begin_ns, walk->selected_ns,
-                          burst_walk_main_part(walk)->region, counts_ipc(counters, counts)};
+                          burst_walk_main_part(walk)->region};
     counts_isa_shares(counters, counts, detail.isa_shares);
     return detail;
 }

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     int64_t begin_ns, selected_ns; /* of the burst's selected time */
     int64_t region;                /* that has most of it */
-    double ipc, isa_shares[ISA_COUNT];
+    double isa_shares[ISA_COUNT];
 } BurstDetail;
 
 typedef struct {

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "roofline/metrics.h"
-#include "run/sums.h"
+#include "run/totals.h"
 
 typedef struct {
     int64_t key;
     char *name;
-    double time_ns, bursts;
+    double time_ns, bursts, samples;
     double waiting_ns, flops_ns, memory_ns, complete_ns; /* of it: not Running, and measured */
     Point point;
     double isa_shares[ISA_COUNT], precision_shares[PRECISION_COUNT];
@@ -18,13 +18,13 @@ typedef struct {
 
     /* Set by region_judge. The gains are upper bounds, and NaN if there are none. */
     Verdict verdict;
-    double gain_ns, highest_gain_ns;
+    double gain_ns;         /* from reaching the roof above it */
+    double highest_gain_ns; /* from using its most used resource fully */
 } Region;
 
-/* Sets all but the key, the name and the verdict from one row of a sums. */
+/* Sets all but the key, the name and the verdict from one row of sums. */
 void region_from_sums(Region *region, const Selection *selection, const Exact *sums);
-/* `roofs` may be NULL. */
-void region_judge(Region *region, const Counters *counters, const Roofs *roofs);
+void region_judge(Region *region, const Counters *counters, const Model *model);
 
 /* The walk's whole burst as a point. */
 Point burst_point(const BurstWalk *walk);

@@ -2,17 +2,21 @@
 
 #include "base/ranks.h"
 #include "base/sort.h"
+#include "roofline/limits.h"
+#include "run/extrae.h"
 
 /* The widest ISA with this share of the FLOPs gives the roofs. */
 #define ISA_SHARE_MIN 0.1
 /* With this share of the time in bursts that have all counters, the rest needs no note. */
 #define COMPLETE_SHARE_MIN 0.99
+/* A region with more of the time than this is broken down. */
+#define DOMINANT_SHARE 0.8
 
 bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
     g_autoptr(Machine) machine = NULL;
     if (!selection_want(trace, options, error) || !roofs_check_options(options, error) ||
-        !counters_check_options(options, error) || !counters_want(trace, error) ||
+        !counters_check_options(options, error) ||
         !machine_find(trace, options->roofs, &machine, error))
         return false;
     return ranks_concur(trace->job, machine ? machine->rows->len : 0) ||
@@ -20,49 +24,79 @@ bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error)
                 trace->path);
 }
 
+static Workload workload_of(const Counters *counters, const RegionSums *sums)
+{
+    Selection all = selection_of_all(counters);
+    g_autofree Exact *row = region_sums_total(sums);
+    Region total;
+    region_from_sums(&total, &all, row);
+    Workload workload = {
+        .isa = counters->width_rule == WIDTH_NONE || !counters->flops_mask
+                   ? ISA_COUNT
+                   : isa_from_width(counters->default_width_bytes),
+        .precision = PRECISION_DOUBLE,
+        .load_share = isnan(total.point.load_share) ? USUAL_LOAD_SHARE : total.point.load_share,
+        .threads_per_node = counters->run->threads_per_node,
+        .tasks_per_node = counters->run->tasks_per_node,
+        .most_library_threads = sums->most_threads,
+    };
+    for (Isa isa = ISA_SCALAR; isa < ISA_COUNT; isa++)
+        if (total.isa_shares[isa] >= ISA_SHARE_MIN)
+            workload.isa = isa;
+    for (Precision precision = PRECISION_SINGLE; precision < PRECISION_COUNT; precision++)
+        if (total.precision_shares[precision] > total.precision_shares[workload.precision])
+            workload.precision = precision;
+    return workload;
+}
+
+/* `sums` are the selection's; they serve if it has no filter. The trace keeps the result. */
+static Workload find_workload(const Roofline *roofline, const RooflineOptions *options,
+                              const RegionSums *sums)
+{
+    g_autoptr(GString) key = g_string_new("workload");
+    options_write(&(RooflineOptions){.family = options->family,
+                                     .width = options->width,
+                                     .sve_bits = options->sve_bits},
+                  key);
+    GData **kept = (GData **)&roofline->trace->kept;
+    Workload *workload = g_datalist_get_data(kept, key->str);
+    if (workload)
+        return *workload;
+    const Counters *counters = roofline->counters;
+    Selection all = selection_of_all(counters);
+    g_auto(RegionSums) own;
+    region_sums_init(&own, &all);
+    bool is_filtered = selection_is_filtered(roofline->selection);
+    if (is_filtered && counters->work_mask)
+        region_sums_add_selection(&own, &all);
+    workload = g_new(Workload, 1);
+    *workload = workload_of(counters, is_filtered ? &own : sums);
+    g_datalist_set_data_full(kept, key->str, workload, g_free);
+    return *workload;
+}
+
 Roofline *roofline_prepare(const Trace *trace, const RooflineOptions *options, const Window *window,
                            GError **error)
 {
     g_autoptr(Roofline) roofline = g_new0(Roofline, 1);
     roofline->trace = trace;
-    roofline->counters = counters_new(trace, options, error);
-    if (!roofline->counters || !counters_require(roofline->counters, trace, error) ||
-        !machine_find(trace, options->roofs, &roofline->machine, error))
+    roofline->run = run_of(trace);
+    roofline->counters = counters_new(roofline->run, options, error);
+    if (!roofline->counters || !machine_find(trace, options->roofs, &roofline->machine, error))
         return NULL;
-    roofline->selection = selection_new(trace, roofline->counters, options, window, error);
-    return roofline->selection ? g_steal_pointer(&roofline) : NULL;
-}
-
-static Workload workload_of(const Roofline *roofline, uint32_t most_library_threads)
-{
-    const Region *total = &roofline->total;
-    const Header *header = roofline->trace->header;
-    Workload workload = {
-        .isa = roofline->counters->software
-                   ? ISA_COUNT
-                   : isa_from_width(roofline->counters->default_width_bytes),
-        .precision = PRECISION_DOUBLE,
-        .load_share = isnan(total->point.load_share) ? USUAL_LOAD_SHARE : total->point.load_share,
-        .threads_per_node = header_most_per_node(header, true),
-        .tasks_per_node = header_most_per_node(header, false),
-        .most_library_threads = most_library_threads,
-    };
-    for (Isa isa = ISA_SCALAR; isa < ISA_COUNT; isa++)
-        if (total->isa_shares[isa] >= ISA_SHARE_MIN)
-            workload.isa = isa;
-    for (Precision precision = PRECISION_SINGLE; precision < PRECISION_COUNT; precision++)
-        if (total->precision_shares[precision] > total->precision_shares[workload.precision])
-            workload.precision = precision;
-    return workload;
+    roofline->selection = selection_new(roofline->counters, options, window, error);
+    if (!roofline->selection)
+        return NULL;
+    /* The caller may drop the records before it finishes. */
+    if (selection_is_filtered(roofline->selection))
+        find_workload(roofline, options, NULL);
+    return g_steal_pointer(&roofline);
 }
 
 static void sum_total(Roofline *roofline, const RegionSums *sums)
 {
-    g_autofree Exact *row_sums = g_new0(Exact, sums->row_length);
-    for (size_t row = 0; row < sums->regions.count; row++)
-        for (size_t i = 0; i < sums->row_length; i++)
-            row_sums[i] += region_sums_row(sums, row)[i];
-    region_from_sums(&roofline->total, roofline->selection, row_sums);
+    g_autofree Exact *row = region_sums_total(sums);
+    region_from_sums(&roofline->total, roofline->selection, row);
     roofline->total.name = g_strdup("total");
     roofline->total.is_blended = false;
 }
@@ -121,7 +155,9 @@ static void make_regions(Roofline *roofline, const RegionSums *sums)
         region->key = sums->regions.at[rankings[i].row];
         region->name = rankings[i].name;
         region_from_sums(region, roofline->selection, region_sums_row(sums, rankings[i].row));
-        region_judge(region, roofline->counters, roofline->roofs);
+        if (region_is_unnamed(&roofline->selection->grouping, region->key))
+            region->samples = NAN;
+        region_judge(region, roofline->counters, &roofline->model);
     }
 }
 
@@ -134,27 +170,104 @@ bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const R
                     "%s counts SVE operations, but not the vector length: pass --sve-bits "
                     "(128 for Neoverse V2 and Grace, 256 for V1, 512 for A64FX)",
                     roofline->trace->path);
-    roofline->workload = workload_of(roofline, sums->most_threads);
+    roofline->workload = find_workload(roofline, options, sums);
+    roofline->workload.most_library_threads =
+        MAX(roofline->workload.most_library_threads, sums->most_threads);
     if (roofline->machine) {
         roofline->roofs = roofs_choose(roofline->machine, options, &roofline->workload, error);
         if (!roofline->roofs)
             return false;
     }
-    region_judge(&roofline->total, roofline->counters, roofline->roofs);
+    roofline->model = model_new(roofline->counters, roofline->roofs);
+    region_judge(&roofline->total, roofline->counters, &roofline->model);
     make_regions(roofline, sums);
     return pool_check(sums->pool, error);
+}
+
+static bool walk_and_finish(Roofline *roofline, const RooflineOptions *options, GError **error)
+{
+    g_auto(RegionSums) sums;
+    region_sums_init(&sums, roofline->selection);
+    region_sums_add_selection(&sums, roofline->selection);
+    return roofline_finish(roofline, options, &sums, error);
 }
 
 Roofline *roofline_new(const Trace *trace, const RooflineOptions *options, const Window *window,
                        GError **error)
 {
     g_autoptr(Roofline) roofline = roofline_prepare(trace, options, window, error);
-    if (!roofline)
+    return roofline && walk_and_finish(roofline, options, error) ? g_steal_pointer(&roofline)
+                                                                 : NULL;
+}
+
+static bool tells_more(const Roofline *parts)
+{
+    for (size_t i = 0; i < parts->regions.count; i++)
+        if (!region_is_unnamed(&parts->selection->grouping, parts->regions.at[i].key))
+            return parts->regions.count > 1;
+    return false;
+}
+
+Roofline *roofline_break_down(const Roofline *roofline, const RooflineOptions *options)
+{
+    const Selection *selection = roofline->selection;
+    const Region *top = roofline->regions.at;
+    if (!top || top->time_ns <= DOMINANT_SHARE * roofline->total.time_ns)
         return NULL;
-    g_auto(RegionSums) sums;
-    region_sums_init(&sums, roofline->selection);
-    region_sums_add_selection(&sums, roofline->selection);
-    return roofline_finish(roofline, options, &sums, error) ? g_steal_pointer(&roofline) : NULL;
+    const Grouping *next = groupings_named();
+    while (next->name && g_strcmp0(next->name, selection->grouping.name) != 0)
+        next++;
+    for (next = next->name ? next + 1 : groupings_named();
+         next->rule >= GROUP_BY_NESTING && !next->is_not_running; next++) {
+        RooflineOptions finer = *options;
+        finer.by = (char *)next->name;
+        g_autoptr(Roofline) parts =
+            roofline_prepare(roofline->trace, &finer, selection->window, NULL);
+        if (!parts)
+            continue;
+        parts->selection->window_masks = selection->window_masks;
+        parts->selection->outer = &selection->grouping;
+        parts->selection->outer_region = top->key;
+        if (walk_and_finish(parts, &finer, NULL) && tells_more(parts))
+            return g_steal_pointer(&parts);
+    }
+    return NULL;
+}
+
+Needs roofline_meets(const Roofline *roofline)
+{
+    const Counters *counters = roofline->counters;
+    Point counted = {1};
+    for (Amount amount = 0; amount < AMOUNT_COUNT; amount++)
+        counted.amounts[amount] = counters->amount_masks[amount] ? 1 : NAN;
+    counted.flops = counters->flops_mask ? 1 : NAN;
+    counted.bytes = counted.moves = counters->memory_mask ? 1 : NAN;
+    Verdict verdict;
+    metrics_compute(&counted, &roofline->model, &verdict);
+    Needs met = (roofline->roofs ? NEEDS_ROOFS : 0) | (counters->flops_mask ? NEEDS_FLOPS : 0) |
+                (counters->work_mask ? NEEDS_WORK : 0) |
+                (isnan(verdict.at[METRIC_HEADROOM]) ? 0 : NEEDS_ANY_USE) |
+                (trace_has_type(roofline->trace, EVENT_USER_FUNCTION) ? NEEDS_USER_FUNCTIONS : 0);
+    for (Level level = LEVEL_L2; level < LEVEL_COUNT; level++)
+        if (!isnan(verdict.at[METRIC_L2_GBS + level - LEVEL_L2]))
+            met |= NEEDS_L2 << (level - LEVEL_L2);
+    return met;
+}
+
+bool roofline_require_counts(const Roofline *roofline, GError **error)
+{
+    const Trace *trace = roofline->trace;
+    if (roofline_has_counts(roofline))
+        return true;
+    if (!trace->pcf->exists)
+        return fail(error,
+                    "%s: not found; most counters are known only by their labels in the .pcf",
+                    trace->pcf->path);
+    return fail(
+        error,
+        "%s: the trace has no counters of instructions, cache misses or FLOPs. 'prvroof counters' "
+        "gives the Extrae XML for a CPU, and 'prvroof record' works without hardware counters.",
+        trace->path);
 }
 
 void roofline_free(Roofline *roofline)
@@ -174,7 +287,7 @@ void roofline_note_split_counters(const Roofline *roofline)
 {
     const Region *total = &roofline->total;
     /* A counter that wrapped once also makes an estimate. */
-    if (total->is_estimate && total->complete_ns < total->time_ns * COMPLETE_SHARE_MIN)
+    if (total->is_estimate && total->complete_ns < total->point.duration_ns * COMPLETE_SHARE_MIN)
         job_note(roofline->trace->job,
                  "%s: its counters are in several sets, and %.1f%% of the time is in bursts that "
                  "have them all; a burst that lacks a metric's counters has no value for it here, "

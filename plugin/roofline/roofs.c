@@ -12,7 +12,7 @@ typedef struct {
     Precision precision;
     uint32_t threads;
     double load_share;
-} Wish;
+} RowQuery;
 
 enum {
     COST_ISA,
@@ -24,7 +24,8 @@ enum {
 
 typedef struct {
     const RooflineOptions *options;
-    GPtrArray *rows; /* those that the options allow */
+    GPtrArray *rows;        /* those that the options allow... */
+    GPtrArray *any_threads; /* ...apart from --roof-threads */
     double sve_bits;
 } Choice;
 
@@ -35,16 +36,17 @@ static Isa row_isa(const Choice *choice, const RoofRow *row)
     return isa < ISA_COUNT ? isa : isa_from_width(MAX(choice->sve_bits / 8, 16));
 }
 
-static void row_costs(const Choice *choice, const RoofRow *row, const Wish *wish, double *costs)
+static void row_costs(const Choice *choice, const RoofRow *row, const RowQuery *query,
+                      double *costs)
 {
-    int wider_by = (int)row_isa(choice, row) - (int)wish->isa;
+    int wider_by = (int)row_isa(choice, row) - (int)query->isa;
     double accesses = row->loads + row->stores;
     costs[COST_ISA] = wider_by >= 0 ? wider_by : 0.5 - wider_by;
-    if (wish->isa_name && strcmp(wish->isa_name, row->isa) != 0)
+    if (query->isa_name && strcmp(query->isa_name, row->isa) != 0)
         costs[COST_ISA] += ISA_COUNT;
-    costs[COST_PRECISION] = row->precision != wish->precision;
-    costs[COST_THREADS] = row->threads >= wish->threads ? row->threads : 0x1p40 - row->threads;
-    costs[COST_RATIO] = accesses > 0 ? fabs(row->loads / accesses - wish->load_share) : 1;
+    costs[COST_PRECISION] = row->precision != query->precision;
+    costs[COST_THREADS] = row->threads >= query->threads ? row->threads : 0x1p40 - row->threads;
+    costs[COST_RATIO] = accesses > 0 ? fabs(row->loads / accesses - query->load_share) : 1;
 }
 
 static bool is_iso_date(const char *date)
@@ -58,13 +60,14 @@ static bool is_older(const RoofRow *row, const RoofRow *than)
     return is_iso_date(row->date) && is_iso_date(than->date) && strcmp(row->date, than->date) < 0;
 }
 
-static const RoofRow *best_row(const Choice *choice, const Wish *wish)
+static const RoofRow *best_row_of(const Choice *choice, const GPtrArray *rows,
+                                  const RowQuery *query)
 {
     const RoofRow *best = NULL;
     double best_costs[COST_COUNT] = {0}, costs[COST_COUNT];
-    for (unsigned i = 0; i < choice->rows->len; i++) {
-        const RoofRow *row = choice->rows->pdata[i];
-        row_costs(choice, row, wish, costs);
+    for (unsigned i = 0; i < rows->len; i++) {
+        const RoofRow *row = rows->pdata[i];
+        row_costs(choice, row, query, costs);
         int differs = 0;
         while (differs < COST_COUNT && costs[differs] == best_costs[differs])
             differs++;
@@ -75,6 +78,11 @@ static const RoofRow *best_row(const Choice *choice, const Wish *wish)
         }
     }
     return best;
+}
+
+static const RoofRow *best_row(const Choice *choice, const RowQuery *query)
+{
+    return best_row_of(choice, choice->rows, query);
 }
 
 static bool text_allows(const char *wanted, const char *text)
@@ -95,8 +103,6 @@ static bool row_is_allowed(const RooflineOptions *options, const RoofRow *row)
 {
     return isa_allows(options->isa, row->isa) &&
            (!options->precision || precision_from_name(options->precision) == row->precision) &&
-           (!options->roof_threads ||
-            g_ascii_strtod(options->roof_threads, NULL) == row->threads) &&
            text_allows(options->interleaved, row->interleaved) &&
            text_allows(options->dram_bytes, row->dram_bytes) &&
            text_allows(options->fp_instruction, row->fp_instruction) &&
@@ -107,7 +113,11 @@ static bool allow_rows(Choice *choice, const Machine *machine, GError **error)
 {
     for (unsigned i = 0; i < machine->rows->len; i++) {
         RoofRow *row = &g_array_index(machine->rows, RoofRow, i);
-        if (row_is_allowed(choice->options, row))
+        const char *threads = choice->options->roof_threads;
+        if (!row_is_allowed(choice->options, row))
+            continue;
+        g_ptr_array_add(choice->any_threads, row);
+        if (!threads || g_ascii_strtod(threads, NULL) == row->threads)
             g_ptr_array_add(choice->rows, row);
     }
     if (choice->rows->len > 0)
@@ -135,63 +145,106 @@ static Roof roof_scaled(Roof roof, double factor)
     return roof;
 }
 
-static bool shares_are_scaled(const Choice *choice, const RoofRow *row, const Wish *wish)
-{
-    return row->threads > wish->threads && !choice->options->roof_threads &&
-           !choice->options->whole_machine;
-}
-
-/* One thread's share of a row, on a node that runs `wish->threads`. */
-static Roof thread_share(const Choice *choice, const RoofRow *row, const Wish *wish)
+/* One thread's share of a row, on a node that runs `query->threads`. */
+static Roof thread_share(const Choice *choice, const RoofRow *row, const RowQuery *query)
 {
     Roof roof = roof_scaled(row->totals, 1.0 / row->threads);
-    if (!shares_are_scaled(choice, row, wish))
+    if (row->threads <= query->threads)
         return roof;
     /* Without a row of one thread, the row of fewest is the best that is known of one. */
-    Wish alone = {row_isa(choice, row), row->isa, row->precision, 1, wish->load_share};
-    const RoofRow *fewest = best_row(choice, &alone);
+    RowQuery alone = {row_isa(choice, row), row->isa, row->precision, 1, query->load_share};
+    const RoofRow *fewest = best_row_of(choice, choice->any_threads, &alone);
     for (Level level = LEVEL_L3; level <= LEVEL_DRAM; level++) {
         double alone_gbs = fewest->totals.bandwidth_gbs[level] / fewest->threads;
         if (alone_gbs > 0)
             roof.bandwidth_gbs[level] =
-                MIN(row->totals.bandwidth_gbs[level] / wish->threads, alone_gbs);
+                MIN(row->totals.bandwidth_gbs[level] / query->threads, alone_gbs);
     }
     return roof;
 }
 
-static void scale_roofs(Roofs *roofs, const Choice *choice, Wish wish, const Workload *workload)
+static void scale_roofs(Roofs *roofs, const Choice *choice, RowQuery query,
+                        const Workload *workload)
 {
     roofs->count = roofs->whole_machine ? 1 : workload->most_library_threads;
     roofs->by_threads = g_new(Roof, roofs->count);
     for (uint32_t threads = 1; threads <= roofs->count; threads++) {
-        wish.threads = MAX(workload->threads_per_node, threads * workload->tasks_per_node);
-        const RoofRow *row = best_row(choice, &wish);
+        query.threads = MAX(workload->threads_per_node, threads * workload->tasks_per_node);
+        const RoofRow *row = best_row(choice, &query);
         roofs->by_threads[threads - 1] =
             roofs->whole_machine ? row->totals
-                                 : roof_scaled(thread_share(choice, row, &wish), threads);
+                                 : roof_scaled(thread_share(choice, row, &query), threads);
     }
 }
 
-static char *describe_mismatch(const Choice *choice, const RoofRow *row, const Wish *wish)
+static char *describe_mismatch(const Choice *choice, const RoofRow *row, const RowQuery *query)
 {
     bool wrong_isa =
-        !choice->options->isa && wish->isa < ISA_COUNT && row_isa(choice, row) != wish->isa;
-    bool wrong_precision = !choice->options->precision && row->precision != wish->precision;
+        !choice->options->isa && query->isa < ISA_COUNT && row_isa(choice, row) != query->isa;
+    bool wrong_precision = !choice->options->precision && row->precision != query->precision;
     if (!wrong_isa && !wrong_precision)
         return NULL;
     return g_strdup_printf("the file has no row for %s%s%s-precision work, so this is the nearest",
-                           wrong_isa ? isa_name(wish->isa) : "", wrong_isa ? " " : "",
-                           precision_name(wish->precision));
+                           wrong_isa ? isa_name(query->isa) : "", wrong_isa ? " " : "",
+                           precision_name(query->precision));
 }
 
-/* Among all rows, as --isa must not hide the room that there is. */
-static void find_widest(Roofs *roofs, Choice *choice, Wish wish)
+/* What follows is of all rows, as --isa must not hide the room that there is. */
+static void allow_all_rows(Choice *choice, const Machine *machine)
 {
     g_ptr_array_set_size(choice->rows, 0);
-    for (unsigned i = 0; i < roofs->machine->rows->len; i++)
-        g_ptr_array_add(choice->rows, &g_array_index(roofs->machine->rows, RoofRow, i));
-    wish = (Wish){ISA_COUNT, NULL, roofs->row->precision, roofs->row->threads, wish.load_share};
-    const RoofRow *row = best_row(choice, &wish);
+    g_ptr_array_set_size(choice->any_threads, 0);
+    for (unsigned i = 0; i < machine->rows->len; i++) {
+        g_ptr_array_add(choice->rows, &g_array_index(machine->rows, RoofRow, i));
+        g_ptr_array_add(choice->any_threads, &g_array_index(machine->rows, RoofRow, i));
+    }
+}
+
+static double row_width_bytes(const Choice *choice, const RoofRow *row)
+{
+    return isa_width_bytes(row_isa(choice, row), row->precision);
+}
+
+static void find_core_ceilings(Ceilings *ceilings, const Choice *choice, RowQuery query)
+{
+    for (query.isa = ISA_SCALAR; query.isa < ISA_COUNT; query.isa++) {
+        for (int step = 0; step <= LOAD_SHARE_STEPS; step++) {
+            query.load_share = (double)step / LOAD_SHARE_STEPS;
+            const RoofRow *row = best_row(choice, &query);
+            double width_bytes = row_width_bytes(choice, row),
+                   gbs = row->totals.bandwidth_gbs[LEVEL_L1];
+            double lane_gflops = row->totals.peak_gflops / row->threads *
+                                 precision_bytes(row->precision) / width_bytes;
+            ceilings->l1_accesses_per_ns[query.isa][step] =
+                gbs > 0 ? gbs / row->threads / width_bytes : NAN;
+            ceilings->lane_gflops[query.isa] = MAX(ceilings->lane_gflops[query.isa], lane_gflops);
+            ceilings->widest = MAX(ceilings->widest, row_isa(choice, row));
+        }
+    }
+}
+
+static void find_ceilings(Roofs *roofs, const Choice *choice, RowQuery query)
+{
+    Ceilings *ceilings = &roofs->ceilings;
+    for (unsigned i = 0; i < choice->rows->len; i++) {
+        const RoofRow *row = choice->rows->pdata[i];
+        if (row->threads != roofs->row->threads)
+            continue;
+        Roof share = thread_share(choice, row, &query);
+        for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++)
+            ceilings->level_gbs[level] =
+                MAX(ceilings->level_gbs[level], share.bandwidth_gbs[level]);
+    }
+    find_core_ceilings(
+        ceilings, choice,
+        (RowQuery){.precision = roofs->row->precision, .threads = roofs->row->threads});
+}
+
+static void find_widest(Roofs *roofs, const Choice *choice, RowQuery query)
+{
+    query =
+        (RowQuery){ISA_COUNT, NULL, roofs->row->precision, roofs->row->threads, query.load_share};
+    const RoofRow *row = best_row(choice, &query);
     double peak_gflops =
         row->totals.peak_gflops / row->threads * (roofs->whole_machine ? roofs->row->threads : 1);
     if (row_isa(choice, row) > row_isa(choice, roofs->row) &&
@@ -215,24 +268,26 @@ bool roofs_check_options(const RooflineOptions *options, GError **error)
 Roofs *roofs_choose(const Machine *machine, const RooflineOptions *options,
                     const Workload *workload, GError **error)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    Choice choice = {options, rows};
-    Wish wish = {workload->isa, NULL, workload->precision, workload->threads_per_node,
-                 workload->load_share};
+    g_autoptr(GPtrArray) rows = g_ptr_array_new(), any_threads = g_ptr_array_new();
+    Choice choice = {options, rows, any_threads};
+    RowQuery query = {workload->isa, NULL, workload->precision, workload->threads_per_node,
+                      workload->load_share};
     double loads, stores;
     if (options->load_store && ratio_parse(options->load_store, &loads, &stores))
-        wish.load_share = loads / (loads + stores);
+        query.load_share = loads / (loads + stores);
     if (!roofs_check_options(options, error) ||
         !option_number("sve-bits", options->sve_bits, 128, 2048, &choice.sve_bits, error) ||
         !allow_rows(&choice, machine, error))
         return NULL;
 
     Roofs *roofs = g_new(Roofs, 1);
-    *roofs = (Roofs){machine, best_row(&choice, &wish), options->whole_machine};
-    roofs->shares_scaled = shares_are_scaled(&choice, roofs->row, &wish);
-    roofs->mismatch = describe_mismatch(&choice, roofs->row, &wish);
-    scale_roofs(roofs, &choice, wish, workload);
-    find_widest(roofs, &choice, wish);
+    *roofs = (Roofs){machine, best_row(&choice, &query), options->whole_machine};
+    roofs->shares_scaled = roofs->row->threads > query.threads && !options->whole_machine;
+    roofs->mismatch = describe_mismatch(&choice, roofs->row, &query);
+    scale_roofs(roofs, &choice, query, workload);
+    allow_all_rows(&choice, machine);
+    find_widest(roofs, &choice, query);
+    find_ceilings(roofs, &choice, query);
     return roofs;
 }
 

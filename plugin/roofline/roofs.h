@@ -16,6 +16,18 @@ typedef struct {
     uint32_t most_library_threads; /* at least 1 */
 } Workload;
 
+enum {
+    LOAD_SHARE_STEPS = 20
+};
+
+/* The most that one thread can do, whichever row the roofline is drawn from. */
+typedef struct {
+    Isa widest;
+    double lane_gflops[ISA_COUNT]; /* the peak, over the operands that an instruction has */
+    double l1_accesses_per_ns[ISA_COUNT][LOAD_SHARE_STEPS + 1]; /* from only stores to only loads */
+    double level_gbs[LEVEL_COUNT]; /* the best of any row with these threads; 0 if absent */
+} Ceilings;
+
 typedef struct {
     const Machine *machine;
     const RoofRow *row;
@@ -24,6 +36,7 @@ typedef struct {
     char *mismatch;     /* says that no row had the right ISA or precision; or NULL */
     const RoofRow *widest_row; /* with a higher peak for a thread than `row`; or NULL */
     double widest_peak_gflops;
+    Ceilings ceilings;
 
     uint32_t count;
     Roof *by_threads; /* private */

@@ -22,15 +22,16 @@ static void view_free(void *data)
 {
     BundledView *view = data;
     g_free(view->name);
+    g_free(view->title);
     g_string_free(view->text, TRUE);
     g_free(view);
 }
 
-static void start_view(Writing *writing, const char *name, const char *title, bool needs_roofs,
+static void start_view(Writing *writing, const char *name, const char *title, Needs needs,
                        int window_count)
 {
     BundledView *view = g_new(BundledView, 1);
-    *view = (BundledView){g_strdup(name), title, g_string_new(NULL), needs_roofs};
+    *view = (BundledView){g_strdup(name), g_strdup(title), g_string_new(NULL), needs};
     g_ptr_array_add(writing->views, view);
     writing->out = view->text;
     writing->window_count = 0;
@@ -86,7 +87,7 @@ static void write_appearance(GString *out, const Metric *metric, bool is_open)
 /* How a task or a node gets its value from its threads. Only rates add up. */
 static const char *combining_function(const Metric *metric)
 {
-    if (metric == metric_get(METRIC_GFLOPS) || metric == metric_get(METRIC_GBS))
+    if (metric && metric->adds_up)
         return "Adding";
     return metric && metric->codes ? "Mode" : "Maximum";
 }
@@ -156,30 +157,39 @@ static void start_table(GString *out, const char *name, int control, int data,
         name, control, data, statistic);
 }
 
-static void write_roof_table(GString *out, const char *name, int roof)
+static void write_time_table(GString *out, const char *name, MetricId id, int window)
 {
-    start_table(out, name, roof, roof, "Time");
+    start_table(out, name, window, window, "Time");
     g_string_append_printf(out,
                            "Analyzer2D.HideCols: True\nAnalyzer2D.Zoom: Disabled\n"
                            "Analyzer2D.SemanticColor: True\nAnalyzer2D.ComputeYScale: False\n"
-                           "Analyzer2D.Minimum: 1\nAnalyzer2D.Maximum: %d\nAnalyzer2D.Delta: 1\n",
-                           ROOF_CODE_COUNT - 1);
+                           "Analyzer2D.Minimum: 1\nAnalyzer2D.Maximum: %u\nAnalyzer2D.Delta: 1\n",
+                           metric_get(id)->code_count - 1);
 }
 
-static void add_roof_by_thread(Writing *writing)
+/* `id` is of a metric with codes. */
+static void add_time_by_thread(Writing *writing, MetricId id)
 {
-    start_view(writing, "roof_by_thread", "Time per roof, by thread", true, 1);
-    int roof = write_timeline(writing, metric_timeline(writing, METRIC_ROOF, false));
-    write_roof_table(writing->out, "Time per roof", roof);
+    const Metric *metric = metric_get(id);
+    g_autofree char *name = g_strconcat(metric->key, "_by_thread", NULL);
+    g_autofree char *table = g_strconcat("Time per ", metric->key, NULL);
+    g_autofree char *title = g_strconcat(table, ", by thread", NULL);
+    start_view(writing, name, title, metric->needs, 1);
+    write_time_table(writing->out, table, id,
+                     write_timeline(writing, metric_timeline(writing, id, false)));
 }
 
-static void add_roof_by_function(Writing *writing)
+static void add_time_by_function(Writing *writing, MetricId id)
 {
-    start_view(writing, "roof_by_function", "Time per roof, by user function", true, 2);
-    int roof = write_timeline(writing, metric_timeline(writing, METRIC_ROOF, false));
+    const Metric *metric = metric_get(id);
+    g_autofree char *name = g_strconcat(metric->key, "_by_function", NULL);
+    g_autofree char *table = g_strconcat("Time per ", metric->key, " and function", NULL);
+    g_autofree char *title = g_strconcat("Time per ", metric->key, ", by user function", NULL);
+    start_view(writing, name, title, metric->needs | NEEDS_USER_FUNCTIONS, 2);
+    int codes = write_timeline(writing, metric_timeline(writing, id, false));
     int function = write_timeline(
         writing, (Timeline){"User function", "Last Evt Val", "Stacked Val", EVENT_USER_FUNCTION});
-    write_roof_table(writing->out, "Time per roof and function", roof);
+    write_time_table(writing->out, table, id, codes);
     g_string_append_printf(writing->out,
                            "Analyzer2D.3D_ControlWindow: %d\nAnalyzer3D.ComputeYScale: True\n"
                            "Analyzer2D.3D_Minimum: 1\nAnalyzer2D.3D_Maximum: 1\n"
@@ -189,7 +199,8 @@ static void add_roof_by_function(Writing *writing)
 
 static void add_distance_by_duration(Writing *writing)
 {
-    start_view(writing, "distance_by_duration", "Mean distance, by burst duration", true, 4);
+    start_view(writing, "distance_by_duration", "Mean distance, by burst duration",
+               metric_get(METRIC_DISTANCE)->needs, 4);
     int distance = write_timeline(writing, metric_timeline(writing, METRIC_DISTANCE, false));
     int any = write_composed(writing, METRIC_DISTANCE, "Duration of any burst", "Burst Time");
     int placed = write_composed(writing, METRIC_DISTANCE, "Has a distance", "Sign");
@@ -202,13 +213,17 @@ static void add_distance_by_duration(Writing *writing)
 static GPtrArray *make_views(bool reads_labels)
 {
     Writing writing = {g_ptr_array_new_with_free_func(view_free), reads_labels};
-    for (MetricId id = 0; id < METRIC_COUNT; id++) {
+    /* The menu starts with those that any trace has. */
+    for (int i = 0; i < METRIC_LABEL_COUNT; i++) {
+        MetricId id = (METRIC_CAUSE + i) % METRIC_LABEL_COUNT;
         const Metric *metric = metric_get(id);
-        start_view(&writing, metric->key, metric->title, metric->needs_roofs, 1);
+        start_view(&writing, metric->key, metric->title, metric->needs, 1);
         write_timeline(&writing, metric_timeline(&writing, id, true));
+        if (id == METRIC_CAUSE || id == METRIC_ROOF) {
+            add_time_by_thread(&writing, id);
+            add_time_by_function(&writing, id);
+        }
     }
-    add_roof_by_thread(&writing);
-    add_roof_by_function(&writing);
     add_distance_by_duration(&writing);
     return writing.views;
 }

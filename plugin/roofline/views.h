@@ -5,9 +5,9 @@
 
 typedef struct {
     char *name; /* of its file, without .cfg */
-    const char *title;
+    char *title;
     GString *text;
-    bool needs_roofs;
+    Needs needs;
 } BundledView;
 
 /* Each gives a new array of BundledView, with the same names. */

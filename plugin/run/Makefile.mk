@@ -1,7 +1,6 @@
 libengine_la_SOURCES += \
-	plugin/run/advice.c \
 	plugin/run/burst.c plugin/run/burst.h \
-	plugin/run/burst_walk.c \
+	plugin/run/burst_walk.c plugin/run/burst_walk.h \
 	plugin/run/counters.c plugin/run/counters.h \
 	plugin/run/counts.c \
 	plugin/run/event_walk.h \
@@ -11,10 +10,18 @@ libengine_la_SOURCES += \
 	plugin/run/family_xml.c \
 	plugin/run/grouping.c plugin/run/grouping.h \
 	plugin/run/isa.c plugin/run/isa.h \
+	plugin/run/names.c plugin/run/names.h \
 	plugin/run/options.c plugin/run/options.h \
+	plugin/run/regions.c plugin/run/regions.h \
+	plugin/run/run.c plugin/run/run.h \
+	plugin/run/scope.c plugin/run/scope.h \
 	plugin/run/selection.c plugin/run/selection.h \
 	plugin/run/spans.c plugin/run/spans.h \
-	plugin/run/sums.c plugin/run/sums.h
+	plugin/run/sums.c plugin/run/sums.h \
+	plugin/run/survey.c plugin/run/survey.h \
+	plugin/run/threads.c plugin/run/threads.h \
+	plugin/run/totals.c plugin/run/totals.h \
+	plugin/run/uncore.c plugin/run/uncore.h
 
 unit_tests += \
 	tests/unit/run/burst.c \

@@ -3,120 +3,153 @@
 #include "base/sort.h"
 #include "run/extrae.h"
 
-#include <string.h>
-
 enum {
-    BURST_THREADS_MAX = 4096
+    BURST_THREADS_MAX = 4096,
+    SLACK_NS = 5000000,   /* a tracer's merger may move a reading to keep clocks in order */
+    SLACK_CYCLES = 20000, /* the counters are read one after another */
 };
 
-/* The events of one thread at one time. */
+/* The event lines of one thread at one time, among which is a counter or a change of set. */
 typedef struct {
-    bool is_reading, changes_set, has_nonzero;
-    uint64_t new_set;
-    CounterMask present, wrapped;
-} Moment;
+    const EventLine *first, *end;
+} Reading;
 
-static inline void take_count(BurstCursor *cursor, Moment *moment, unsigned counter, uint16_t slot,
-                              int64_t value)
+/* Those counters of a reading that have no count. */
+typedef struct {
+    bool changes_set;
+    CounterMask markers, wrapped;
+} Gaps;
+
+static inline bool find_next_reading(BurstCursor *cursor, Reading *reading)
 {
-    CounterMask bit = (CounterMask)1 << counter;
-    double *count = &cursor->burst.counts.at[counter];
-    /* Two types of one name, such as with and without a modifier, count the same thing. */
-    if (G_LIKELY(!(moment->present & bit))) {
-        *count = (double)value;
-        cursor->sources[counter] = slot;
-        moment->present |= bit;
-    } else if (cursor->sources[counter] == slot) {
-        *count += (double)value;
-    }
-    if (G_UNLIKELY(value < 0))
-        moment->wrapped |= bit;
-}
-
-static inline void take_other(BurstCursor *cursor, Moment *moment, unsigned role, uint16_t slot,
-                              int64_t value)
-{
-    if (role == ROLE_SET_CHANGE) {
-        moment->changes_set = true;
-        moment->new_set = (uint64_t)value % REMEMBERED_SETS;
-    }
-    moment->is_reading |= role == ROLE_OTHER_COUNTER;
-    moment->has_nonzero |= role == ROLE_OTHER_COUNTER && value != 0;
-    for (int i = 0; i < BURST_NAMES; i++)
-        if (slot == cursor->naming_slots[i] && value != 0)
-            cursor->burst.names[i] = value;
-}
-
-static inline Moment take_moment(BurstCursor *cursor)
-{
-    const Thread *thread = cursor->thread;
-    const uint8_t *roles = cursor->counters->slot_roles;
-    const EventLine *first = &thread->lines.at[cursor->line], *last = first + 1;
-    while (last->time_ns == first->time_ns)
-        last++;
-    cursor->line += (size_t)(last - first);
-    cursor->burst.end_ns = first->time_ns;
-    memset(cursor->burst.names, 0, sizeof cursor->burst.names);
-
-    Moment moment = {0};
-    int64_t any_bits = 0;
-    const Event *end = thread->events.at + last->first_event;
-    for (const Event *event = thread->events.at + first->first_event; event < end; event++) {
-        uint16_t slot = event->slot;
-        int64_t value = event_value(thread, *event);
-        if (G_LIKELY(roles[slot] < COUNTERS_MAX)) {
-            take_count(cursor, &moment, roles[slot], slot, value);
-            any_bits |= value;
-        } else {
-            take_other(cursor, &moment, roles[slot], slot, value);
+    const Thread *thread = cursor->private.thread;
+    const uint8_t *roles = cursor->private.counters->slot_roles;
+    for (size_t line = cursor->private.line; line < thread->lines.count; line++) {
+        const EventLine *first = &thread->lines.at[line];
+        for (size_t i = first->first_event; i < first[1].first_event; i++) {
+            if (roles[thread->events.at[i].slot] == ROLE_NONE)
+                continue;
+            const EventLine *end = first + 1;
+            while (end->time_ns == first->time_ns)
+                end++;
+            *reading = (Reading){first, end};
+            cursor->first_line = cursor->private.line;
+            cursor->private.line = (size_t)(end - thread->lines.at);
+            return true;
         }
     }
-    moment.is_reading |= moment.present != 0;
-    moment.has_nonzero |= any_bits != 0;
-    return moment;
+    return false;
 }
 
 /*
- * At a change of set, a zero is a count only if the counter was in the old set. Newer Extrae
- * writes nothing but zeros there.
+ * A type that is twice in one record adds up. In a later record of the same time it ends a burst of
+ * no length, such as an MPI call that the merger's clock correction squeezed.
  */
-static CounterMask change_set(BurstCursor *cursor, const Moment *moment)
+static bool adds_to(const Thread *thread, Reading reading, const Event *first, const Event *again)
 {
-    CounterMask counted = 0;
-    for (unsigned i = 0; i < cursor->counters->count && moment->has_nonzero; i++)
-        if (moment->present >> i & 1 &&
-            (cursor->burst.counts.at[i] != 0 || cursor->sets[cursor->set] >> i & 1))
-            counted |= (CounterMask)1 << i;
-    cursor->sets[cursor->set] |= counted;
-    cursor->set = moment->new_set;
-    cursor->sets[cursor->set] |= moment->present & ~counted;
-    return counted;
+    const EventLine *line = reading.first;
+    while (thread->events.at + line[1].first_event <= first)
+        line++;
+    return first->slot == again->slot && again < thread->events.at + line[1].first_event;
+}
+
+/* At a change of set, Extrae writes the old set's counts, the change, and zeros for the new set. */
+static inline Gaps take_counts(BurstCursor *cursor, Reading reading)
+{
+    const Thread *thread = cursor->private.thread;
+    const uint8_t *roles = cursor->private.counters->slot_roles;
+    const Event *sources[COUNTERS_MAX]; /* of each count */
+    double *counts = cursor->burst.counts.at;
+    Gaps gaps = {0};
+    CounterMask present = 0;
+    bool has_other = false;
+    const Event *end = thread->events.at + reading.end->first_event;
+    for (const Event *event = thread->events.at + reading.first->first_event; event < end;
+         event++) {
+        unsigned role = roles[event->slot];
+        int64_t value = event_value(thread, *event);
+        bool is_marker = G_UNLIKELY(gaps.changes_set) && value == 0;
+        if (role >= COUNTERS_MAX) {
+            has_other |= role == ROLE_OTHER_COUNTER && !is_marker;
+            gaps.changes_set |= role == ROLE_SET_CHANGE;
+            continue;
+        }
+        CounterMask bit = (CounterMask)1 << role;
+        if (G_UNLIKELY(is_marker)) {
+            gaps.markers |= bit;
+        } else if (G_LIKELY(!(present & bit))) {
+            counts[role] = (double)value;
+            sources[role] = event;
+            present |= bit;
+        } else if (adds_to(thread, reading, sources[role], event)) {
+            counts[role] += (double)value;
+        }
+        if (G_UNLIKELY(value < 0))
+            gaps.wrapped |= bit;
+    }
+    cursor->burst.is_counted = present || has_other;
+    cursor->burst.counts.present = present & ~gaps.wrapped;
+    return gaps;
 }
 
 /* Turns running totals into counts. A total starts again from 0 with its set. */
-static void take_differences(BurstCursor *cursor, const Moment *moment)
+static void take_differences(BurstCursor *cursor, Gaps gaps)
 {
     Counts *counts = &cursor->burst.counts;
-    CounterMask absolute = cursor->counters->absolute_mask & moment->present;
-    counts->present &= ~absolute | cursor->totals_known;
-    for (CounterMask left = absolute; left; left &= left - 1) {
+    double *totals = cursor->private.totals;
+    CounterMask absolute = cursor->private.counters->absolute_mask;
+    CounterMask read = absolute & (counts->present | gaps.markers);
+    for (CounterMask left = read; left; left &= left - 1) {
         int i = __builtin_ctzll(left);
-        double total = counts->at[i];
-        counts->at[i] -= total >= cursor->totals[i] ? cursor->totals[i] : 0;
-        cursor->totals[i] = moment->changes_set ? 0 : total;
+        double total = counts->present >> i & 1 ? counts->at[i] : 0;
+        counts->at[i] = total - (total >= totals[i] ? totals[i] : 0);
+        totals[i] = gaps.changes_set ? 0 : total;
     }
-    cursor->totals_known = absolute & ~moment->wrapped;
+    counts->present &= ~absolute | cursor->private.totals_known;
+    cursor->private.totals_known = read;
 }
 
 /* Software writes only what it counted, so what it leaves out of a reading is 0. */
-static void fill_software_counts(const Counters *counters, Counts *counts, CounterMask wrapped)
+static void fill_software_counts(const Counters *counters, Burst *burst, CounterMask wrapped)
 {
-    if (!(counts->present & (counters->flops_mask | counters->memory_mask)))
-        return;
-    for (unsigned i = 0; i < counters->count; i++)
+    Counts *counts = &burst->counts;
+    burst->is_counted = counts->present & (counters->flops_mask | counters->memory_mask);
+    for (unsigned i = 0; burst->is_counted && i < counters->count; i++)
         if (!(counts->present >> i & 1))
             counts->at[i] = 0;
-    counts->present |= counters->flops_mask & ~wrapped;
+    counts->present |= burst->is_counted ? counters->flops_mask & ~wrapped : 0;
+}
+
+static inline void drop_impossible(const Counters *counters, Burst *burst)
+{
+    Counts *counts = &burst->counts;
+    double most_ns = (double)(burst->end_ns - burst->begin_ns) + SLACK_NS;
+    double most_cycles = most_ns * CORE_GHZ_MAX;
+    double cycles = counts_amount(counters, counts, AMOUNT_CYCLES);
+    if (cycles > 0)
+        most_cycles = MIN(most_cycles, cycles + SLACK_CYCLES);
+    CounterMask impossible = 0;
+    for (unsigned i = 0; i < counters->count; i++)
+        if (G_UNLIKELY(counts->at[i] > counters->most_per_cycle[i] * most_cycles +
+                                           counters->most_per_ns[i] * most_ns))
+            impossible |= (CounterMask)1 << i;
+    burst->impossible = impossible & counts->present;
+    counts->present &= ~impossible;
+}
+
+static inline void take_reading(BurstCursor *cursor, Reading reading)
+{
+    const Counters *counters = cursor->private.counters;
+    Burst *burst = &cursor->burst;
+    Gaps gaps = take_counts(cursor, reading);
+    if (G_UNLIKELY(reading.first->time_ns >= cursor->private.markers_from_ns))
+        burst->counts.present = burst->is_counted = 0;
+    if (G_UNLIKELY(counters->absolute_mask))
+        take_differences(cursor, gaps);
+    if (counters->software)
+        fill_software_counts(counters, burst, gaps.wrapped);
+    else
+        drop_impossible(counters, burst);
 }
 
 /* Each cut may end a thread with a reading of zeros. Gives the time of the first of those. */
@@ -141,55 +174,8 @@ static int64_t find_markers(const Thread *thread, const Counters *counters, uint
     return from_ns;
 }
 
-static void recall_sets(BurstCursor *cursor);
-
-static inline bool next_reading(BurstCursor *cursor)
-{
-    const Counters *counters = cursor->counters;
-    Counts *counts = &cursor->burst.counts;
-    while (cursor->line < cursor->thread->lines.count) {
-        Moment moment = take_moment(cursor);
-        if (!moment.is_reading && !moment.changes_set)
-            continue;
-        if (G_UNLIKELY(moment.changes_set)) {
-            if (cursor->skipped_lines > 0)
-                recall_sets(cursor);
-            counts->present = change_set(cursor, &moment);
-        } else {
-            counts->present = moment.present;
-            cursor->sets[cursor->set] |= moment.present;
-        }
-        if (G_UNLIKELY(cursor->burst.end_ns >= cursor->markers_from_ns))
-            counts->present = 0;
-        counts->present &= ~moment.wrapped;
-        if (G_UNLIKELY(counters->absolute_mask))
-            take_differences(cursor, &moment);
-        if (counters->software)
-            fill_software_counts(counters, counts, moment.wrapped);
-        return true;
-    }
-    return false;
-}
-
-/* Only a change of set depends on what came long before, so that is gone through only then. */
-static void recall_sets(BurstCursor *cursor)
-{
-    BurstCursor past = {.counters = cursor->counters, .thread = cursor->thread};
-    while (past.line < cursor->skipped_lines) {
-        Moment moment = take_moment(&past);
-        if (moment.changes_set)
-            change_set(&past, &moment);
-        else
-            past.sets[past.set] |= moment.present;
-    }
-    past.sets[past.set] |= cursor->sets[cursor->set];
-    memcpy(cursor->sets, past.sets, sizeof past.sets);
-    cursor->set = past.set;
-    cursor->skipped_lines = 0;
-}
-
 /* The first line of the last reading up to a time; 0 if there is none. */
-static size_t find_reading(const Thread *thread, const Counters *counters, int64_t time_ns)
+static size_t find_earlier_reading(const Thread *thread, const Counters *counters, int64_t time_ns)
 {
     const EventLine *lines = thread->lines.at;
     size_t line = search_first(lines, thread->lines.count, sizeof *lines, time_ns + 1);
@@ -200,52 +186,115 @@ static size_t find_reading(const Thread *thread, const Counters *counters, int64
     return 0;
 }
 
-void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters *counters,
-                        uint32_t thread, const int naming_slots[BURST_NAMES], int64_t from_ns)
-{
-    if (thread + 1 < trace->header->thread_count)
-        thread_prefetch(&trace->threads[thread + 1]);
-    *cursor = (BurstCursor){
-        .counters = counters, .thread = &trace->threads[thread], .markers_from_ns = INT64_MAX};
-    if (trace->header->cut_count > 0)
-        cursor->markers_from_ns = find_markers(cursor->thread, counters, trace->header->cut_count);
-    for (int i = 0; i < BURST_NAMES; i++)
-        cursor->naming_slots[i] = naming_slots ? naming_slots[i] : TRACE_NO_SLOT;
-    if (from_ns > 0)
-        cursor->line = cursor->skipped_lines = find_reading(cursor->thread, counters, from_ns);
-    next_reading(cursor);
-}
-
 /* Running states may overlap each other; no time counts twice. */
 static inline int64_t running_time(BurstCursor *cursor, int64_t begin_ns, int64_t end_ns)
 {
-    const State *states = cursor->thread->states.at;
+    const Thread *thread = cursor->private.thread;
+    if (G_UNLIKELY(!thread->has_states))
+        return end_ns - begin_ns;
     int64_t until_ns = MAX(cursor->running_until_ns, begin_ns);
     int64_t running_ns = until_ns - begin_ns;
-    for (; cursor->state < cursor->thread->states.count; cursor->state++) {
-        const State *state = &states[cursor->state];
-        if (state->begin_ns >= end_ns)
-            break;
-        int64_t from_ns = MAX(state->begin_ns, until_ns);
-        if (state->state == STATE_RUNNING && state->end_ns > from_ns) {
-            running_ns += state->end_ns - from_ns;
-            until_ns = state->end_ns;
+    size_t i = cursor->private.state;
+    for (; i < thread->states.count && thread->states.at[i].begin_ns < end_ns; i++) {
+        int64_t from_ns = MAX(thread->states.at[i].begin_ns, until_ns);
+        int64_t to_ns = state_end_ns(thread, i, cursor->private.end_ns);
+        if (thread->states.at[i].state == STATE_RUNNING && to_ns > from_ns) {
+            running_ns += to_ns - from_ns;
+            until_ns = to_ns;
         }
     }
+    cursor->private.state = i;
     cursor->running_until_ns = until_ns;
     return running_ns - MAX(until_ns - end_ns, 0);
 }
 
-bool burst_next(BurstCursor *cursor)
+static inline bool next_between_readings(BurstCursor *cursor)
 {
     Burst *burst = &cursor->burst;
+    for (Reading reading; find_next_reading(cursor, &reading);) {
+        burst->begin_ns = burst->end_ns;
+        burst->end_ns = CLAMP(cursor->private.end_ns, burst->begin_ns, reading.first->time_ns);
+        burst->running_ns = running_time(cursor, burst->begin_ns, burst->end_ns);
+        bool is_wanted = cursor->private.all_states || burst_is_running(burst);
+        if (is_wanted || cursor->private.counters->absolute_mask)
+            take_reading(cursor, reading);
+        if (is_wanted && burst->end_ns > burst->begin_ns)
+            return true;
+    }
+    return false;
+}
+
+/* Time before a thread exists, or with tracing off, is in no burst. */
+static bool next_state_or_gap(BurstCursor *cursor)
+{
+    const Thread *thread = cursor->private.thread;
+    Burst *burst = &cursor->burst;
+    bool all_states = cursor->private.all_states;
     burst->begin_ns = burst->end_ns;
-    if (!next_reading(cursor))
-        return false;
-    burst->running_ns = cursor->thread->has_states
-                            ? running_time(cursor, burst->begin_ns, burst->end_ns)
-                            : burst->end_ns - burst->begin_ns;
-    return true;
+    if (!thread->has_states) {
+        bool has_data =
+            thread->lines.count > 0 || cursor->private.counters->run->trace->counts.states == 0;
+        burst->end_ns = has_data ? cursor->private.end_ns : 0;
+        burst->running_ns = burst->end_ns - burst->begin_ns;
+        return burst->running_ns > 0;
+    }
+    for (size_t *i = &cursor->private.state; *i < thread->states.count; ++*i) {
+        const State *state = &thread->states.at[*i];
+        bool is_running = state->state == STATE_RUNNING;
+        if (!is_running && !all_states)
+            continue;
+        if (all_states && *i > 0 && state->begin_ns > burst->end_ns) {
+            *burst = (Burst){burst->end_ns, state->begin_ns};
+            return true;
+        }
+        burst->begin_ns = MAX(burst->end_ns, state->begin_ns);
+        burst->end_ns = MAX(burst->begin_ns, state_end_ns(thread, *i, cursor->private.end_ns));
+        burst->running_ns = is_running ? burst->end_ns - burst->begin_ns : 0;
+        cursor->running_until_ns = is_running ? burst->end_ns : cursor->running_until_ns;
+        if (burst->end_ns > burst->begin_ns && state->state != STATE_NOT_CREATED &&
+            state->state != STATE_TRACING_DISABLED) {
+            ++*i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool next_in_states(BurstCursor *cursor)
+{
+    while (next_state_or_gap(cursor))
+        if (cursor->burst.end_ns > cursor->private.from_ns)
+            return true;
+    return false;
+}
+
+bool burst_next(BurstCursor *cursor)
+{
+    return G_LIKELY(cursor->private.counters->has_readings) ? next_between_readings(cursor)
+                                                            : next_in_states(cursor);
+}
+
+void burst_cursor_start(BurstCursor *cursor, const Counters *counters, uint32_t thread,
+                        int64_t from_ns, bool all_states)
+{
+    const Trace *trace = counters->run->trace;
+    const Thread *records = &trace->threads[thread];
+    if (thread + 1 < trace->header->thread_count)
+        thread_prefetch(records + 1);
+    *cursor = (BurstCursor){.private = {counters, records, all_states, .from_ns = from_ns,
+                                        .end_ns = counters->run->threads[thread].end_ns,
+                                        .markers_from_ns = INT64_MAX}};
+    if (!counters->has_readings)
+        return;
+    if (trace->header->cut_count > 0)
+        cursor->private.markers_from_ns = find_markers(records, counters, trace->header->cut_count);
+    if (from_ns > 0)
+        cursor->private.line = find_earlier_reading(records, counters, from_ns);
+    Reading reading;
+    if (!find_next_reading(cursor, &reading))
+        return;
+    cursor->burst.begin_ns = cursor->burst.end_ns = reading.first->time_ns;
+    take_reading(cursor, reading);
 }
 
 uint32_t burst_threads(const Counters *counters, const Burst *burst)

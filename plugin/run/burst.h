@@ -1,45 +1,42 @@
-/* The bursts of a thread: the intervals between its consecutive counter readings. */
+/*
+ * The bursts of a thread: the intervals between its consecutive counter readings. In a trace
+ * without counters they are its states, and the gaps between those.
+ */
 #pragma once
 
 #include "run/counters.h"
 
-enum {
-    BURST_NAMES = 2,
-    REMEMBERED_SETS = 32,
-};
-
 typedef struct {
     int64_t begin_ns, end_ns;
-    int64_t running_ns; /* of it, in state 1; all of it in a thread without states */
-    /* The values that the cursor's naming slots have at the burst's end; 0 if none. */
-    int64_t names[BURST_NAMES];
+    int64_t running_ns;     /* of it, in state 1; all of it in a thread without states */
+    bool is_counted;        /* some counter has a value for it, if none of `counts` */
+    CounterMask impossible; /* left out of `counts`, since no core could count so much */
     Counts counts;
 } Burst;
 
 typedef struct {
     Burst burst;
+    size_t first_line;        /* no later than the first event line after the burst's begin */
+    int64_t running_until_ns; /* where the last Running state that began in or before it ends */
 
-    /* Private. */
-    const Counters *counters;
-    const Thread *thread;
-    int naming_slots[BURST_NAMES];
-    size_t line, state;
-    size_t skipped_lines; /* which `set` and `sets` do not reflect yet */
-    int64_t running_until_ns;
-    int64_t markers_from_ns; /* later readings are the cutter's */
-    uint64_t set;
-    CounterMask sets[REMEMBERED_SETS]; /* the counters seen in each set */
-    uint16_t sources[COUNTERS_MAX];    /* the slot that each count of this reading came from */
-    CounterMask totals_known;
-    double totals[COUNTERS_MAX];
+    struct {
+        const Counters *counters;
+        const Thread *thread;
+        bool all_states;
+        size_t line, state;
+        int64_t from_ns, end_ns; /* the end is that of the thread's data */
+        int64_t markers_from_ns; /* later readings are the cutter's */
+        CounterMask totals_known;
+        double totals[COUNTERS_MAX];
+    } private;
 } BurstCursor;
 
 /*
- * The first burst will be the first that ends after `from_ns`, which is below INT64_MAX.
- * `naming_slots` may be NULL, and each of them TRACE_NO_SLOT. Needs the Running states loaded.
+ * The first burst will be the first that ends after `from_ns`, which is below INT64_MAX. Without
+ * `all_states`, only bursts that are mostly Running are given.
  */
-void burst_cursor_start(BurstCursor *cursor, const Trace *trace, const Counters *counters,
-                        uint32_t thread, const int naming_slots[BURST_NAMES], int64_t from_ns);
+void burst_cursor_start(BurstCursor *cursor, const Counters *counters, uint32_t thread,
+                        int64_t from_ns, bool all_states);
 /* Moves `cursor->burst` on to the next burst, measured or not; false after the last. */
 bool burst_next(BurstCursor *cursor);
 

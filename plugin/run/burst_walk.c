@@ -1,5 +1,4 @@
-/* Applies a selection to one thread's bursts, and splits them among regions. */
-#include "run/selection.h"
+#include "run/burst_walk.h"
 
 void burst_walk_start(BurstWalk *walk, const Selection *selection, uint32_t thread)
 {
@@ -12,34 +11,47 @@ void burst_walk_restart(BurstWalk *walk, const Selection *selection, uint32_t th
     burst_walk_restart_chunk(walk, selection, thread, 0, 1);
 }
 
-/* The pieces of a thread have equally many lines. */
-static int64_t piece_begin_ns(const Thread *thread, uint32_t piece, uint32_t piece_count)
+/* The chunks of a thread have equally many lines. */
+static int64_t chunk_begin_ns(const Thread *thread, uint32_t chunk, uint32_t chunk_count)
 {
-    if (piece == 0 || thread->lines.count == 0)
+    if (chunk == 0 || thread->lines.count == 0)
         return 0;
-    return thread->lines.at[thread->lines.count * piece / piece_count].time_ns;
+    return thread->lines.at[thread->lines.count * chunk / chunk_count].time_ns;
+}
+
+static void finder_start(RegionFinder *finder, const Grouping *grouping, uint32_t thread)
+{
+    *finder = (RegionFinder){finder->nested, .next.time_ns = -1, .next_running.time_ns = -1,
+                             .used = &finder->next};
+    if (grouping->rule >= GROUP_BY_NESTING && grouping->rule != GROUP_BY_CALL_SITE)
+        region_walk_start(&finder->nested, &grouping->region_types, thread, INT64_MAX);
 }
 
 void burst_walk_restart_chunk(BurstWalk *walk, const Selection *selection, uint32_t thread,
-                              uint32_t piece, uint32_t piece_count)
+                              uint32_t chunk, uint32_t chunk_count)
 {
-    const Grouping *grouping = &selection->grouping;
     const Thread *records = &selection->trace->threads[thread];
-    walk->burst = &walk->cursor.burst;
+    walk->burst = &walk->private.cursor.burst;
     walk->selection = selection;
     walk->thread = thread;
-    walk->segment = walk->event = walk->line = walk->open_regions.count = 0;
-    walk->last_end_ns =
-        piece + 1 < piece_count ? piece_begin_ns(records, piece + 1, piece_count) : INT64_MAX;
-    burst_cursor_start(&walk->cursor, selection->trace, selection->counters, thread,
-                       grouping->rule == GROUP_BY_ENDING ? grouping->slots : NULL,
-                       MAX(selection->begin_ns, piece_begin_ns(records, piece, piece_count)));
+    walk->private.segment = 0;
+    walk->private.last_end_ns =
+        chunk + 1 < chunk_count ? chunk_begin_ns(records, chunk + 1, chunk_count) : INT64_MAX;
+    if (!selection_has_thread(selection, thread))
+        return;
+    finder_start(&walk->private.inner, &selection->grouping, thread);
+    if (selection->outer)
+        finder_start(&walk->private.outer, selection->outer, thread);
+    burst_cursor_start(&walk->private.cursor, selection->counters, thread,
+                       MAX(selection->scope.begin_ns, chunk_begin_ns(records, chunk, chunk_count)),
+                       selection->all_states);
 }
 
 void burst_walk_clear(BurstWalk *walk)
 {
     column_clear(&walk->parts);
-    column_clear(&walk->open_regions);
+    region_walk_clear(&walk->private.inner.nested);
+    region_walk_clear(&walk->private.outer.nested);
 }
 
 /* Whether the burst has FLOPs of any kind in the mask; the kinds are terms from `first`. */
@@ -74,11 +86,12 @@ static double window_at(BurstWalk *walk, int64_t time_ns, int64_t *until_ns)
     const Burst *burst = walk->burst;
     int64_t slack_ns = MIN(window->rounding_ns, (burst->end_ns - burst->begin_ns) / 2);
     time_ns = MAX(time_ns, burst->begin_ns + slack_ns);
-    while (walk->segment < segments->count && segments->at[walk->segment].end_ns <= time_ns)
-        walk->segment++;
-    if (walk->segment == segments->count)
+    while (walk->private.segment < segments->count &&
+           segments->at[walk->private.segment].end_ns <= time_ns)
+        walk->private.segment++;
+    if (walk->private.segment == segments->count)
         return 0;
-    const Segment *segment = &segments->at[walk->segment];
+    const Segment *segment = &segments->at[walk->private.segment];
     bool inside = segment->begin_ns <= time_ns;
     int64_t edge_ns = inside ? segment->end_ns : segment->begin_ns;
     if (edge_ns < burst->end_ns - slack_ns)
@@ -86,54 +99,103 @@ static double window_at(BurstWalk *walk, int64_t time_ns, int64_t *until_ns)
     return inside ? segment->value : 0;
 }
 
-/* The innermost open region at a time; lowers `until_ns` to the next entry or exit. */
-static int64_t nesting_at(BurstWalk *walk, int64_t time_ns, int64_t *until_ns)
+/* Whether the thread was Running just before a time. The times must not go back. */
+static bool ends_running(RegionFinder *finder, const Thread *thread, int64_t time_ns)
 {
-    const Grouping *grouping = &walk->selection->grouping;
+    for (; finder->state < thread->states.count; finder->state++) {
+        const State *state = &thread->states.at[finder->state];
+        if (state->state == STATE_RUNNING &&
+            state_end_ns(thread, finder->state, INT64_MAX) >= time_ns)
+            return state->begin_ns < time_ns;
+    }
+    return !thread->has_states;
+}
+
+/* Moves on to the first sample or call site after a time in the burst. */
+static inline void find_next_name(const BurstWalk *walk, Naming *naming, const Grouping *grouping,
+                                  int64_t time_ns)
+{
     const Thread *thread = &grouping->trace->threads[walk->thread];
-    typeof(walk->open_regions) *open = &walk->open_regions;
-    size_t next = walk->event;
-    for (; next < thread->events.count; next++) {
-        Event event = thread->events.at[next];
-        if (event.slot != grouping->slots[0] && event.slot != grouping->slots[1])
-            continue;
-        while (thread->lines.at[walk->line + 1].first_event <= next)
-            walk->line++;
-        if (thread->lines.at[walk->line].time_ns > time_ns) {
-            *until_ns = MIN(*until_ns, thread->lines.at[walk->line].time_ns);
-            break;
-        }
-        int64_t value = event_value(thread, event);
-        if (open->count > 0 && (value == 0 || grouping->rule == GROUP_BY_LATEST))
-            open->count--;
-        if (value != 0)
-            column_push(grouping->trace->job->pool, open, value);
+    const EventLine *lines = thread->lines.at;
+    size_t line = MAX(naming->next_line, walk->private.cursor.first_line);
+    while (line < thread->lines.count && lines[line].time_ns <= time_ns)
+        line++;
+    int64_t names[GROUPING_NAMES] = {0};
+    while (line < thread->lines.count && !(names[0] | names[1])) {
+        naming->line = line;
+        naming->time_ns = lines[line].time_ns;
+        const Event *event = thread->events.at + lines[line].first_event;
+        while (lines[line].time_ns == naming->time_ns)
+            line++;
+        for (const Event *end = thread->events.at + lines[line].first_event; event < end; event++)
+            for (int i = 0; i < GROUPING_NAMES; i++)
+                if (event->slot == grouping->name_slots[i] && (event->low || event->wide))
+                    names[i] = event_value(thread, *event);
     }
-    walk->event = next;
-    return open->count > 0 ? open->at[open->count - 1] : 0;
+    naming->next_line = line;
+    naming->region = grouping_region_of_names(grouping, names);
+    if (naming->region == 0)
+        naming->time_ns = INT64_MAX;
 }
 
-static int64_t region_at(BurstWalk *walk, const Part *part, int64_t *until_ns)
+/*
+ * A sample stands for all Running time since the sample before, over any waits between them. One
+ * that was taken in a wait names no more than its part of that burst.
+ */
+static inline int64_t named_region(const BurstWalk *walk, RegionFinder *finder,
+                                   const Grouping *grouping, int64_t time_ns, int64_t *until_ns)
 {
-    switch (walk->selection->grouping.rule) {
-    case GROUP_BY_NOTHING:
-        return 0;
-    case GROUP_BY_THREAD:
-        return walk->thread;
-    case GROUP_BY_WINDOW:
-        return window_value_key(part->window_value);
-    case GROUP_BY_ENDING:
-        return region_of_names(walk->burst->names);
-    default:
-        return nesting_at(walk, part->begin_ns, until_ns);
+    const Burst *burst = walk->burst;
+    Naming *next = finder->used = &finder->next;
+    if (next->time_ns <= time_ns)
+        find_next_name(walk, next, grouping, time_ns);
+    if (grouping_is_sampled(grouping) && region_walk_innermost(&finder->nested, time_ns, until_ns))
+        return REGION_NOT_RUNNING;
+    if (G_LIKELY(next->time_ns <= burst->end_ns)) {
+        *until_ns = MIN(*until_ns, next->time_ns);
+        return next->region;
     }
+    if (!burst_is_running(burst))
+        return REGION_NOT_RUNNING;
+    if (grouping->rule == GROUP_BY_CALL_SITE)
+        return next->time_ns <= walk->private.cursor.running_until_ns ? next->region : 0;
+    const Thread *thread = &grouping->trace->threads[walk->thread];
+    Naming *running = &finder->next_running;
+    if (running->time_ns < next->time_ns)
+        *running = *next;
+    while (running->time_ns < INT64_MAX && !ends_running(finder, thread, running->time_ns))
+        find_next_name(walk, running, grouping, running->time_ns);
+    finder->used = running;
+    return running->region;
 }
 
-static void split_burst(BurstWalk *walk)
+static inline int64_t region_at(const BurstWalk *walk, RegionFinder *finder,
+                                const Grouping *grouping, const Part *part, int64_t *until_ns)
+{
+    if (grouping->rule == GROUP_BY_NOTHING)
+        return 0;
+    if (grouping->rule == GROUP_BY_THREAD)
+        return walk->thread;
+    if (grouping->rule == GROUP_BY_WINDOW)
+        return window_value_key(part->window_value);
+    bool is_nested = grouping->rule < GROUP_BY_CALL_SITE;
+    int64_t region = is_nested ? region_walk_innermost(&finder->nested, part->begin_ns, until_ns)
+                               : named_region(walk, finder, grouping, part->begin_ns, until_ns);
+    int64_t started_ns = walk->selection->counters->run->threads[walk->thread].started_ns;
+    if (G_LIKELY(part->begin_ns >= started_ns) ||
+        (!region_is_unnamed(grouping, region) &&
+         (is_nested || finder->used->time_ns <= started_ns)))
+        return region;
+    *until_ns = MIN(*until_ns, started_ns);
+    return REGION_START_UP;
+}
+
+static inline void split_burst(BurstWalk *walk)
 {
     const Selection *selection = walk->selection;
-    int64_t time_ns = MAX(walk->burst->begin_ns, selection->begin_ns);
-    int64_t end_ns = MIN(walk->burst->end_ns, selection->end_ns);
+    RegionFinder *finder = &walk->private.inner;
+    int64_t time_ns = MAX(walk->burst->begin_ns, selection->scope.begin_ns);
+    int64_t end_ns = MIN(walk->burst->end_ns, selection->scope.end_ns);
     walk->parts.count = 0;
     walk->selected_ns = 0;
     for (int64_t until_ns = end_ns; time_ns < end_ns; time_ns = until_ns, until_ns = end_ns) {
@@ -143,8 +205,13 @@ static void split_burst(BurstWalk *walk)
             if (part.window_value == 0 && selection->window_masks)
                 continue;
         }
-        part.region = region_at(walk, &part, &until_ns);
+        if (G_UNLIKELY(selection->outer) && region_at(walk, &walk->private.outer, selection->outer,
+                                                      &part, &until_ns) != selection->outer_region)
+            continue;
+        part.region = region_at(walk, finder, &selection->grouping, &part, &until_ns);
         part.duration_ns = until_ns - time_ns;
+        part.naming_line = finder->used->line;
+        part.ends_in_name = finder->used->time_ns == until_ns;
         walk->selected_ns += part.duration_ns;
         column_push(selection->trace->job->pool, &walk->parts, part);
     }
@@ -154,12 +221,11 @@ bool burst_walk_next(BurstWalk *walk)
 {
     const Selection *selection = walk->selection;
     const Burst *burst = walk->burst;
-    if (selection->threads && !selection->threads[walk->thread])
+    if (!selection_has_thread(selection, walk->thread))
         return false;
-    while (burst_next(&walk->cursor) && burst->begin_ns < selection->end_ns &&
-           burst->end_ns <= walk->last_end_ns) {
-        if (burst->end_ns - burst->begin_ns < selection->min_duration_ns ||
-            !(selection->all_states || burst_is_running(burst)))
+    while (burst_next(&walk->private.cursor) && burst->begin_ns < selection->scope.end_ns &&
+           burst->end_ns <= walk->private.last_end_ns) {
+        if (burst->end_ns - burst->begin_ns < selection->min_duration_ns)
             continue;
         walk->work = counts_work(selection->counters, &burst->counts);
         if (!passes_filters(walk))

@@ -4,206 +4,114 @@
 
 #include <string.h>
 
-/* An event type of the .pcf, as a counter. */
-typedef struct {
-    int64_t type;
-    char *name;
-    bool absolute;
-} Label;
+/* Far more than any core does. A counter that no family knows may count joules or bytes. */
+#define UNKNOWN_PER_NS_MAX 1e5
+#define FLOP_COUNTS_PER_CYCLE_MAX 256
+#define COUNTS_PER_CYCLE_MAX 16
+
+enum {
+    USUAL_LINE_BYTES = 64,
+    A64FX_SVE_BITS = 512,
+    A64FX_LINE_BYTES = 256,
+};
 
 typedef struct {
-    const Trace *trace;
-    Counters *counters;
-    GArray *labels; /* of the types that are in the trace */
-} Binding;
+    double width_bytes, sve_bits, line_bytes; /* 0 if not given */
+} Sizes;
 
-static void label_clear(void *label)
+static bool read_sizes(const RooflineOptions *options, Sizes *sizes, GError **error)
 {
-    g_free(((Label *)label)->name);
-}
-
-static GArray *labels_new(const Trace *trace, bool only_loaded)
-{
-    GArray *labels = g_array_new(FALSE, FALSE, sizeof(Label));
-    g_array_set_clear_func(labels, label_clear);
-    for (unsigned i = 0; i < trace->pcf->types->len; i++) {
-        const PcfType *type = trace->pcf->types->pdata[i];
-        if (only_loaded &&
-            (!trace_has_type(trace, type->type) || trace_slot(trace, type->type) == TRACE_NO_SLOT))
-            continue;
-        Label label = {type->type};
-        label.name = counter_name_from_label(type->label, &label.absolute);
-        g_array_append_val(labels, label);
-    }
-    return labels;
-}
-
-/* The first family that has a counter of this name, or NULL. */
-static const Family *family_of(const GPtrArray *families, const char *name)
-{
-    for (unsigned i = 0; i < families->len; i++) {
-        const Family *family = families->pdata[i];
-        for (unsigned j = 0; j < family->groups->len; j++)
-            if (family_find_counter(family, family->groups->pdata[j], name) >= 0)
-                return family;
-    }
-    return NULL;
-}
-
-static bool has_deltas(const GArray *labels, const char *name)
-{
-    for (unsigned i = 0; i < labels->len; i++) {
-        const Label *label = &g_array_index(labels, Label, i);
-        if (!label->absolute && strcmp(label->name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool read_widths(const RooflineOptions *options, double *width_bytes, double *sve_bits,
-                        GError **error)
-{
-    return option_number("width", options->width, 1, 256, width_bytes, error) &&
-           option_number("sve-bits", options->sve_bits, 128, 2048, sve_bits, error);
+    *sizes = (Sizes){0};
+    return option_number("width", options->width, 1, 256, &sizes->width_bytes, error) &&
+           option_number("sve-bits", options->sve_bits, 128, 2048, &sizes->sve_bits, error) &&
+           option_number("line-bytes", options->line_bytes, 16, 1024, &sizes->line_bytes, error);
 }
 
 bool counters_check_options(const RooflineOptions *options, GError **error)
 {
-    double width_bytes, sve_bits;
-    return read_widths(options, &width_bytes, &sve_bits, error);
+    Sizes sizes;
+    return read_sizes(options, &sizes, error);
 }
 
-bool counters_want(Trace *trace, GError **error)
+Counters *counters_new_empty(const Run *run)
 {
-    g_autoptr(GPtrArray) families = families_load(trace->job, error);
-    if (!families)
-        return false;
-    g_autoptr(GArray) labels = labels_new(trace, false);
-    for (unsigned i = 0; i < labels->len; i++) {
-        const Label *label = &g_array_index(labels, Label, i);
-        if (family_of(families, label->name))
-            trace_want_type(trace, label->type);
+    Counters *counters = g_new0(Counters, 1);
+    size_t slots = run->trace->slot_types->len + 1;
+    counters->run = run;
+    counters->missing_flops = g_ptr_array_new();
+    counters->missing_memory = g_ptr_array_new();
+    counters->slot_roles = memset(g_malloc(slots), ROLE_NONE, slots);
+    counters->line_bytes = USUAL_LINE_BYTES;
+    return counters;
+}
+
+void counters_free(Counters *counters)
+{
+    g_ptr_array_unref(counters->missing_flops);
+    g_ptr_array_unref(counters->missing_memory);
+    g_free(counters->slot_roles);
+    g_free(counters);
+}
+
+static CounterSource source_of(const CounterType *type)
+{
+    return type->is_uncore     ? COUNTERS_OF_UNCORE
+           : type->is_software ? COUNTERS_OF_SOFTWARE
+                               : COUNTERS_OF_CORES;
+}
+
+static uint8_t *role_of(const Counters *counters, const CounterType *type)
+{
+    return &counters->slot_roles[trace_slot(counters->run->trace, type->type)];
+}
+
+static void set_bounds(Counters *counters, unsigned index, const CounterType *type)
+{
+    const double *terms = type->rule ? type->rule->terms : NULL;
+    if (type->is_software || type->is_uncore)
+        counters->most_per_ns[index] = INFINITY;
+    else if (!terms)
+        counters->most_per_ns[index] = UNKNOWN_PER_NS_MAX;
+    else if (terms[TERM_BY_AMOUNT + AMOUNT_CYCLES] > 0)
+        counters->most_per_ns[index] = CORE_GHZ_MAX;
+    else if (terms[TERM_FLOPS] > 0 || terms[TERM_BYTES] > 0)
+        counters->most_per_cycle[index] = FLOP_COUNTS_PER_CYCLE_MAX * MAX(terms[TERM_BYTES], 1);
+    else
+        counters->most_per_cycle[index] = COUNTS_PER_CYCLE_MAX;
+}
+
+/* Makes a type a counter, unless it is one already. Adds the terms of `rule`, which may be NULL. */
+static unsigned add_counter(Counters *counters, unsigned type_index, const CounterRule *rule)
+{
+    const CounterType *type = run_counter_type(counters->run, type_index);
+    uint8_t *role = role_of(counters, type);
+    if (*role >= COUNTERS_MAX) {
+        *role = (uint8_t)counters->count++;
+        counters->at[*role] = (Counter){rule ? rule->name : type->name, type_index};
+        counters->absolute_mask |= (CounterMask)type->is_absolute << *role;
+        set_bounds(counters, *role, type);
     }
-    /* Any counter's reading ends a burst, in the sets that hold none of ours too. */
-    trace_want_types(trace, EVENT_FIRST_COUNTER, EVENT_LAST_PRESET_COUNTER);
-    trace_want_types(trace, EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER);
-    trace_want_type(trace, EVENT_COUNTER_SET);
-    return true;
+    for (Term term = 0; rule && term < TERM_COUNT; term++)
+        counters->at[*role].terms[term] += rule->terms[term];
+    counters->sees_prefetches |= rule && rule->prefetches;
+    return *role;
 }
 
-static uint32_t group_present(const Binding *binding, const Family *family,
-                              const CounterGroup *group)
+/* Counters of another source are read at other times, so their readings must not end bursts. */
+static void assign_other_roles(Counters *counters, CounterSource source)
 {
-    uint32_t present = 0;
-    for (unsigned i = 0; i < binding->labels->len; i++) {
-        int rule =
-            family_find_counter(family, group, g_array_index(binding->labels, Label, i).name);
-        present |= rule < 0 ? 0 : 1U << rule;
-    }
-    return present;
-}
-
-static CounterMask bind_rule(Binding *binding, const Family *family, const CounterGroup *group,
-                             int rule)
-{
-    Counters *counters = binding->counters;
-    unsigned index = counters->count++;
-    Counter *counter = &counters->at[index];
-    counter->name = group->rules[rule].name;
-    memcpy(counter->terms, group->rules[rule].terms, sizeof counter->terms);
-    for (unsigned i = 0; i < binding->labels->len; i++) {
-        const Label *label = &g_array_index(binding->labels, Label, i);
-        if (family_find_counter(family, group, label->name) != rule ||
-            (label->absolute && has_deltas(binding->labels, label->name)))
+    const Run *run = counters->run;
+    for (unsigned i = 0; i < run->counter_types->len; i++) {
+        const CounterType *type = run_counter_type(run, i);
+        if (source_of(type) != source)
             continue;
-        counter->type = label->type;
-        counters->slot_roles[trace_slot(binding->trace, label->type)] = (uint8_t)index;
-        counters->absolute_mask |= (CounterMask)label->absolute << index;
+        *role_of(counters, type) = MIN(*role_of(counters, type), ROLE_OTHER_COUNTER);
+        counters->has_readings = true;
     }
-    return (CounterMask)1 << index;
-}
-
-/* Takes the family's first group of a kind that has any of the `needed` counters in the trace. */
-static CounterMask bind_group_with(Binding *binding, const Family *family, GroupKind kind,
-                                   uint32_t needed, GPtrArray *missing)
-{
-    CounterMask mask = 0;
-    for (unsigned i = 0; i < family->groups->len && !mask; i++) {
-        const CounterGroup *group = family->groups->pdata[i];
-        uint32_t present = group->kind == kind ? group_present(binding, family, group) : 0;
-        for (unsigned rule = 0; present & needed && rule < group->count; rule++) {
-            if (group_choose(group, present) >> rule & 1)
-                mask |= bind_rule(binding, family, group, (int)rule);
-            if (missing && group_missing(group, present) >> rule & 1)
-                g_ptr_array_add(missing, group->rules[rule].name);
-        }
-    }
-    return mask;
-}
-
-/* A group's first counter is its main one: any group that has it beats those that lack theirs. */
-static CounterMask bind_group(Binding *binding, const Family *family, GroupKind kind,
-                              GPtrArray *missing)
-{
-    CounterMask mask = bind_group_with(binding, family, kind, 1, missing);
-    return mask ? mask : bind_group_with(binding, family, kind, UINT32_MAX, missing);
-}
-
-/* Tries the FP counters' own family first, and never mixes hardware with software. */
-static const Family *bind_from_any(Binding *binding, GroupKind kind, GPtrArray *missing,
-                                   CounterMask *mask)
-{
-    const Counters *counters = binding->counters;
-    const Family *family = counters->flops_family;
-    *mask = family ? bind_group(binding, family, kind, missing) : 0;
-    for (unsigned i = 0; i < counters->families->len && !*mask; i++) {
-        family = counters->families->pdata[i];
-        if (family->software == counters->software)
-            *mask = bind_group(binding, family, kind, missing);
-    }
-    return *mask ? family : NULL;
-}
-
-static bool bind_flops(Binding *binding, const char *wanted, GError **error)
-{
-    Counters *counters = binding->counters;
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (unsigned i = 0; i < counters->families->len; i++) {
-        const Family *family = counters->families->pdata[i];
-        g_string_append_printf(names, "%s%s", i ? ", " : "", family->name);
-        if (wanted && strcmp(wanted, family->name) != 0)
-            continue;
-        counters->flops_mask = bind_group(binding, family, GROUP_FLOPS, counters->missing_flops);
-        if (counters->flops_mask) {
-            counters->flops_family = family;
-            counters->software = family->software;
-            return true;
-        }
-    }
-    return !wanted || fail(error, "%s has no FP counters of a family '%s'; the families are %s",
-                           binding->trace->path, wanted, names->str);
-}
-
-/* Counters of the other kind are read at other times, so their readings must not end bursts. */
-static void assign_other_roles(Binding *binding)
-{
-    const Trace *trace = binding->trace;
-    Counters *counters = binding->counters;
-    uint8_t *roles = counters->slot_roles;
-    for (unsigned slot = 0; slot < trace->slot_types->len && !counters->software; slot++) {
-        int64_t type = g_array_index(trace->slot_types, int64_t, slot);
-        if (roles[slot] == ROLE_NONE && event_is_count(type))
-            roles[slot] = ROLE_OTHER_COUNTER;
-        if (type == EVENT_COUNTER_SET)
-            roles[slot] = ROLE_SET_CHANGE;
-    }
-    for (unsigned i = 0; i < binding->labels->len; i++) {
-        const Label *label = &g_array_index(binding->labels, Label, i);
-        const Family *family = family_of(counters->families, label->name);
-        uint8_t *role = &roles[trace_slot(trace, label->type)];
-        if (family && *role >= COUNTERS_MAX)
-            *role = family->software == counters->software ? ROLE_OTHER_COUNTER : ROLE_NONE;
-    }
+    int slot = trace_slot(run->trace, EVENT_COUNTER_SET);
+    if (source == COUNTERS_OF_CORES && slot != TRACE_NO_SLOT)
+        counters->slot_roles[slot] = ROLE_SET_CHANGE;
+    counters->software = source == COUNTERS_OF_SOFTWARE;
 }
 
 /* The counters that add to any of `count` terms from `first`. */
@@ -214,6 +122,137 @@ static CounterMask mask_of_terms(const Counters *counters, Term first, unsigned 
         for (unsigned j = 0; j < count; j++)
             mask |= (CounterMask)(counters->at[i].terms[first + j] > 0) << i;
     return mask;
+}
+
+Counters *counters_take_types(const Run *run, CounterSource source, unsigned *next)
+{
+    Counters *counters = counters_new_empty(run);
+    for (; *next < run->counter_types->len && counters->count < COUNTERS_MAX; ++*next) {
+        const CounterType *type = run_counter_type(run, *next);
+        if (source_of(type) == source && !type->is_absolute && !type->is_garbage)
+            add_counter(counters, *next, type->rule);
+    }
+    assign_other_roles(counters, source);
+    /* The bounds need the cycles, and software's readings need their FLOPs and bytes. */
+    CounterMask cycles = mask_of_terms(counters, TERM_BY_AMOUNT + AMOUNT_CYCLES, 1);
+    counters->amount_masks[AMOUNT_CYCLES] = cycles & -cycles;
+    counters->flops_mask = mask_of_terms(counters, TERM_FLOPS, 1);
+    counters->memory_mask = mask_of_terms(counters, TERM_MOVES, TERM_BYTES - TERM_MOVES + 1);
+    return counters;
+}
+
+/* The type that counts a group's rule: the first with plain counts, or else with totals; or -1. */
+static int find_type(const Counters *counters, const Family *family, const CounterGroup *group,
+                     unsigned rule)
+{
+    int found = -1;
+    for (unsigned i = 0; i < counters->run->counter_types->len; i++) {
+        const CounterType *type = run_counter_type(counters->run, i);
+        if (!type->rule || type->is_garbage || type->is_uncore ||
+            family_find_counter(family, group, type->name) != (int)rule)
+            continue;
+        if (!type->is_absolute)
+            return (int)i;
+        found = found < 0 ? (int)i : found;
+    }
+    return found;
+}
+
+static CounterMask bind_rule(Counters *counters, const Family *family, const CounterGroup *group,
+                             unsigned rule)
+{
+    unsigned first = (unsigned)find_type(counters, family, group, rule);
+    unsigned index = add_counter(counters, first, &group->rules[rule]);
+    /* Two types of one name, such as with and without a modifier, count the same thing. */
+    for (unsigned i = first + 1; i < counters->run->counter_types->len; i++) {
+        const CounterType *type = run_counter_type(counters->run, i);
+        if (type->rule && !type->is_garbage && !type->is_uncore &&
+            type->is_absolute == run_counter_type(counters->run, first)->is_absolute &&
+            family_find_counter(family, group, type->name) == (int)rule)
+            *role_of(counters, type) = (uint8_t)index;
+    }
+    return (CounterMask)1 << index;
+}
+
+/* Takes the family's first group of a kind that has any of the `needed` counters in the trace. */
+static CounterMask bind_group_with(Counters *counters, const Family *family, GroupKind kind,
+                                   uint32_t needed, GPtrArray *missing)
+{
+    CounterMask mask = 0;
+    for (unsigned i = 0; i < family->groups->len && !mask; i++) {
+        const CounterGroup *group = family->groups->pdata[i];
+        uint32_t present = 0;
+        for (unsigned rule = 0; group->kind == kind && rule < group->count; rule++)
+            present |= (uint32_t)(find_type(counters, family, group, rule) >= 0) << rule;
+        if (!(present & needed) || counters->count + __builtin_popcount(present) > COUNTERS_MAX)
+            continue;
+        for (unsigned rule = 0; rule < group->count; rule++) {
+            if (group_choose(group, present) >> rule & 1)
+                mask |= bind_rule(counters, family, group, rule);
+            if (missing && group_missing(group, present) >> rule & 1)
+                g_ptr_array_add(missing, group->rules[rule].name);
+        }
+    }
+    return mask;
+}
+
+/* A group's first counter is its main one: any group that has it beats those that lack theirs. */
+static CounterMask bind_group(Counters *counters, const Family *family, GroupKind kind,
+                              GPtrArray *missing)
+{
+    CounterMask mask = bind_group_with(counters, family, kind, 1, missing);
+    return mask ? mask : bind_group_with(counters, family, kind, UINT32_MAX, missing);
+}
+
+/* Tries the FP counters' own family first, and never mixes hardware with software. */
+static const Family *bind_from_any(Counters *counters, GroupKind kind, GPtrArray *missing,
+                                   CounterMask *mask)
+{
+    const GPtrArray *families = counters->run->families;
+    const Family *family = counters->flops_family;
+    *mask = family ? bind_group(counters, family, kind, missing) : 0;
+    for (unsigned i = 0; i < families->len && !*mask; i++) {
+        family = families->pdata[i];
+        if (family->software == counters->software)
+            *mask = bind_group(counters, family, kind, missing);
+    }
+    return *mask ? family : NULL;
+}
+
+static bool bind_flops(Counters *counters, const char *wanted, GError **error)
+{
+    const GPtrArray *families = counters->run->families;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < families->len; i++) {
+        const Family *family = families->pdata[i];
+        g_string_append_printf(names, "%s%s", i ? ", " : "", family->name);
+        if (wanted && strcmp(wanted, family->name) != 0)
+            continue;
+        counters->flops_mask = bind_group(counters, family, GROUP_FLOPS, counters->missing_flops);
+        if (counters->flops_mask) {
+            counters->flops_family = family;
+            counters->software = family->software;
+            return true;
+        }
+    }
+    return !wanted || fail(error, "%s has no FP counters of a family '%s'; the families are %s",
+                           counters->run->trace->path, wanted, names->str);
+}
+
+/* A family's <extra> may give instructions and cycles too. */
+static void bind_amounts(Counters *counters)
+{
+    for (Amount amount = 0; amount < AMOUNT_COUNT; amount++) {
+        CounterMask *mask = &counters->amount_masks[amount];
+        *mask = mask_of_terms(counters, TERM_BY_AMOUNT + amount, 1);
+        if (!*mask)
+            bind_from_any(counters, GROUP_BY_AMOUNT + amount, NULL, mask);
+    }
+    /* A counter that holds garbage still tells which CPU this is. */
+    for (unsigned i = 0; i < counters->run->counter_types->len; i++) {
+        const CounterType *type = run_counter_type(counters->run, i);
+        counters->sees_prefetches |= type->is_garbage && type->rule && type->rule->prefetches;
+    }
 }
 
 static Precision counter_precision(const Counter *counter)
@@ -229,20 +268,22 @@ static void choose_width(Counters *counters, double given_bytes)
 {
     CounterMask counted = mask_of_terms(counters, TERM_OPERATIONS, 1);
     double narrowest = 8, widest = 0;
-    for (unsigned i = 0; i < counters->summed_count; i++) {
+    for (unsigned i = 0; i < counters->count; i++) {
         if (counters->flops_mask >> i & 1) {
             narrowest = MIN(narrowest, precision_bytes(counter_precision(&counters->at[i])));
             widest = MAX(widest, precision_bytes(counter_precision(&counters->at[i])));
         }
     }
-    counters->width_rule = counters->software ? WIDTH_NONE
-                           : given_bytes > 0  ? WIDTH_GIVEN
-                           : counted          ? WIDTH_COUNTED
-                                              : WIDTH_SCALAR;
-    counters->default_width_bytes = counters->software ? 1
-                                    : given_bytes > 0  ? given_bytes
-                                    : widest > 0       ? widest
-                                                       : 8;
+    if (counters->software || counters->counts_bytes)
+        counters->width_rule = counted ? WIDTH_COUNTED : WIDTH_NONE;
+    else
+        counters->width_rule = given_bytes > 0 ? WIDTH_GIVEN
+                               : counted       ? WIDTH_COUNTED
+                                               : WIDTH_SCALAR;
+    counters->default_width_bytes = counters->width_rule == WIDTH_NONE    ? NAN
+                                    : counters->width_rule == WIDTH_GIVEN ? given_bytes
+                                    : widest > 0                          ? widest
+                                                                          : 8;
     if (counters->width_rule == WIDTH_SCALAR)
         counted = narrowest < widest ? counters->flops_mask : 0;
     else if (counters->width_rule != WIDTH_COUNTED)
@@ -259,13 +300,14 @@ static void choose_width(Counters *counters, double given_bytes)
 
 static void find_what_is_told(Counters *counters)
 {
-    CounterMask instructions = mask_of_terms(counters, TERM_INSTRUCTIONS, 1);
-    CounterMask cycles = mask_of_terms(counters, TERM_CYCLES, 1);
-    counters->ipc_mask = instructions && cycles ? instructions | cycles : 0;
+    counters->work_mask = mask_of_terms(counters, TERM_FLOPS, TERM_OPERAND_BYTES + 1);
     counters->isa_mask = mask_of_terms(counters, TERM_BY_ISA, ISA_COUNT);
+    counters->counts_moves = mask_of_terms(counters, TERM_MOVES, 1) != 0;
+    counters->counts_bytes = mask_of_terms(counters, TERM_BYTES, 1) != 0;
     counters->tells_loads =
         mask_of_terms(counters, TERM_LOADS, 1) && mask_of_terms(counters, TERM_STORES, 1);
     counters->tells_precision =
+        counters->flops_mask &&
         mask_of_terms(counters, TERM_BY_PRECISION, PRECISION_COUNT) == counters->flops_mask;
 }
 
@@ -282,40 +324,25 @@ static void scale_sve(Counters *counters, double sve_bits)
     }
 }
 
-Counters *counters_new(const Trace *trace, const RooflineOptions *options, GError **error)
+Counters *counters_new(const Run *run, const RooflineOptions *options, GError **error)
 {
-    double width_bytes = 0, sve_bits = 0;
-    if (!read_widths(options, &width_bytes, &sve_bits, error))
+    Sizes sizes;
+    g_autoptr(Counters) counters = counters_new_empty(run);
+    if (!read_sizes(options, &sizes, error) || !bind_flops(counters, options->family, error))
         return NULL;
-    g_autoptr(Counters) counters = g_new0(Counters, 1);
-    counters->missing_flops = g_ptr_array_new();
-    counters->missing_memory = g_ptr_array_new();
-    size_t slots = trace->slot_types->len + 1;
-    counters->slot_roles = memset(g_malloc(slots), ROLE_NONE, slots);
-    counters->families = families_load(trace->job, error);
-    g_autoptr(GArray) labels = labels_new(trace, true);
-    Binding binding = {trace, counters, labels};
-    if (!counters->families || !bind_flops(&binding, options->family, error))
-        return NULL;
-
     CounterMask widths, extras;
     counters->memory_family =
-        bind_from_any(&binding, GROUP_MEMORY, counters->missing_memory, &counters->memory_mask);
-    bind_from_any(&binding, GROUP_WIDTH, NULL, &widths);
-    counters->summed_count = counters->count;
-    bind_from_any(&binding, GROUP_EXTRA, NULL, &extras);
+        bind_from_any(counters, GROUP_MEMORY, counters->missing_memory, &counters->memory_mask);
+    bind_from_any(counters, GROUP_WIDTH, NULL, &widths);
+    bind_from_any(counters, GROUP_EXTRA, NULL, &extras);
+    bind_amounts(counters);
     find_what_is_told(counters);
-    assign_other_roles(&binding);
-    choose_width(counters, width_bytes);
-    scale_sve(counters, sve_bits);
+    assign_other_roles(counters, counters->software ? COUNTERS_OF_SOFTWARE : COUNTERS_OF_CORES);
+    choose_width(counters, sizes.width_bytes);
+    scale_sve(counters, sizes.sve_bits);
+    /* The A64FX names its counters as Neoverse does, and is the only CPU with such vectors. */
+    counters->has_no_l3 = sizes.sve_bits == A64FX_SVE_BITS;
+    if (sizes.line_bytes > 0 || counters->has_no_l3)
+        counters->line_bytes = sizes.line_bytes > 0 ? sizes.line_bytes : A64FX_LINE_BYTES;
     return g_steal_pointer(&counters);
-}
-
-void counters_free(Counters *counters)
-{
-    g_ptr_array_unref(counters->missing_flops);
-    g_ptr_array_unref(counters->missing_memory);
-    g_clear_pointer(&counters->families, g_ptr_array_unref);
-    g_free(counters->slot_roles);
-    g_free(counters);
 }

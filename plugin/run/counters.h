@@ -1,15 +1,14 @@
-/* The counters of one trace, and how their counts become FLOPs and bytes. */
+/* Some counters of a trace, read together, and how their counts become FLOPs, bytes and amounts. */
 #pragma once
 
-#include "run/family.h"
 #include "run/options.h"
-#include "trace/trace.h"
+#include "run/run.h"
 
-#include <jansson.h>
 #include <math.h>
 
 enum {
-    COUNTERS_MAX = GROUP_KIND_COUNT * GROUP_COUNTERS_MAX,
+    CORE_GHZ_MAX = 8,
+    COUNTERS_MAX = 64,
     /* What a slot is, if not the index of a counter. */
     ROLE_OTHER_COUNTER = COUNTERS_MAX, /* only its time matters */
     ROLE_SET_CHANGE,
@@ -23,52 +22,67 @@ typedef enum {
     WIDTH_COUNTED, /* the mean of the FP counts' widths */
     WIDTH_SCALAR,  /* assumed from the precision */
     WIDTH_GIVEN,   /* by --width */
-    WIDTH_NONE,    /* bytes are counted in software */
+    WIDTH_NONE,    /* unknown, and not needed since bytes are counted */
 } WidthRule;
 
 typedef struct {
     const char *name;
-    int64_t type;
+    unsigned type_index; /* into the run's counter types */
     double terms[TERM_COUNT];
 } Counter;
 
 typedef struct {
+    const Run *run;
     const Family *flops_family, *memory_family; /* either may be NULL */
     bool software;
-    /* FP, memory and width counters come first; the others are not summed over bursts. */
-    unsigned count, summed_count;
+    bool has_readings; /* if not, a thread's states stand in for its bursts */
+    unsigned count;
     Counter at[COUNTERS_MAX];
+    /* No core counts more than the sum of these, for each of its cycles and nanoseconds. */
+    double most_per_cycle[COUNTERS_MAX], most_per_ns[COUNTERS_MAX];
+
     /* What a burst needs to have FLOPs; loads and stores; bytes; and so on. 0 if there is no way.
      */
-    CounterMask flops_mask, memory_mask, bytes_mask, isa_mask, ipc_mask;
-    bool tells_loads, tells_precision;
+    CounterMask flops_mask, memory_mask, bytes_mask, isa_mask, amount_masks[AMOUNT_COUNT];
+    CounterMask work_mask;     /* all that add to FLOPs, bytes or widths */
     CounterMask absolute_mask; /* those that the trace has only as running totals */
+    bool tells_loads, tells_precision, counts_moves, counts_bytes, sees_prefetches;
     WidthRule width_rule;
-    double default_width_bytes;                /* of a burst whose counts give no width */
+    double default_width_bytes; /* of a burst whose counts give no width */
+    double line_bytes;
+    bool has_no_l3;                            /* so L2's misses go to memory */
     bool needs_sve_bits;                       /* a scalable count would have no weight */
     GPtrArray *missing_flops, *missing_memory; /* names */
 
     uint8_t *slot_roles;
-    GPtrArray *families;
 } Counters;
 
 /* So that a wrong call need not wait for the load. */
 MUST_CHECK bool counters_check_options(const RooflineOptions *options, GError **error);
-/* Before the load: asks for the counters, under whatever type numbers the .pcf gives them. */
-MUST_CHECK bool counters_want(Trace *trace, GError **error);
-/* After the load. Succeeds for a trace without any of them too: see counters_require. */
-MUST_CHECK Counters *counters_new(const Trace *trace, const RooflineOptions *options,
-                                  GError **error);
+/* The counters that the model uses. Succeeds for a trace without any of them too. */
+MUST_CHECK Counters *counters_new(const Run *run, const RooflineOptions *options, GError **error);
+/* None, so that the states are the bursts. */
+Counters *counters_new_empty(const Run *run);
+
+typedef enum {
+    COUNTERS_OF_CORES,
+    COUNTERS_OF_SOFTWARE,
+    COUNTERS_OF_UNCORE,
+} CounterSource;
+
+/*
+ * The run's counter types of one source, each as it is, from index `*next` on and for as many as
+ * fit; moves `*next` past them. Running totals and garbage are left out.
+ */
+Counters *counters_take_types(const Run *run, CounterSource source, unsigned *next);
+
 void counters_free(Counters *counters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, counters_free)
 
-/* Fails, naming the counters to record, if the trace counts no FLOPs. */
-MUST_CHECK bool counters_require(const Counters *counters, const Trace *trace, GError **error);
-/* New strings for people. The second is NULL if no counter is missing. */
-char *counters_describe_width(const Counters *counters);
-char *counters_describe_missing(const Counters *counters);
-/* The same for programs, as a new object. */
-json_t *counters_to_json(const Counters *counters);
+static inline CounterMask counters_all(const Counters *counters)
+{
+    return counters->count ? UINT64_MAX >> (COUNTERS_MAX - counters->count) : 0;
+}
 
 /* A value for each counter. Values outside `present` mean nothing. */
 typedef struct {
@@ -81,12 +95,27 @@ static inline bool counts_have(const Counts *counts, CounterMask needed)
     return needed && (counts->present & needed) == needed;
 }
 
-static inline double counts_sum(const Counters *counters, const Counts *counts, Term term)
+static inline double counts_sum_of(const Counters *counters, const Counts *counts, CounterMask mask,
+                                   Term term)
 {
     double sum = 0;
-    for (CounterMask left = counts->present; left; left &= left - 1)
-        sum += counts->at[__builtin_ctzll(left)] * counters->at[__builtin_ctzll(left)].terms[term];
+    for (; mask; mask &= mask - 1)
+        sum += counts->at[__builtin_ctzll(mask)] * counters->at[__builtin_ctzll(mask)].terms[term];
     return sum;
+}
+
+static inline double counts_sum(const Counters *counters, const Counts *counts, Term term)
+{
+    return counts_sum_of(counters, counts, counts->present, term);
+}
+
+/* NaN if the counts do not give it. */
+static inline double counts_amount(const Counters *counters, const Counts *counts, Amount amount)
+{
+    CounterMask mask = counters->amount_masks[amount];
+    return counts_have(counts, mask)
+               ? counts_sum_of(counters, counts, mask, TERM_BY_AMOUNT + amount)
+               : NAN;
 }
 
 /* Each is NaN where the counts do not give it. */
@@ -97,18 +126,19 @@ typedef struct {
 static inline Work counts_work(const Counters *counters, const Counts *counts)
 {
     double sums[TERM_OPERAND_BYTES + 1] = {0};
-    for (CounterMask left = counts->present; left; left &= left - 1) {
+    for (CounterMask left = counts->present & counters->work_mask; left; left &= left - 1) {
         int i = __builtin_ctzll(left);
         for (Term term = TERM_FLOPS; term <= TERM_OPERAND_BYTES; term++)
             sums[term] += counts->at[i] * counters->at[i].terms[term];
     }
+    bool has_moves = counters->counts_moves && counts_have(counts, counters->memory_mask);
     Work work = {counts_have(counts, counters->flops_mask) ? sums[TERM_FLOPS] : NAN,
-                 counts_have(counts, counters->memory_mask) ? sums[TERM_MOVES] : NAN, NAN, NAN};
+                 has_moves ? sums[TERM_MOVES] : NAN, NAN, NAN};
     if (counts_have(counts, counters->bytes_mask)) {
         work.width_bytes = sums[TERM_OPERATIONS] > 0
                                ? sums[TERM_OPERAND_BYTES] / sums[TERM_OPERATIONS]
                                : counters->default_width_bytes;
-        work.bytes = work.moves * work.width_bytes;
+        work.bytes = counters->counts_bytes ? sums[TERM_BYTES] : work.moves * work.width_bytes;
     }
     return work;
 }
@@ -117,4 +147,3 @@ static inline Work counts_work(const Counters *counters, const Counts *counts)
 double counts_load_share(const Counters *counters, const Counts *counts);
 double counts_precision_share(const Counters *counters, const Counts *counts, Precision precision);
 void counts_isa_shares(const Counters *counters, const Counts *counts, double shares[ISA_COUNT]);
-double counts_ipc(const Counters *counters, const Counts *counts);

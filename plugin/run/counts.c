@@ -6,13 +6,8 @@ static inline double ratio(const Counters *counters, const Counts *counts, Count
 {
     if (!counts_have(counts, needed))
         return NAN;
-    double above = 0, below = 0;
-    for (; needed; needed &= needed - 1) {
-        int i = __builtin_ctzll(needed);
-        above += counts->at[i] * counters->at[i].terms[part];
-        below += counts->at[i] * counters->at[i].terms[whole];
-    }
-    return above / below;
+    return counts_sum_of(counters, counts, needed, part) /
+           counts_sum_of(counters, counts, needed, whole);
 }
 
 double counts_load_share(const Counters *counters, const Counts *counts)
@@ -36,10 +31,4 @@ void counts_isa_shares(const Counters *counters, const Counts *counts, double sh
     }
     for (Isa isa = 0; isa < ISA_COUNT; isa++)
         shares[isa] /= all;
-}
-
-double counts_ipc(const Counters *counters, const Counts *counts)
-{
-    double ipc = ratio(counters, counts, counters->ipc_mask, TERM_INSTRUCTIONS, TERM_CYCLES);
-    return isfinite(ipc) ? ipc : NAN;
 }

@@ -4,14 +4,14 @@
 #include "trace/trace.h"
 
 /*
- * A new array with a flag for each slot, set for those of the `types`, which end with 0 and were
- * wanted. NULL if the trace has none of them.
+ * A new array with a flag for each slot, set for those of the `types`, which end with 0.
+ * NULL if the trace has kept none of them.
  */
 static inline bool *event_slots_new(const Trace *trace, const int64_t *types)
 {
     bool *slots = NULL;
     for (const int64_t *type = types; *type; type++) {
-        if (!trace_has_type(trace, *type))
+        if (!trace_has_type(trace, *type) || trace_slot(trace, *type) == TRACE_NO_SLOT)
             continue;
         slots = slots ? slots : g_new0(bool, trace->slot_types->len);
         slots[trace_slot(trace, *type)] = true;
@@ -25,7 +25,8 @@ typedef struct {
     const bool *slots; /* from event_slots_new */
     int64_t time_ns, value;
     int slot;
-    size_t next_event, line; /* private */
+    size_t line;       /* of the event */
+    size_t next_event; /* the index of the event, + 1 */
 } EventWalk;
 
 static inline bool event_walk_next(EventWalk *at)
@@ -43,4 +44,13 @@ static inline bool event_walk_next(EventWalk *at)
     at->slot = thread->events.at[index].slot;
     at->value = event_value(thread, thread->events.at[index]);
     return true;
+}
+
+/* The cutter gives every thread a zero of every type. */
+static inline bool thread_has_nonzero(const Thread *thread, const bool *slots)
+{
+    for (EventWalk at = {thread, slots}; event_walk_next(&at);)
+        if (at.value != 0)
+            return true;
+    return false;
 }

@@ -4,12 +4,22 @@
 #include "trace/trace.h"
 
 enum {
+    STATE_NOT_CREATED = 2,
+    STATE_IO = 12,
     STATE_TRACING_DISABLED = 14,
 };
 
 enum {
+    /* The OpenMP libraries of Extrae 5. */
+    EVENT_NEW_OPENMP_PARALLEL = 60002,
+    EVENT_NEW_OPENMP_FUNCTION = 60012,
+    EVENT_NEW_OPENMP_TASK_FUNCTION = 60018,
+
     EVENT_SAMPLED_FUNCTION = 30000000,
     EVENT_SAMPLED_LINE = 30000100,
+    EVENT_TRACER_START = 40000002,
+    EVENT_FLUSH = 40000003,
+    EVENT_IO = 40000004,
     EVENT_TRACING = 40000012,
     EVENT_TRACING_MODE = 40000018,
     EVENT_COUNTER_SET = 41999999,
@@ -26,18 +36,32 @@ enum {
     EVENT_OPENMP_FUNCTION = 60000018,
     EVENT_USER_FUNCTION = 60000019,
     EVENT_OPENMP_TASK_FUNCTION = 60000023,
+    EVENT_CUDA_KERNEL = 63000006,
+    EVENT_CUDA_DEVICE_CALL = 63100000,
+    EVENT_HIP_KERNEL = 63500006,
+    EVENT_HIP_DEVICE_CALL = 63510000,
+    EVENT_OPENCL_DEVICE_CALL = 64100000,
     EVENT_MPI_CALLER = 70000001,
     EVENT_MPI_CALLER_LINE = 80000001,
     EVENT_CLUSTER = 90000001,
     EVENT_LIBRARY_CALL = 96100001, /* from `prvroof record` */
+    EVENT_OFF_CPU = 96100006,      /* likewise: within a region, where the state stays Running */
 };
 
-/* Hardware counters, whether or not the .pcf declares them. The rest are totals and uncore's. */
+enum {
+    CALLER_DEPTH_MAX = 100, /* samples and MPI calls have one event type for each depth */
+    MPI_VALUE_INIT = 31,    /* of EVENT_MPI_OTHER */
+    MPI_VALUE_FINALIZE = 32,
+};
+
+/* Hardware counters, whether or not the .pcf declares them. The rest are running totals. */
 enum {
     EVENT_FIRST_COUNTER = 42000000,
     EVENT_LAST_PRESET_COUNTER = 42999999, /* older releases put native events here too */
     EVENT_FIRST_NATIVE_COUNTER = 44000000,
     EVENT_LAST_NATIVE_COUNTER = 44999999,
+    EVENT_FIRST_UNCORE_COUNTER = 46000000,
+    EVENT_LAST_UNCORE_COUNTER = 46999999,
     EVENT_LAST_COUNTER = 49999999,
 };
 
@@ -46,4 +70,9 @@ static inline bool event_is_count(int64_t type)
 {
     return (type >= EVENT_FIRST_COUNTER && type <= EVENT_LAST_PRESET_COUNTER) ||
            (type >= EVENT_FIRST_NATIVE_COUNTER && type <= EVENT_LAST_NATIVE_COUNTER);
+}
+
+static inline bool event_is_mpi_call(int64_t type)
+{
+    return type >= EVENT_MPI_POINT_TO_POINT && type <= EVENT_MPI_IO;
 }

@@ -23,6 +23,14 @@ char *counter_name_from_label(const char *label, bool *absolute)
     return g_string_free(name, FALSE);
 }
 
+static bool has_name(const CounterRule *rule, const char *name)
+{
+    for (char **other = rule->also; *other; other++)
+        if (g_ascii_strcasecmp(name, *other) == 0)
+            return true;
+    return g_ascii_strcasecmp(name, rule->name) == 0;
+}
+
 int family_find_counter(const Family *family, const CounterGroup *group, const char *name)
 {
     g_autofree char *renamed = NULL;
@@ -31,13 +39,55 @@ int family_find_counter(const Family *family, const CounterGroup *group, const c
         if (g_ascii_strncasecmp(name, from, strlen(from)) == 0)
             name = renamed = g_strconcat(family->aliases->pdata[i + 1], name + strlen(from), NULL);
     }
-    for (unsigned i = 0; i < group->count; i++) {
-        const CounterRule *rule = &group->rules[i];
-        if (g_ascii_strcasecmp(name, rule->name) == 0 ||
-            (rule->also && g_ascii_strcasecmp(name, rule->also) == 0))
+    for (unsigned i = 0; i < group->count; i++)
+        if (has_name(&group->rules[i], name))
             return (int)i;
-    }
     return -1;
+}
+
+const CounterRule *families_find_rule(const GPtrArray *families, const char *name,
+                                      const Family **family)
+{
+    for (unsigned i = 0; i < families->len; i++) {
+        const Family *own = families->pdata[i];
+        for (unsigned j = 0; j < own->groups->len; j++) {
+            const CounterGroup *group = own->groups->pdata[j];
+            int rule = family_find_counter(own, group, name);
+            if (rule >= 0) {
+                *family = own;
+                return &group->rules[rule];
+            }
+        }
+    }
+    return NULL;
+}
+
+/* The first rule of this type, or whose description starts the label. Either may be absent. */
+static const CounterRule *find_unnamed(const GPtrArray *families, int64_t type, const char *label)
+{
+    for (unsigned i = 0; i < families->len; i++) {
+        const Family *family = families->pdata[i];
+        for (unsigned j = 0; j < family->groups->len; j++) {
+            const CounterGroup *group = family->groups->pdata[j];
+            for (const CounterRule *rule = group->rules; rule < group->rules + group->count; rule++)
+                if ((type && rule->type == type) ||
+                    (label && rule->description && g_str_has_prefix(label, rule->description)))
+                    return rule;
+        }
+    }
+    return NULL;
+}
+
+char *families_name_of_label(const GPtrArray *families, const char *label, bool *absolute)
+{
+    const CounterRule *described = find_unnamed(families, 0, label);
+    return counter_name_from_label(described ? described->name : label, absolute);
+}
+
+const char *families_name_of_type(const GPtrArray *families, int64_t type)
+{
+    const CounterRule *rule = find_unnamed(families, type, NULL);
+    return rule ? rule->name : NULL;
 }
 
 uint32_t group_choose(const CounterGroup *group, uint32_t present)

@@ -12,7 +12,8 @@ static void group_free(void *data)
     CounterGroup *group = data;
     for (unsigned i = 0; i < group->count; i++) {
         g_free(group->rules[i].name);
-        g_free(group->rules[i].also);
+        g_strfreev(group->rules[i].also);
+        g_free(group->rules[i].description);
     }
     g_free(group);
 }
@@ -64,19 +65,38 @@ static bool read_flag(const xmlNode *node, const char *name, bool *flag, GError 
 
 static bool check_attributes(const xmlNode *node, GError **error)
 {
-    static const char *const known[] = {"name",    "also",        "parts", "optional",     "flops",
-                                        "width",   "precision",   "isa",   "scalable",     "loads",
-                                        "stores",  "accesses",    "bytes", "instructions", "cycles",
-                                        "threads", "least-bytes", NULL};
+    static const char *const known[] = {
+        "name",      "also",         "parts",      "optional", "flops",       "width",
+        "precision", "isa",          "scalable",   "loads",    "stores",      "accesses",
+        "bytes",     "instructions", "cycles",     "threads",  "least-bytes", "weight",
+        "type",      "description",  "prefetches", NULL};
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
         if (!g_strv_contains(known, (const char *)attribute->name))
             return xml_fail(error, node, "a counter has no attribute '%s'", attribute->name);
     return true;
 }
 
+static bool read_type(const xmlNode *node, int64_t *type, GError **error)
+{
+    g_autofree char *text = xml_attribute(node, "type");
+    return !text || g_ascii_string_to_signed(text, 10, 1, INT64_MAX, type, NULL) ||
+           xml_fail(error, node, "type=\"%s\" is not an event type's number", text);
+}
+
+/* In a group such as <l2-misses>, a count adds its weight to what the group is named for. */
+static bool read_weight(const xmlNode *node, GroupKind kind, CounterRule *rule, GError **error)
+{
+    if (kind < GROUP_NODE_READS)
+        return !xmlHasProp(node, BAD_CAST "weight") ||
+               xml_fail(error, node, "a counter of <%s> has no weight", node->parent->name);
+    double *weight = &rule->terms[TERM_NODE_READS + kind - GROUP_NODE_READS];
+    *weight = 1;
+    return read_number(node, "weight", weight, error);
+}
+
 static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
 {
-    double *terms = rule->terms, accesses = 0, bytes = 0;
+    double *terms = rule->terms, accesses = 0;
     bool scalable;
     if (!read_flag(node, "scalable", &scalable, error) ||
         !read_number(node, "flops", &terms[TERM_FLOPS], error) ||
@@ -84,13 +104,13 @@ static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
         !read_number(node, "loads", &terms[TERM_LOADS], error) ||
         !read_number(node, "stores", &terms[TERM_STORES], error) ||
         !read_number(node, "accesses", &accesses, error) ||
-        !read_number(node, "bytes", &bytes, error) ||
-        !read_number(node, "instructions", &terms[TERM_INSTRUCTIONS], error) ||
-        !read_number(node, "cycles", &terms[TERM_CYCLES], error) ||
+        !read_number(node, "bytes", &terms[TERM_BYTES], error) ||
+        !read_number(node, "instructions", &terms[TERM_BY_AMOUNT + AMOUNT_INSTRUCTIONS], error) ||
+        !read_number(node, "cycles", &terms[TERM_BY_AMOUNT + AMOUNT_CYCLES], error) ||
         !read_number(node, "threads", &terms[TERM_THREADS], error) ||
         !read_number(node, "least-bytes", &terms[TERM_LEAST_BYTES], error))
         return false;
-    terms[TERM_MOVES] = terms[TERM_LOADS] + terms[TERM_STORES] + accesses + bytes;
+    terms[TERM_MOVES] = terms[TERM_LOADS] + terms[TERM_STORES] + accesses;
     terms[TERM_OPERATIONS] = terms[TERM_OPERAND_BYTES] > 0;
     terms[TERM_SCALABLE] = scalable;
 
@@ -127,9 +147,14 @@ static bool read_counter(const xmlNode *node, const Family *family, CounterGroup
         rule.parts |= 1U << index;
     }
     if (!check_attributes(node, error) || !read_flag(node, "optional", &rule.optional, error) ||
-        !read_terms(node, &rule, error) || !read_required(node, "name", &rule.name, error))
+        !read_flag(node, "prefetches", &rule.prefetches, error) ||
+        !read_type(node, &rule.type, error) || !read_terms(node, &rule, error) ||
+        !read_weight(node, group->kind, &rule, error) ||
+        !read_required(node, "name", &rule.name, error))
         return false;
-    rule.also = xml_attribute(node, "also");
+    g_autofree char *also = xml_attribute(node, "also");
+    rule.also = text_split_words(also ? also : "");
+    rule.description = xml_attribute(node, "description");
     group->rules[group->count++] = rule;
     return true;
 }
@@ -178,7 +203,11 @@ static bool read_alias(const xmlNode *node, Family *family, GError **error)
 
 static bool read_element(xmlNode *node, Family *family, GError **error)
 {
-    static const char *const groups[GROUP_KIND_COUNT] = {"flops", "memory", "width", "extra"};
+    static const char *const groups[GROUP_KIND_COUNT] = {
+        "flops",       "memory",         "width",          "extra",          "node-reads",
+        "node-writes", "instructions",   "cycles",         "l1-misses",      "l2-misses",
+        "l3-misses",   "l1-write-backs", "l2-write-backs", "l3-write-backs", "mispredictions",
+        "divisions",   "divider-cycles", "divider-ns",     "chain-ns"};
     for (GroupKind kind = 0; kind < GROUP_KIND_COUNT; kind++)
         if (xml_is(node, groups[kind]))
             return read_group(node, family, kind, error);

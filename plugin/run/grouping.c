@@ -3,6 +3,9 @@
 #include "base/print.h"
 #include "base/ranks.h"
 #include "run/extrae.h"
+#include "run/names.h"
+#include "run/run.h"
+#include "trace/pcf_list.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,12 +18,20 @@ static const Grouping named[] = {
     {"openmp",
      "OpenMP function",
      GROUP_BY_NESTING,
-     {EVENT_OPENMP_FUNCTION, EVENT_OPENMP_TASK_FUNCTION}},
+     {EVENT_OPENMP_FUNCTION, EVENT_OPENMP_TASK_FUNCTION, EVENT_NEW_OPENMP_FUNCTION,
+      EVENT_NEW_OPENMP_TASK_FUNCTION}},
     {"call", "library call", GROUP_BY_NESTING, {EVENT_LIBRARY_CALL}},
-    {"sample", "sampled function", GROUP_BY_ENDING, {EVENT_SAMPLED_FUNCTION}, true},
-    {"callsite", "MPI call site", GROUP_BY_ENDING, {EVENT_MPI_CALLER_LINE, EVENT_MPI_CALLER}},
+    {"sample", "sampled function", GROUP_BY_SAMPLE, {EVENT_SAMPLED_FUNCTION}},
+    {"line", "sampled line", GROUP_BY_SAMPLE, {EVENT_SAMPLED_LINE}},
+    {"callsite", "MPI call site", GROUP_BY_CALL_SITE, {EVENT_MPI_CALLER_LINE, EVENT_MPI_CALLER}},
     {"cluster", "cluster", GROUP_BY_LATEST, {EVENT_CLUSTER}},
     {"thread", "thread", GROUP_BY_THREAD},
+    {"mpi",
+     "MPI call",
+     GROUP_BY_NESTING,
+     {EVENT_MPI_POINT_TO_POINT, EVENT_MPI_COLLECTIVE, EVENT_MPI_OTHER, EVENT_MPI_ONE_SIDED,
+      EVENT_MPI_IO},
+     .is_not_running = true},
     {"window", "window value", GROUP_BY_WINDOW},
     {0},
 };
@@ -30,16 +41,27 @@ const Grouping *groupings_named(void)
     return named;
 }
 
-/* Samples and callers have one type for each depth of the stack. */
+static bool is_at_some_depth(int64_t type, int64_t top)
+{
+    return type >= top && type < top + CALLER_DEPTH_MAX;
+}
+
+static bool is_line_type(int64_t type)
+{
+    return is_at_some_depth(type, EVENT_SAMPLED_LINE) ||
+           is_at_some_depth(type, EVENT_MPI_CALLER_LINE);
+}
+
 static Grouping grouping_of_type(const Trace *trace, int64_t type)
 {
     const PcfType *declared = pcf_type(trace->pcf, type);
     Grouping grouping = {
         NULL, declared ? declared->label : "event value", GROUP_BY_NESTING, {type}};
-    grouping.is_sampled = type >= EVENT_SAMPLED_FUNCTION && type < EVENT_SAMPLED_LINE + 100;
-    if (grouping.is_sampled || (type >= EVENT_MPI_CALLER && type < EVENT_MPI_CALLER + 99) ||
-        (type >= EVENT_MPI_CALLER_LINE && type < EVENT_MPI_CALLER_LINE + 99))
-        grouping.rule = GROUP_BY_ENDING;
+    if (is_at_some_depth(type, EVENT_SAMPLED_FUNCTION) ||
+        is_at_some_depth(type, EVENT_SAMPLED_LINE))
+        grouping.rule = GROUP_BY_SAMPLE;
+    if (is_at_some_depth(type, EVENT_MPI_CALLER) || is_at_some_depth(type, EVENT_MPI_CALLER_LINE))
+        grouping.rule = GROUP_BY_CALL_SITE;
     if (type == EVENT_CLUSTER)
         grouping.rule = GROUP_BY_LATEST;
     return grouping;
@@ -50,25 +72,29 @@ static bool grouping_parse(Grouping *grouping, const Trace *trace, const char *b
     *grouping = (Grouping){BY_NOTHING, "nothing", GROUP_BY_NOTHING};
     if (strcmp(by, BY_NOTHING) == 0)
         return true;
-    for (const Grouping *known = named; known->name; known++)
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const Grouping *known = named; known->name; known++) {
+        g_string_append_printf(names, "%s, ", known->name);
         if (strcmp(by, known->name) == 0 || g_ascii_strcasecmp(by, known->title) == 0) {
             *grouping = *known;
             return true;
         }
+    }
     int64_t type = pcf_find_type(trace->pcf, by);
     if (type <= 0)
         return fail_usage(error,
-                          "--by takes function, openmp, call, sample, callsite, cluster, thread, "
-                          "window, or an event type's number or label; '%s' is none of them",
-                          by);
+                          "--by takes %sor an event type's number or label; '%s' is none of them",
+                          names->str, by);
     *grouping = grouping_of_type(trace, type);
     return true;
 }
 
 static void want_types(Trace *trace, const Grouping *grouping)
 {
-    for (int i = 0; i < BURST_NAMES && grouping->types[i]; i++)
-        trace_want_type(trace, grouping->types[i]);
+    for (const int64_t *type = grouping->types; *type; type++)
+        trace_want_type(trace, *type);
+    if (grouping_is_sampled(grouping))
+        trace_want_type(trace, EVENT_OFF_CPU);
 }
 
 bool grouping_want(Trace *trace, const char *by, GError **error)
@@ -78,21 +104,21 @@ bool grouping_want(Trace *trace, const char *by, GError **error)
         return false;
     if (by)
         want_types(trace, &grouping);
-    for (const Grouping *known = named; known->name && !by; known++)
+    trace->wants.states |= by && grouping.is_not_running;
+    for (const Grouping *known = named; !by && known->rule != GROUP_BY_THREAD; known++)
         want_types(trace, known);
     return true;
 }
 
 /* The cutter closes every type that the .pcf declares, so a type may be there with only zeros. */
-static bool has_value(const Trace *trace, int64_t type)
+static bool has_value(const Trace *trace, const int64_t *types)
 {
-    int slot = type && trace_has_type(trace, type) ? trace_slot(trace, type) : TRACE_NO_SLOT;
-    for (uint32_t i = 0; slot != TRACE_NO_SLOT && i < trace->header->thread_count; i++) {
-        const Thread *thread = &trace->threads[i];
-        for (size_t j = 0; j < thread->events.count; j++)
-            if (thread->events.at[j].slot == slot && event_value(thread, thread->events.at[j]))
-                return true;
-    }
+    g_auto(RegionTypes) kept = region_types_of(trace, types, NESTING_STACKS);
+    const Run *run = run_of(trace);
+    for (uint32_t i = 0; kept.slots && i < trace->header->thread_count; i++)
+        if (run->threads[i].kind != THREAD_UNCORE_READER &&
+            thread_has_nonzero(&trace->threads[i], kept.slots))
+            return true;
     return false;
 }
 
@@ -102,10 +128,42 @@ bool grouping_is_possible(const Grouping *grouping, const Trace *trace, const Wi
         return window != NULL;
     if (grouping->rule == GROUP_BY_NOTHING || grouping->rule == GROUP_BY_THREAD)
         return true;
-    uint64_t possible =
-        has_value(trace, grouping->types[0]) || has_value(trace, grouping->types[1]);
+    uint64_t possible = has_value(trace, grouping->types);
     ranks_sum(trace->job, &possible, 1);
     return possible > 0;
+}
+
+/* Where each rank loads the program at its own address, Extrae gives a line one value a rank. */
+static void find_namesakes(IntMap *firsts, const PcfType *type)
+{
+    g_autoptr(GArray) values = pcf_list_values(type);
+    g_autoptr(GHashTable) by_label = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < values->len; i++) {
+        const PcfLabel *value = &g_array_index(values, PcfLabel, i);
+        if (value->number <= 0 || value->number > SMALL_NAME_MAX)
+            continue;
+        uint32_t first = GPOINTER_TO_UINT(g_hash_table_lookup(by_label, value->label));
+        if (first)
+            intmap_set(firsts, value->number, first);
+        else
+            g_hash_table_insert(by_label, (char *)value->label, GUINT_TO_POINTER(value->number));
+    }
+}
+
+static void bind_types(Grouping *grouping)
+{
+    const Trace *trace = grouping->trace;
+    const int64_t *nested =
+        grouping_is_sampled(grouping) ? (const int64_t[]){EVENT_OFF_CPU, 0} : grouping->types;
+    grouping->region_types = region_types_of(
+        trace, nested, grouping->rule == GROUP_BY_NESTING ? NESTING_STACKS : NESTING_REPLACES);
+    for (int i = 0; i < GROUPING_NAMES; i++) {
+        int64_t type = grouping->types[i];
+        const PcfType *declared = type ? pcf_type(trace->pcf, type) : NULL;
+        grouping->name_slots[i] = type ? trace_slot(trace, type) : TRACE_NO_SLOT;
+        if (declared && is_line_type(grouping->types[0]))
+            find_namesakes(&grouping->first_namesakes[i], declared);
+    }
 }
 
 bool grouping_choose(Grouping *grouping, const Trace *trace, const char *by, const Window *window,
@@ -124,12 +182,17 @@ bool grouping_choose(Grouping *grouping, const Trace *trace, const char *by, con
         return fail(error, "%s has no events of type %" PRId64 " to group by '%s'", trace->path,
                     grouping->types[0], by);
     }
-    for (int i = 0; i < BURST_NAMES; i++)
-        grouping->slots[i] =
-            grouping->types[i] ? trace_slot(trace, grouping->types[i]) : TRACE_NO_SLOT;
     grouping->trace = trace;
     grouping->window = window;
+    bind_types(grouping);
     return true;
+}
+
+void grouping_clear(Grouping *grouping)
+{
+    region_types_clear(&grouping->region_types);
+    for (int i = 0; i < GROUPING_NAMES; i++)
+        intmap_clear(&grouping->first_namesakes[i]);
 }
 
 static double value_of_region(int64_t region)
@@ -139,45 +202,50 @@ static double value_of_region(int64_t region)
     return value;
 }
 
+static inline int64_t first_namesake(const IntMap *firsts, int64_t value)
+{
+    uint32_t first = intmap_get(firsts, value);
+    return first == INTMAP_ABSENT ? value : first;
+}
+
 /* A pair is kept as a negative key. */
-int64_t region_of_names(const int64_t names[BURST_NAMES])
+int64_t grouping_region_of_names(const Grouping *grouping, const int64_t names[GROUPING_NAMES])
 {
-    if (names[1] != 0 && ((uint64_t)names[0] | (uint64_t)names[1]) <= SMALL_NAME_MAX)
-        return INT64_MIN | names[1] << 32 | names[0];
-    return (names[0] ? names[0] : names[1]) & INT64_MAX;
+    int64_t line = first_namesake(&grouping->first_namesakes[0], names[0]);
+    int64_t function = first_namesake(&grouping->first_namesakes[1], names[1]);
+    if (function != 0 && ((uint64_t)line | (uint64_t)function) <= SMALL_NAME_MAX)
+        return INT64_MIN | function << 32 | line;
+    return (line ? line : function) & INT64_MAX;
 }
 
-char *label_unshortened(const char *label)
+/* The label that the first of the `types` to have one gives the value. */
+static char *value_name(const Grouping *grouping, const int64_t *types, int64_t value)
 {
-    const char *dots = strstr(label, ".."), *whole = dots ? strstr(dots, " [") : NULL;
-    if (!whole || !g_str_has_suffix(whole, "]"))
-        return g_strdup(label);
-    whole += strlen(" [");
-    return g_strndup(whole, strlen(whole) - 1);
+    for (; *types; types++) {
+        const char *label = pcf_value_label(grouping->trace->pcf, *types, value);
+        if (label && *label)
+            return is_line_type(*types) ? name_of_line(label) : name_of_function(label);
+    }
+    return g_strdup_printf("%" PRId64, value);
 }
 
-static char *value_name(const Grouping *grouping, int type, int64_t value)
-{
-    const char *label = NULL;
-    for (int i = type; i < BURST_NAMES && !label; i++)
-        label = pcf_value_label(grouping->trace->pcf, grouping->types[i], value);
-    return label && *label ? label_unshortened(label) : g_strdup_printf("%" PRId64, value);
-}
-
-/* Extrae's "149 (balance.F90, epoch2d)" in function "f" gives "f (balance.F90:149)". */
 static char *call_site_name(const Grouping *grouping, int64_t region)
 {
     int64_t line = region & SMALL_NAME_MAX;
-    g_autofree char *function = value_name(grouping, 1, region >> 32 & SMALL_NAME_MAX);
-    g_autofree char *place = value_name(grouping, 0, line);
-    int digits = (int)strspn(place, "0123456789");
-    if (line == 0)
-        return g_steal_pointer(&function);
-    if (!g_str_has_prefix(place + digits, " ("))
-        return g_strdup_printf("%s (%s)", function, place);
-    const char *file = place + digits + strlen(" (");
-    return g_strdup_printf("%s (%.*s:%.*s)", function, (int)strcspn(file, ",)"), file, digits,
-                           place);
+    g_autofree char *function =
+        value_name(grouping, grouping->types + 1, region >> 32 & SMALL_NAME_MAX);
+    g_autofree char *place = value_name(grouping, (int64_t[]){grouping->types[0], 0}, line);
+    return line == 0 ? g_steal_pointer(&function) : g_strdup_printf("%s (%s)", function, place);
+}
+
+static const char *unnamed_name(const Grouping *grouping, int64_t region)
+{
+    if (region != 0)
+        return region == REGION_START_UP ? "(start-up)" : "(not Running)";
+    if (grouping->rule >= GROUP_BY_CALL_SITE)
+        return grouping_is_sampled(grouping) ? "(no sample)" : "(no call site)";
+    /* A cut loses the entries to the functions that it starts in. */
+    return grouping->trace->header->cut_count ? "(outside or unknown)" : "(outside)";
 }
 
 char *grouping_region_name(const Grouping *grouping, int64_t region)
@@ -197,13 +265,11 @@ char *grouping_region_name(const Grouping *grouping, int64_t region)
         return entry->first == entry->last ? g_strdup(entry->label)
                                            : g_strdup_printf("%s (%s)", entry->label, text);
     }
-    if (region == 0 && grouping->rule == GROUP_BY_ENDING)
-        return g_strdup(grouping->is_sampled ? "(no sample)" : "(no call site)");
-    /* A cut loses the entries to the functions that it starts in. */
-    if (region == 0)
-        return g_strdup(grouping->trace->header->cut_count ? "(outside or unknown)" : "(outside)");
-    return grouping->rule == GROUP_BY_ENDING && region < 0 ? call_site_name(grouping, region)
-                                                           : value_name(grouping, 0, region);
+    if (region_is_unnamed(grouping, region))
+        return g_strdup(unnamed_name(grouping, region));
+    return grouping->rule == GROUP_BY_CALL_SITE && region < 0
+               ? call_site_name(grouping, region)
+               : value_name(grouping, grouping->types, region);
 }
 
 int32_t grouping_region_colour(const Grouping *grouping, int64_t region)

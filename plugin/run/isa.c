@@ -31,12 +31,9 @@ Isa isa_from_name(const char *name)
     return isa;
 }
 
-Isa isa_from_width(double width_bytes)
+double isa_width_bytes(Isa isa, Precision precision)
 {
-    return width_bytes >= 64   ? ISA_512
-           : width_bytes >= 32 ? ISA_256
-           : width_bytes >= 16 ? ISA_128
-                               : ISA_SCALAR;
+    return isa == ISA_SCALAR ? precision_bytes(precision) : 8 << isa;
 }
 
 const char *isa_name(Isa isa)

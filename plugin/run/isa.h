@@ -20,7 +20,12 @@ typedef enum {
 
 /* scalar, sse, neon, avx2, avx512, with or without a prefix such as x86_. */
 Isa isa_from_name(const char *name);
-Isa isa_from_width(double width_bytes);
+
+static inline Isa isa_from_width(double width_bytes)
+{
+    return (Isa)((width_bytes >= 16) + (width_bytes >= 32) + (width_bytes >= 64));
+}
+
 /* "scalar", "128-bit" and so on; isa_from_name takes these too. */
 const char *isa_name(Isa isa);
 
@@ -29,3 +34,4 @@ Precision precision_from_name(const char *name);
 const char *precision_name(Precision precision);
 /* 8 if unknown. */
 double precision_bytes(Precision precision);
+double isa_width_bytes(Isa isa, Precision precision);

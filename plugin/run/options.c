@@ -2,10 +2,12 @@
 
 #include "base/csv.h"
 #include "base/escape.h"
+#include "base/quantity.h"
 
 #include <string.h>
 
 typedef struct {
+    OptionKinds kind;
     const char *name;
     const char *argument; /* NULL for a flag */
     size_t offset;
@@ -15,33 +17,45 @@ typedef struct {
 #define AT(field) offsetof(RooflineOptions, field)
 
 static const Option all_options[] = {
-    {"roofs", "ROOFS", AT(roofs), "A roofs file, a folder with one, or a machine's name"},
-    {"isa", "ISA", AT(isa), "Take the roofs of scalar, sse, avx2, avx512, neon..."},
-    {"precision", "dp|sp", AT(precision), "Take the roofs of this precision"},
-    {"roof-threads", "N", AT(roof_threads), "Take the roofs measured on N threads"},
-    {"load-store", "L:S", AT(load_store), "Take the roofs nearest this ratio, such as 2:1"},
-    {"interleaved", "yes|no", AT(interleaved), "Take the roofs with this thread placement"},
-    {"dram-bytes", "N", AT(dram_bytes), "Take the roofs with this DRAM test size"},
-    {"fp-instruction", "NAME", AT(fp_instruction), "Take the roofs with this FP instruction"},
-    {"roof-date", "DATE", AT(roof_date), "Take the roofs whose date starts so"},
-    {"whole-machine", NULL, AT(whole_machine), "Do not divide the roofs by their threads"},
-    {"family", "NAME", AT(family), "Use this counter family, if the trace has several"},
-    {"width", "BYTES", AT(width), "Bytes that a load or store moves"},
-    {"sve-bits", "BITS", AT(sve_bits), "The vector length of an Arm CPU"},
-    {"begin", "TIME", AT(begin), "Start at this time, such as 2.5s or 300ms"},
-    {"end", "TIME", AT(end), "Stop at this time"},
-    {"threads", "LIST", AT(threads), "Only these threads, such as 1.1.1,1.4-8"},
-    {"min-duration", "TIME", AT(min_duration), "Only bursts at least this long"},
-    {"only-isa", "LIST", AT(only_isa), "Only bursts with FLOPs of these ISAs"},
-    {"only-precision", "LIST", AT(only_precision), "Only bursts with FLOPs of these precisions"},
-    {"min-value", "X", AT(min_value), "Only bursts whose GFLOP/s and intensity reach X"},
-    {"all-states", NULL, AT(all_states), "Take all bursts, not only Running ones"},
-    {"window", "VIEW.cfg", AT(window), "Only where this view's last timeline is not 0"},
-    {"window-csv", "FILE", AT(window_csv), "Only where this window from Paraver is not 0"},
-    {"by", "WHAT", AT(by),
-     "Group by function, openmp, call, sample, callsite, cluster, thread, window, or an event "
-     "type"},
-    {NULL},
+    {OPTIONS_ROOFS, "roofs", "ROOFS", AT(roofs),
+     "A roofs file, a folder with one, or a machine's name"},
+    {OPTIONS_ROOFS, "isa", "ISA", AT(isa), "Take the roofs of scalar, sse, avx2, avx512, neon..."},
+    {OPTIONS_ROOFS, "precision", "dp|sp", AT(precision), "Take the roofs of this precision"},
+    {OPTIONS_ROOFS, "roof-threads", "N", AT(roof_threads), "Take the roofs measured on N threads"},
+    {OPTIONS_ROOFS, "load-store", "L:S", AT(load_store),
+     "Take the roofs nearest this ratio, such as 2:1"},
+    {OPTIONS_ROOFS, "interleaved", "yes|no", AT(interleaved),
+     "Take the roofs with this thread placement"},
+    {OPTIONS_ROOFS, "dram-bytes", "N", AT(dram_bytes), "Take the roofs with this DRAM test size"},
+    {OPTIONS_ROOFS, "fp-instruction", "NAME", AT(fp_instruction),
+     "Take the roofs with this FP instruction"},
+    {OPTIONS_ROOFS, "roof-date", "DATE", AT(roof_date), "Take the roofs whose date starts so"},
+    {OPTIONS_ROOFS, "whole-machine", NULL, AT(whole_machine),
+     "Do not divide the roofs by their threads"},
+    {OPTIONS_ROOFS, "family", "NAME", AT(family),
+     "Use this counter family, if the trace has several"},
+    {OPTIONS_ROOFS, "width", "BYTES", AT(width), "Bytes that a load or store moves"},
+    {OPTIONS_ROOFS, "sve-bits", "BITS", AT(sve_bits), "The vector length of an Arm CPU"},
+    {OPTIONS_ROOFS, "line-bytes", "BYTES", AT(line_bytes),
+     "The cache line's size (default: 64, or A64FX's 256)"},
+    {OPTIONS_SCOPE, "begin", "TIME", AT(begin), "Start at this time, such as 2.5s or 300ms"},
+    {OPTIONS_SCOPE, "end", "TIME", AT(end), "Stop at this time"},
+    {OPTIONS_SCOPE, "threads", "LIST", AT(threads), "Only these threads, such as 1.1.1,1.4-8"},
+    {OPTIONS_FILTERS, "min-duration", "TIME", AT(min_duration), "Only bursts at least this long"},
+    {OPTIONS_FILTERS, "only-isa", "LIST", AT(only_isa), "Only bursts with FLOPs of these ISAs"},
+    {OPTIONS_FILTERS, "only-precision", "LIST", AT(only_precision),
+     "Only bursts with FLOPs of these precisions"},
+    {OPTIONS_FILTERS, "min-value", "X", AT(min_value),
+     "Only bursts whose GFLOP/s and intensity reach X"},
+    {OPTIONS_FILTERS, "all-states", NULL, AT(all_states), "Take all bursts, not only Running ones"},
+    {OPTIONS_FILTERS, "window", "VIEW.cfg", AT(window),
+     "Only where this view's last timeline is not 0"},
+    {OPTIONS_FILTERS, "window-csv", "FILE", AT(window_csv),
+     "Only where this window from Paraver is not 0"},
+    {OPTIONS_BY, "by", "WHAT", AT(by),
+     "Regions by function, openmp, call, sample, line, callsite, cluster, mpi, thread, window, or "
+     "an event type"},
+    {0},
 };
 
 static void *field_of(const RooflineOptions *options, const Option *option)
@@ -80,6 +94,16 @@ void options_copy(RooflineOptions *to, const RooflineOptions *from)
         assign(to, option, value_of(from, option));
 }
 
+RooflineOptions options_of_kinds(const RooflineOptions *options, OptionKinds kinds)
+{
+    RooflineOptions chosen = {0};
+    for (const Option *option = all_options; option->name; option++)
+        if (kinds & option->kind)
+            memcpy(field_of(&chosen, option), field_of(options, option),
+                   option->argument ? sizeof(char *) : sizeof(gboolean));
+    return chosen;
+}
+
 GOptionGroup *options_group(RooflineOptions *options, OptionKinds kinds)
 {
     GOptionGroup *group = g_option_group_new("roofline", "", "", NULL, NULL);
@@ -89,7 +113,7 @@ GOptionGroup *options_group(RooflineOptions *options, OptionKinds kinds)
              field_of(options, option), option->help, option->argument},
             {NULL},
         };
-        if (kinds & (option->offset < AT(begin) ? OPTIONS_ROOFS : OPTIONS_BURSTS))
+        if (kinds & option->kind)
             g_option_group_add_entries(group, entries);
     }
     return group;
@@ -139,4 +163,12 @@ bool option_number(const char *name, const char *text, double least, double most
     return !text || (csv_number(text, number) && *number >= least && *number <= most) ||
            fail_usage(error, "--%s takes a number from %.0f to %.0f, not '%s'", name, least, most,
                       text);
+}
+
+bool option_time(const char *name, const char *text, int64_t *time_ns, GError **error)
+{
+    if (!text || quantity_parse_time(text, time_ns, error))
+        return true;
+    g_prefix_error(error, "--%s: ", name);
+    return false;
 }

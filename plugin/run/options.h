@@ -1,4 +1,4 @@
-/* The options that report, label, gui, the CARM functions and the module share, as typed. */
+/* The options that the commands, the CARM functions and the module share, as typed. */
 #pragma once
 
 #include "base/error.h"
@@ -11,7 +11,7 @@ typedef struct {
     gboolean whole_machine;
 
     /* How counters become FLOPs and bytes. */
-    char *family, *width, *sve_bits;
+    char *family, *width, *sve_bits, *line_bytes;
 
     /* Which bursts, and in which groups. */
     char *begin, *end, *threads, *min_duration, *only_isa, *only_precision, *min_value;
@@ -20,13 +20,18 @@ typedef struct {
 } RooflineOptions;
 
 typedef enum {
-    OPTIONS_ROOFS = 1, /* the first two kinds above */
-    OPTIONS_BURSTS = 2,
+    OPTIONS_ROOFS = 1, /* and the counters' */
+    OPTIONS_SCOPE = 2, /* --begin, --end and --threads */
+    OPTIONS_BY = 4,
+    OPTIONS_FILTERS = 8,
+    OPTIONS_BURSTS = OPTIONS_SCOPE | OPTIONS_BY | OPTIONS_FILTERS,
 } OptionKinds;
 
 void options_clear(RooflineOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RooflineOptions, options_clear)
 void options_copy(RooflineOptions *to, const RooflineOptions *from);
+/* Only those of some kinds. The result borrows the strings: do not clear it. */
+RooflineOptions options_of_kinds(const RooflineOptions *options, OptionKinds kinds);
 
 /* A new group for GLib's parser, which fills `options`. */
 GOptionGroup *options_group(RooflineOptions *options, OptionKinds kinds);
@@ -40,3 +45,4 @@ MUST_CHECK bool options_read_environment(RooflineOptions *options, GError **erro
 /* Parses the value of an option, if it is set. A bad one is a usage error that names the option. */
 MUST_CHECK bool option_number(const char *name, const char *text, double least, double most,
                               double *number, GError **error);
+MUST_CHECK bool option_time(const char *name, const char *text, int64_t *time_ns, GError **error);

@@ -1,15 +1,5 @@
 #include "run/selection.h"
 
-#include "base/quantity.h"
-
-static bool parse_time(const char *name, const char *text, int64_t *time_ns, GError **error)
-{
-    if (!text || quantity_parse_time(text, time_ns, error))
-        return true;
-    g_prefix_error(error, "--%s: ", name);
-    return false;
-}
-
 static bool parse_kinds(const char *list, bool isas, unsigned *mask, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
@@ -29,36 +19,27 @@ static Selection *selection_parse(const Trace *trace, const RooflineOptions *opt
                                   GError **error)
 {
     g_autoptr(Selection) selection = g_new(Selection, 1);
-    *selection = (Selection){.trace = trace,
-                             .window_masks = true,
-                             .end_ns = INT64_MAX,
-                             .all_states = options->all_states};
-    if (!parse_time("begin", options->begin, &selection->begin_ns, error) ||
-        !parse_time("end", options->end, &selection->end_ns, error) ||
-        !parse_time("min-duration", options->min_duration, &selection->min_duration_ns, error) ||
-        !parse_kinds(options->only_isa, true, &selection->isas, error) ||
-        !parse_kinds(options->only_precision, false, &selection->precisions, error) ||
-        !option_number("min-value", options->min_value, 0, 1e9, &selection->min_value, error))
-        return NULL;
-    if (selection->begin_ns >= selection->end_ns) {
-        fail_usage(error, "--end must be later than --begin");
-        return NULL;
-    }
-    if (options->threads)
-        selection->threads = header_select_threads(trace->header, options->threads, error);
-    return !options->threads || selection->threads ? g_steal_pointer(&selection) : NULL;
+    *selection = (Selection){trace, .window_masks = true, .all_states = options->all_states};
+    bool ok =
+        scope_parse(&selection->scope, trace->header, options, error) &&
+        option_time("min-duration", options->min_duration, &selection->min_duration_ns, error) &&
+        parse_kinds(options->only_isa, true, &selection->isas, error) &&
+        parse_kinds(options->only_precision, false, &selection->precisions, error) &&
+        option_number("min-value", options->min_value, 0, 1e9, &selection->min_value, error);
+    return ok ? g_steal_pointer(&selection) : NULL;
 }
 
 bool selection_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
     g_autoptr(Selection) selection = selection_parse(trace, options, error);
-    trace->wants.running_states = true;
-    return selection && grouping_want(trace, options->by, error);
+    trace->wants.states |= options->all_states;
+    return selection && grouping_want(trace, options->by, error) && run_want(trace, error);
 }
 
-Selection *selection_new(const Trace *trace, const Counters *counters,
-                         const RooflineOptions *options, const Window *window, GError **error)
+Selection *selection_new(const Counters *counters, const RooflineOptions *options,
+                         const Window *window, GError **error)
 {
+    const Trace *trace = counters->run->trace;
     g_autoptr(Selection) selection = selection_parse(trace, options, error);
     if (!selection || !grouping_choose(&selection->grouping, trace, options->by, window, error))
         return NULL;
@@ -70,13 +51,28 @@ Selection *selection_new(const Trace *trace, const Counters *counters,
     }
     selection->counters = counters;
     selection->window = window;
+    selection->all_states |= selection->grouping.is_not_running;
     return g_steal_pointer(&selection);
+}
+
+Selection selection_of_all(const Counters *counters)
+{
+    return (Selection){counters->run->trace, counters, .scope = {.end_ns = INT64_MAX}};
 }
 
 void selection_free(Selection *selection)
 {
-    g_free(selection->threads);
+    scope_clear(&selection->scope);
+    grouping_clear(&selection->grouping);
     g_free(selection);
+}
+
+bool selection_is_filtered(const Selection *selection)
+{
+    return scope_is_narrowed(&selection->scope) || selection->min_duration_ns > 0 ||
+           selection->isas || selection->precisions || selection->min_value > 0 ||
+           selection->all_states || selection->outer ||
+           (selection->window && selection->window_masks);
 }
 
 int selection_workers(const Selection *selection)

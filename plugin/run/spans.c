@@ -1,7 +1,6 @@
 #include "run/spans.h"
 
 #include "base/ranks.h"
-#include "run/event_walk.h"
 
 /* Spans must come in the order of their beginnings. */
 static inline void spans_add(Pool *pool, Spans *spans, Span span, Span period)
@@ -41,6 +40,28 @@ Span trace_period(const Trace *trace)
     return period.begin_ns < period.end_ns ? period : (Span){0, trace->last_ns};
 }
 
+static int64_t last_nonzero_ns(const Thread *thread)
+{
+    for (size_t line = thread->lines.count; line-- > 0;) {
+        const EventLine *at = &thread->lines.at[line];
+        for (size_t i = at->first_event; i < at[1].first_event; i++)
+            if (event_value(thread, thread->events.at[i]) != 0)
+                return at->time_ns;
+    }
+    return 0;
+}
+
+int64_t thread_end_ns(const Trace *trace, uint32_t thread)
+{
+    const Thread *records = &trace->threads[thread];
+    if (trace->header->cut_count == 0 || !records->has_states)
+        return trace->last_ns;
+    int64_t end_ns = last_nonzero_ns(records);
+    for (size_t i = 0; i < records->states.count; i++)
+        end_ns = MAX(end_ns, state_end_ns(records, i, trace->last_ns));
+    return end_ns;
+}
+
 static inline Span state_span(const Thread *thread, size_t index, Span period)
 {
     return (Span){thread->states.at[index].begin_ns, state_end_ns(thread, index, period.end_ns)};
@@ -56,20 +77,14 @@ Spans spans_of_state(const Trace *trace, uint32_t thread, uint32_t state, Span p
     return spans;
 }
 
-Spans spans_of_events(const Trace *trace, uint32_t thread, const bool *slots, Span period)
+Spans spans_of_regions(const Trace *trace, uint32_t thread, const RegionTypes *types, Span period)
 {
     Spans spans = {0};
-    const Thread *records = &trace->threads[thread];
-    size_t depth = 0;
-    int64_t begin_ns = 0;
-    for (EventWalk at = {records, slots}; event_walk_next(&at);) {
-        if (at.value != 0)
-            begin_ns = depth++ == 0 ? at.time_ns : begin_ns;
-        else if (depth > 0 && --depth == 0)
-            spans_add(trace->job->pool, &spans, (Span){begin_ns, at.time_ns}, period);
-    }
-    if (depth > 0)
-        spans_add(trace->job->pool, &spans, (Span){begin_ns, period.end_ns}, period);
+    g_auto(RegionWalk) walk = {0};
+    for (region_walk_start(&walk, types, thread, period.end_ns); region_walk_next(&walk);)
+        if (!walk.enters && walk.depth == 0)
+            spans_add(trace->job->pool, &spans, (Span){walk.region->begin_ns, walk.time_ns},
+                      period);
     return spans;
 }
 

@@ -1,7 +1,7 @@
 /* Sets of time on one thread, such as when it was Running. */
 #pragma once
 
-#include "trace/trace.h"
+#include "run/regions.h"
 
 typedef struct {
     int64_t begin_ns, end_ns;
@@ -27,10 +27,16 @@ Span span_over_ranks(const Job *job, Span span);
 /* From the first state to the last: a cut may begin long after 0, and have events past its end. */
 Span trace_period(const Trace *trace);
 
+/*
+ * Where a thread's data ends. That is the trace's end, except in a cut, whose closing events may
+ * lie far past its records. Needs all states of a cut.
+ */
+int64_t thread_end_ns(const Trace *trace, uint32_t thread);
+
 /* When, within `period`, a thread is in a state. */
 Spans spans_of_state(const Trace *trace, uint32_t thread, uint32_t state, Span period);
-/* When it is inside an event of the `slots` (see event_walk.h). A value of 0 ends the innermost. */
-Spans spans_of_events(const Trace *trace, uint32_t thread, const bool *slots, Span period);
+/* When it is inside any region of the `types`. */
+Spans spans_of_regions(const Trace *trace, uint32_t thread, const RegionTypes *types, Span period);
 Spans spans_union(Pool *pool, const Spans *a, const Spans *b);
 Spans spans_without(Pool *pool, const Spans *spans, const Spans *holes);
 int64_t spans_total_ns(const Spans *spans);

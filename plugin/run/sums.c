@@ -7,7 +7,7 @@
 void region_sums_init(RegionSums *sums, const Selection *selection)
 {
     *sums = (RegionSums){.pool = selection->trace->job->pool,
-                         .row_length = SUM_COUNTERS + 2 * selection->counters->summed_count,
+                         .row_length = SUM_COUNTERS + 2 * selection->counters->count,
                          .most_threads = 1};
 }
 
@@ -30,14 +30,14 @@ static inline Exact *row_of(RegionSums *sums, int64_t region)
     return sums->cells.at + row * sums->row_length;
 }
 
-static void add_software_notes(RegionSums *sums, Exact *row_sums, const BurstWalk *walk, Exact time)
+static void add_software_notes(RegionSums *sums, Exact *cells, const BurstWalk *walk, Exact time)
 {
     const Counters *counters = walk->selection->counters;
     uint32_t threads = burst_threads(counters, walk->burst);
     sums->most_threads = MAX(sums->most_threads, threads);
-    row_sums[SUM_EXTRA_THREAD_NS] += time * (threads - 1);
+    cells[SUM_EXTRA_THREAD_NS] += time * (threads - 1);
     if (counts_sum(counters, &walk->burst->counts, TERM_LEAST_BYTES) > 0)
-        row_sums[SUM_LEAST_BYTES_NS] += time;
+        cells[SUM_LEAST_BYTES_NS] += time;
 }
 
 static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Part *part)
@@ -48,29 +48,35 @@ static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Par
     double weight =
         part->duration_ns == duration_ns ? 1 : (double)part->duration_ns / (double)duration_ns;
     Exact time = exact_from_integer((uint64_t)part->duration_ns);
-    Exact *row_sums = row_of(sums, part->region);
+    Exact *cells = row_of(sums, part->region);
 
-    row_sums[SUM_NS] += time;
+    cells[SUM_NS] += time;
     if (burst->running_ns < duration_ns)
-        row_sums[SUM_WAITING_NS] +=
+        cells[SUM_WAITING_NS] +=
             exact_from_real((double)(duration_ns - burst->running_ns) * weight);
-    if (!isnan(walk->work.bytes)) {
-        row_sums[SUM_BYTES] += exact_from_real(walk->work.bytes * weight);
-        row_sums[SUM_MOVES] += exact_from_real(walk->work.moves * weight);
+    if (part->ends_in_name)
+        cells[SUM_NAMINGS] += exact_from_integer(1);
+    if (G_UNLIKELY(!burst->is_counted)) {
+        cells[SUM_UNCOUNTED_NS] += time;
+        return cells;
     }
-    CounterMask summed = ((CounterMask)1 << counters->summed_count) - 1;
-    bool complete = counts_have(&burst->counts, summed);
+    if (!isnan(walk->work.bytes)) {
+        cells[SUM_BYTES] += exact_from_real(walk->work.bytes * weight);
+        if (counters->counts_moves)
+            cells[SUM_MOVES] += exact_from_real(walk->work.moves * weight);
+    }
+    bool complete = burst->counts.present == counters_all(counters);
     if (complete)
-        row_sums[SUM_COMPLETE_NS] += time;
-    for (CounterMask left = burst->counts.present & summed; left; left &= left - 1) {
+        cells[SUM_COMPLETE_NS] += time;
+    for (CounterMask left = burst->counts.present; left; left &= left - 1) {
         int i = __builtin_ctzll(left);
-        row_sums[SUM_COUNTERS + 2 * i] += exact_from_real(burst->counts.at[i] * weight);
+        cells[SUM_COUNTERS + 2 * i] += exact_from_real(burst->counts.at[i] * weight);
         if (!complete)
-            row_sums[SUM_COUNTERS + 2 * i + 1] += time;
+            cells[SUM_COUNTERS + 2 * i + 1] += time;
     }
     if (counters->software)
-        add_software_notes(sums, row_sums, walk, time);
-    return row_sums;
+        add_software_notes(sums, cells, walk, time);
+    return cells;
 }
 
 void region_sums_add(RegionSums *sums, const BurstWalk *walk)
@@ -80,18 +86,18 @@ void region_sums_add(RegionSums *sums, const BurstWalk *walk)
     for (size_t i = 1; i < walk->parts.count; i++)
         shared |= parts[i].region != parts[0].region;
     for (size_t i = 0; i < walk->parts.count; i++) {
-        Exact *row_sums = add_part(sums, walk, &parts[i]);
-        row_sums[SUM_BURSTS] += exact_from_integer(&parts[i] == main_part);
+        Exact *cells = add_part(sums, walk, &parts[i]);
+        cells[SUM_BURSTS] += exact_from_integer(&parts[i] == main_part);
         if (shared)
-            row_sums[SUM_SHARED_NS] += exact_from_integer((uint64_t)parts[i].duration_ns);
+            cells[SUM_SHARED_NS] += exact_from_integer((uint64_t)parts[i].duration_ns);
     }
 }
 
-static void region_sums_add_row(RegionSums *sums, int64_t region, const Exact *row_sums)
+static void region_sums_add_row(RegionSums *sums, int64_t region, const Exact *cells)
 {
     Exact *row = row_of(sums, region);
     for (size_t i = 0; i < sums->row_length; i++)
-        row[i] += row_sums[i];
+        row[i] += cells[i];
 }
 
 void region_sums_merge(RegionSums *sums, const RegionSums *other)
@@ -114,7 +120,7 @@ static void add_other_ranks(RegionSums *sums, const Job *job)
         parcel_add(job, &own, region_sums_row(sums, row), row_bytes);
     }
     g_autoptr(Parcels) all = ranks_share(job, own.bytes.at, own.bytes.count);
-    g_autofree Exact *row_sums = g_malloc(row_bytes);
+    g_autofree Exact *cells = g_malloc(row_bytes);
     for (int rank = 0; rank < all->count; rank++) {
         uint32_t most_threads;
         if (rank == job_rank(job) ||
@@ -122,8 +128,8 @@ static void add_other_ranks(RegionSums *sums, const Job *job)
             continue;
         sums->most_threads = MAX(sums->most_threads, most_threads);
         for (int64_t region; parcel_take(&all->at[rank], &region, sizeof region) &&
-                             parcel_take(&all->at[rank], row_sums, row_bytes);)
-            region_sums_add_row(sums, region, row_sums);
+                             parcel_take(&all->at[rank], cells, row_bytes);)
+            region_sums_add_row(sums, region, cells);
     }
 }
 
@@ -131,15 +137,15 @@ void region_sums_add_selection(RegionSums *sums, const Selection *selection)
 {
     int workers = selection_workers(selection);
     uint32_t threads = selection->trace->header->thread_count;
-    uint32_t pieces = ((uint32_t)workers + threads - 1) / threads;
+    uint32_t chunks = ((uint32_t)workers + threads - 1) / threads;
 #pragma omp parallel num_threads(workers)
     {
         g_auto(BurstWalk) walk = {0};
         g_auto(RegionSums) own;
         region_sums_init(&own, selection);
 #pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
-        for (uint32_t i = 0; i < threads * pieces; i++) {
-            for (burst_walk_restart_chunk(&walk, selection, i / pieces, i % pieces, pieces);
+        for (uint32_t i = 0; i < threads * chunks; i++) {
+            for (burst_walk_restart_chunk(&walk, selection, i / chunks, i % chunks, chunks);
                  burst_walk_next(&walk);)
                 region_sums_add(&own, &walk);
         }
@@ -147,4 +153,13 @@ void region_sums_add_selection(RegionSums *sums, const Selection *selection)
     }
     if (selection->trace->job->ranks)
         add_other_ranks(sums, selection->trace->job);
+}
+
+Exact *region_sums_total(const RegionSums *sums)
+{
+    Exact *total = g_new0(Exact, sums->row_length);
+    for (size_t row = 0; row < sums->regions.count; row++)
+        for (size_t i = 0; i < sums->row_length; i++)
+            total[i] += region_sums_row(sums, row)[i];
+    return total;
 }

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "base/exact.h"
-#include "run/selection.h"
+#include "run/burst_walk.h"
 
 typedef enum {
     SUM_BURSTS,
+    SUM_NAMINGS, /* samples, or calls from a site */
     SUM_NS,
     SUM_WAITING_NS,      /* not in state 1 */
     SUM_SHARED_NS,       /* in bursts that other regions have a part of */
-    SUM_COMPLETE_NS,     /* in bursts that have every summed counter */
+    SUM_UNCOUNTED_NS,    /* in bursts that no counter has a value for */
+    SUM_COMPLETE_NS,     /* in bursts that have every counter */
     SUM_BYTES,           /* of the bursts that have bytes... */
     SUM_MOVES,           /* ...and their loads and stores */
     SUM_EXTRA_THREAD_NS, /* time x the threads beyond one that a library used */
@@ -33,10 +35,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RegionSums, region_sums_clear)
 
 /* Adds the walk's current burst to the rows of its regions. */
 void region_sums_add(RegionSums *sums, const BurstWalk *walk);
-/* Adds a worker's own sums. Workers may call it at once. */
+/* Adds a worker's own. Workers may call it at once. */
 void region_sums_merge(RegionSums *sums, const RegionSums *other);
 /* Adds all selected bursts of the trace, in parallel and over all ranks. */
 void region_sums_add_selection(RegionSums *sums, const Selection *selection);
+
+/* The sum of all rows, as a new row. */
+Exact *region_sums_total(const RegionSums *sums);
 
 static inline const Exact *region_sums_row(const RegionSums *sums, size_t row)
 {

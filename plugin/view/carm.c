@@ -5,7 +5,7 @@ const Function carm_function = {"CARM", .meaning = MEANS_METRIC, 1, .steps_at = 
 bool carm_choose(Call *call, const char *name)
 {
     MetricId metric = metric_find_function(name);
-    if (metric == METRIC_COUNT)
+    if (metric == METRIC_LABEL_COUNT)
         return false;
     call_set(call, &carm_function);
     call->parameters[0].at[0] = metric;
@@ -15,8 +15,8 @@ bool carm_choose(Call *call, const char *name)
 /* The result borrows the strings. */
 static RooflineOptions of_all_bursts(const RooflineOptions *options)
 {
-    RooflineOptions chosen = {.by = BY_NOTHING};
-    memcpy(&chosen, options, offsetof(RooflineOptions, begin));
+    RooflineOptions chosen = options_of_kinds(options, OPTIONS_ROOFS);
+    chosen.by = BY_NOTHING;
     return chosen;
 }
 
@@ -26,34 +26,60 @@ bool carm_want(Trace *trace, const RooflineOptions *options, GError **error)
     return roofline_want(trace, &chosen, error);
 }
 
-bool carm_prepare(const Trace *trace, const RooflineOptions *options, bool needs_roofs,
+char *carm_explain_zeros(const Roofline *roofline, MetricId metric)
+{
+    Needs lacking = metric_get(metric)->needs & ~roofline_meets(roofline);
+    const char *function = metric_get(metric)->function, *path = roofline->trace->path;
+    if (lacking == NEEDS_ROOFS)
+        return g_strdup_printf(
+            "%s: no roofs, so CARM Roof, Bound and Distance are 0: put the machine's CARM results "
+            "beside the trace, or name them in PRVROOF_ROOFS",
+            path);
+    if (lacking & (NEEDS_FLOPS | NEEDS_WORK))
+        return g_strdup_printf("%s: no floating-point counters, so %s is 0; CARM Cause and CARM "
+                               "Headroom work without them",
+                               path, function);
+    return lacking ? g_strdup_printf("%s: it lacks the counters for %s, which is 0; 'prvroof "
+                                     "counters' advises them",
+                                     path, function)
+                   : NULL;
+}
+
+bool carm_prepare(const Trace *trace, const RooflineOptions *options, unsigned metrics,
                   Roofline **roofline, GError **error)
 {
     RooflineOptions chosen = of_all_bursts(options);
-    g_autoptr(Counters) counters = counters_new(trace, &chosen, error);
-    if (!counters)
-        return false;
+    g_autoptr(Roofline) found = roofline_new(trace, &chosen, NULL, error);
     g_autoptr(GError) lack = NULL;
-    if (!counters_require(counters, trace, &lack)) {
+    if (!found)
+        return false;
+    if (!roofline_require_counts(found, &lack)) {
         job_note(trace->job, "the CARM functions are 0: %s", lack->message);
         return true;
     }
-    *roofline = roofline_new(trace, &chosen, NULL, error);
-    if (*roofline)
-        roofline_note_split_counters(*roofline);
-    if (*roofline && needs_roofs && !(*roofline)->roofs)
-        job_note(trace->job, "no roofs, so CARM Roof, Bound and Distance are 0: put the machine's "
-                             "CARM results beside the trace, or name them in PRVROOF_ROOFS");
-    return *roofline != NULL;
+    roofline_note_split_counters(found);
+    for (; metrics; metrics &= metrics - 1) {
+        g_autofree char *reason = carm_explain_zeros(found, (MetricId)__builtin_ctz(metrics));
+        if (reason) {
+            job_note(trace->job, "%s", reason);
+            break;
+        }
+    }
+    *roofline = g_steal_pointer(&found);
+    return true;
 }
 
-static double burst_value(const BurstWalk *walk, const Roofs *roofs, MetricId metric)
+static double burst_value(const BurstWalk *walk, const Model *model, MetricId metric)
 {
     if (!burst_is_running(walk->burst))
         return 0;
     Point point = burst_point(walk);
     Verdict verdict;
-    metrics_compute(&point, metric_get(metric)->needs_roofs ? roofs : NULL, &verdict);
+    if (metric < METRIC_CAUSE)
+        metrics_place(&point, metric_get(metric)->needs & NEEDS_ROOFS ? model->roofs : NULL,
+                      &verdict);
+    else
+        metrics_compute(&point, model, &verdict);
     return metric_for_paraver(verdict.at[metric]);
 }
 
@@ -68,7 +94,7 @@ static void add_bursts(const Roofline *roofline, MetricId metric, uint32_t threa
         double begin = ticks_of(trace, walk.burst->begin_ns);
         out->count -= series_last(out)->begin == begin;
         column_push(trace->job->pool, out,
-                    (Step){begin, burst_value(&walk, roofline->roofs, metric)});
+                    (Step){begin, burst_value(&walk, &roofline->model, metric)});
         column_push(trace->job->pool, out, (Step){ticks_of(trace, walk.burst->end_ns)});
     }
 }

@@ -17,8 +17,13 @@ static inline MetricId carm_metric(const Operator *op)
 
 /* Of `options`, only those that choose roofs and read counters count. */
 MUST_CHECK bool carm_want(Trace *trace, const RooflineOptions *options, GError **error);
-/* After the load. For a trace without FP counters, it succeeds with a note and NULL. */
-MUST_CHECK bool carm_prepare(const Trace *trace, const RooflineOptions *options, bool needs_roofs,
+/* Why a function is 0 all over a trace, as a new string; NULL if it has values. */
+char *carm_explain_zeros(const Roofline *roofline, MetricId metric);
+/*
+ * After the load. For a trace without counters, it succeeds with a note and NULL. It notes too if
+ * one of the `metrics`, a bit for each, can have no value.
+ */
+MUST_CHECK bool carm_prepare(const Trace *trace, const RooflineOptions *options, unsigned metrics,
                              Roofline **roofline, GError **error);
 
 /* `roofline` may be NULL. */

@@ -43,15 +43,15 @@ static void add_histogram(View *view, Trace *trace)
         view->planes = graph_add(view->graph, histogram->planes.window);
 }
 
-static bool has_metric(const View *view, bool of_roofs)
+/* A bit for each MetricId that the view's windows show. */
+static unsigned list_metrics(const View *view)
 {
+    unsigned metrics = 0;
     for (unsigned i = 0; i < view->graph->operators->len; i++) {
         const Operator *op = view->graph->operators->pdata[i];
-        if (op->call.function == &carm_function &&
-            (!of_roofs || metric_get(carm_metric(op))->needs_roofs))
-            return true;
+        metrics |= op->call.function == &carm_function ? 1U << carm_metric(op) : 0;
     }
-    return false;
+    return metrics;
 }
 
 static bool want_metrics(View *view, Trace *trace, const RooflineOptions *options, GError **error)
@@ -102,9 +102,8 @@ View *view_open(const char *path, Trace *trace, const Preferences *preferences,
     for (unsigned i = 0; i < view->graph->operators->len; i++)
         want_for_operator(view->graph->operators->pdata[i], trace, period.begin.value > 0);
     share_want(view, trace);
-    return !has_metric(view, false) || want_metrics(view, trace, options, error)
-               ? g_steal_pointer(&view)
-               : NULL;
+    return !list_metrics(view) || want_metrics(view, trace, options, error) ? g_steal_pointer(&view)
+                                                                            : NULL;
 }
 
 void view_free(View *view)
@@ -172,8 +171,8 @@ static void judge(View *view)
 
 bool view_prepare(View *view, GError **error)
 {
-    if (has_metric(view, false) &&
-        !carm_prepare(view->trace, &view->options, has_metric(view, true), &view->roofline, error))
+    if (list_metrics(view) &&
+        !carm_prepare(view->trace, &view->options, list_metrics(view), &view->roofline, error))
         return false;
     judge(view);
     return true;

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "paraver/run_menu.h"
+#include "report/causes.h"
 #include "web/cloud.h"
 #include "web/raster.h"
 #include "web/strip.h"
@@ -123,7 +124,8 @@ static json_t *dot_json(const Dot *dot, const Roofline *roofline, uint32_t threa
         escape_json_number(dot->x), "y", escape_json_number(dot->y), "region",
         escape_json_text(name), "shares", shares_json(&region), "window",
         window_value_json(roofline->selection->window, window_value), "estimate",
-        region.is_estimate, "limit", escape_json_text(metrics_describe_limit(&region.verdict)));
+        region.is_estimate, "limit",
+        escape_json_text(cause_words(&region.verdict, &roofline->model)));
     for (MetricId id = 0; id < METRIC_COUNT; id++)
         json_object_set_new(details, metric_get(id)->key,
                             escape_json_number(region.verdict.at[id]));

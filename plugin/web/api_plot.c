@@ -100,12 +100,16 @@ static Box fitted_view(const Session *session, const Scene *scene, const Rooflin
 }
 
 /* The document of `report --format json` for the longest regions, with their keys and colours. */
-static json_t *listed_report_json(const Roofline *roofline, const Roofline *baseline,
+static json_t *listed_report_json(const Scene *scene, const Roofline *baseline,
                                   const Palette *palette)
 {
+    const Roofline *roofline = scene->roofline;
+    g_autoptr(Findings) findings = findings_new(roofline, &scene->options);
     Roofline listed = *roofline;
     listed.regions.count = MIN(listed.regions.count, LISTED_REGIONS_MAX);
-    json_t *report = report_json(&listed, baseline);
+    Findings of_listed = *findings;
+    of_listed.roofline = &listed;
+    json_t *report = report_json(&of_listed, baseline);
     for (size_t i = 0; i < listed.regions.count; i++) {
         json_t *row = json_array_get(json_object_get(report, "regions"), i);
         g_autofree char *key = g_strdup_printf("%" PRId64, listed.regions.at[i].key);
@@ -113,8 +117,8 @@ static json_t *listed_report_json(const Roofline *roofline, const Roofline *base
         json_object_set_new(row, "colour",
                             colour_json(palette_colour(palette, listed.regions.at[i].key)));
     }
-    g_autoptr(Facts) facts = report_facts(roofline);
-    g_autoptr(Facts) notes = report_notes(roofline, LISTED_REGIONS_MAX + 1);
+    g_autoptr(Facts) facts = report_facts(findings, &scene->options);
+    g_autoptr(Facts) notes = report_notes(roofline, NULL, LISTED_REGIONS_MAX + 1);
     json_object_set_new(report, "facts", facts_to_json(facts));
     json_object_set_new(report, "notes", facts_to_json(notes));
     json_object_set_new(report, "unlisted",
@@ -178,7 +182,7 @@ json_t *api_plot(Session *session, Query *query, GError **error)
         "{s:[f, f, f, f], s:o, s:O, s:o, s:[o, o], s:o, s:o, s:o}", "view", view.box.x.low,
         view.box.x.high, view.box.y.low, view.box.y.high, "cloud",
         cloud_json(&scene->dots, &view, session->job), "legend", scene->legend, "report",
-        listed_report_json(roofline, baseline, &session->palette), "roof_sets",
+        listed_report_json(scene, baseline, &session->palette), "roof_sets",
         roofline->roofs ? roof_set_json(roofline->roofs, &scene->options, threads) : json_null(),
         second.roofs ? roof_set_json(second.roofs, &second.options, threads) : json_null(),
         "colours", colours_json(roofline), "command", command_json(session, scene),

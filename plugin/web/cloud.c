@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
     size_t dots;
     double time_ns;
-} Amount;
+} DotSum;
 
 /* Colours are weighted by time. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 /* Its sums are of whole numbers, so the way in which workers share the dots changes no digit. */
 typedef struct {
     const CloudView *view;
-    Amount fates[FATE_COUNT], picked;
+    DotSum fates[FATE_COUNT], picked;
     int64_t picked_begin_ns, picked_end_ns;
     float least_x, most_x, least_y, most_y;
     Cell *cells;
@@ -50,7 +50,7 @@ static inline double shown_x(const Dot *dot, double right_edge)
     return dot->x < DOT_X_INFINITE ? dot->x : right_edge;
 }
 
-static inline void amount_add(Amount *amount, const Dot *dot)
+static inline void amount_add(DotSum *amount, const Dot *dot)
 {
     amount->dots++;
     amount->time_ns += dot->time_ns;
@@ -128,7 +128,7 @@ static void add_run(Cloud *cloud, DotRun run)
     }
 }
 
-static void amount_merge(Amount *amount, Amount other)
+static void amount_merge(DotSum *amount, DotSum other)
 {
     amount->dots += other.dots;
     amount->time_ns += other.time_ns;
@@ -238,7 +238,7 @@ static json_t *points_json(Cloud *cloud)
     return points;
 }
 
-static json_t *amount_json(Amount amount)
+static json_t *amount_json(DotSum amount)
 {
     return json_pack("{s:I, s:o}", "dots", (json_int_t)amount.dots, "time_ns",
                      escape_json_number(amount.time_ns));

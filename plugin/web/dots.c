@@ -201,7 +201,7 @@ static void list_runs(Dots *dots, const Selection *selection)
     Pool *pool = selection->trace->job->pool;
     dots->count = dots->runs.count = dots->lanes.count = 0;
     for (uint32_t thread = 0; thread < dots->thread_count; thread++) {
-        if (selection->threads && !selection->threads[thread])
+        if (!selection_has_thread(selection, thread))
             continue;
         const ThreadDots *own = &dots->threads[thread];
         uint32_t lane = (uint32_t)dots->lanes.count;
@@ -332,8 +332,8 @@ void dot_describe(const Dot *dot, const Roofline *roofline, uint32_t thread, Reg
                   double *window_value)
 {
     Selection narrowed = *roofline->selection;
-    narrowed.begin_ns = dot->begin_ns;
-    narrowed.end_ns = dot->end_ns;
+    narrowed.scope.begin_ns = dot->begin_ns;
+    narrowed.scope.end_ns = dot->end_ns;
     Bunch bunch = {0};
     region_sums_init(&bunch.sums, &narrowed);
     g_auto(BurstWalk) walk;
@@ -342,7 +342,7 @@ void dot_describe(const Dot *dot, const Roofline *roofline, uint32_t thread, Reg
     *region = (Region){.key = dot->region};
     *window_value = bunch.longest.window_value;
     bunch_take(&bunch, &narrowed, region);
-    region_judge(region, roofline->counters, roofline->roofs);
+    region_judge(region, roofline->counters, &roofline->model);
     region_sums_clear(&bunch.sums);
 }
 

@@ -234,8 +234,7 @@ static void paint_run(const Painter *painter, DotRun run, Categories *met)
     const Roofs *roofs = painter->roofline->roofs;
     for (Dot *dot = run.at; dot < run.at + run.count; dot++) {
         Verdict verdict;
-        metrics_compute(&(Point){1, dot->gflops, dot->gbs, .threads = dot->threads}, roofs,
-                        &verdict);
+        metrics_place(&(Point){1, dot->gflops, dot->gbs, .threads = dot->threads}, roofs, &verdict);
         dot->roof = roofs ? (uint8_t)verdict.at[METRIC_ROOF] : ROOF_UNMEASURED;
         double value = dot_value(painter, dot, run, &verdict);
         if (painter->has_ramp) {

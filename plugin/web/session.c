@@ -1,5 +1,6 @@
 #include "web/session.h"
 
+#include "analysis/findings.h"
 #include "paraver/run_menu.h"
 
 #include <inttypes.h>
@@ -150,7 +151,7 @@ const Roofline *session_baseline(Session *session, Scene *scene, GError **error)
 static Study *open_study(Job *job, const char *path, const RooflineOptions *options, GError **error)
 {
     g_autoptr(Study) study = study_open(job, path, options, error);
-    return study && grouping_want(study->trace, NULL, error) ? g_steal_pointer(&study) : NULL;
+    return study && findings_want(study->trace, error) ? g_steal_pointer(&study) : NULL;
 }
 
 static bool load_studies(Session *session, const char *path, GError **error)

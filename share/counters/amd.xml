@@ -31,6 +31,16 @@
     <counter name="RETIRED_FP_OPS_BY_WIDTH:PACK512_UOPS_RETIRED" width="64" isa="avx512"/>
   </width>
 
+  <instructions>
+    <counter name="RETIRED_INSTRUCTIONS"/>
+  </instructions>
+  <cycles>
+    <counter name="CYCLES_NOT_IN_HALT"/>
+  </cycles>
+  <mispredictions>
+    <counter name="RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED"/>
+  </mispredictions>
+
   <cpu name="zen" pmus="amd64_fam17h_zen2 amd64_fam19h_zen3 amd64_fam19h_zen4 amd64_fam1ah_zen5" title="AMD Zen 2 to Zen 5">
     <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH
          LS_DISPATCH:LD_ST_DISPATCH</set>

@@ -15,6 +15,28 @@
     <counter name="LDST_SPEC" accesses="1" parts="LD_SPEC ST_SPEC"/>
   </memory>
 
+  <instructions>
+    <counter name="INST_RETIRED"/>
+  </instructions>
+  <cycles>
+    <counter name="CPU_CYCLES"/>
+  </cycles>
+  <l1-misses>
+    <counter name="L1D_CACHE_REFILL"/>
+  </l1-misses>
+  <l1-write-backs>
+    <counter name="L1D_CACHE_WB"/>
+  </l1-write-backs>
+  <l2-misses>
+    <counter name="L2D_CACHE_REFILL"/>
+  </l2-misses>
+  <l2-write-backs>
+    <counter name="L2D_CACHE_WB"/>
+  </l2-write-backs>
+  <mispredictions>
+    <counter name="BR_MIS_PRED_RETIRED" also="BR_MIS_PRED"/>
+  </mispredictions>
+
   <cpu name="neoverse-v1" pmus="arm_v1" title="Arm Neoverse V1 (Graviton 3)">
     <set>FP_FIXED_OPS_SPEC FP_SCALE_OPS_SPEC LD_SPEC ST_SPEC</set>
     <caveat>Pass --sve-bits 256 to the analysis.</caveat>

@@ -35,6 +35,40 @@
              parts="MEM_INST_RETIRED:ALL_LOADS MEM_INST_RETIRED:ALL_STORES"/>
   </memory>
 
+  <instructions>
+    <counter name="INST_RETIRED:ANY_P" also="INST_RETIRED:ANY INSTRUCTION_RETIRED INSTRUCTIONS_RETIRED"/>
+  </instructions>
+  <cycles>
+    <counter name="CPU_CLK_UNHALTED:THREAD_P" also="CPU_CLK_UNHALTED:THREAD UNHALTED_CORE_CYCLES"/>
+  </cycles>
+  <l1-misses>
+    <counter name="L1D:REPLACEMENT" prefetches="true"/>
+  </l1-misses>
+  <l2-misses>
+    <counter name="L2_LINES_IN:ALL" also="L2_LINES_IN:ANY" prefetches="true"/>
+  </l2-misses>
+  <l2-misses>
+    <counter name="LONGEST_LAT_CACHE:REFERENCE" also="LLC_REFERENCES" prefetches="true"/>
+  </l2-misses>
+  <l2-write-backs>
+    <counter name="L2_TRANS:L2_WB" also="L2_LINES_OUT:NON_SILENT"/>
+  </l2-write-backs>
+  <l3-misses>
+    <counter name="LONGEST_LAT_CACHE:MISS" also="LLC_MISSES" prefetches="true"/>
+  </l3-misses>
+  <mispredictions>
+    <counter name="BR_MISP_RETIRED:ALL_BRANCHES" also="MISPREDICTED_BRANCH_RETIRED"/>
+  </mispredictions>
+  <divider-cycles>
+    <counter name="ARITH:DIVIDER_ACTIVE" also="ARITH:FPU_DIV_ACTIVE ARITH:FPDIV_ACTIVE ARITH:DIV_ACTIVE"/>
+  </divider-cycles>
+  <node-reads>
+    <counter name="UNC_M_CAS_COUNT:RD"/>
+  </node-reads>
+  <node-writes>
+    <counter name="UNC_M_CAS_COUNT:WR"/>
+  </node-writes>
+
   <cpu name="skylake" pmus="skl skx clx" title="Intel Skylake and Cascade Lake">
     <set>FP_ARITH_INST_RETIRED:SCALAR_DOUBLE FP_ARITH_INST_RETIRED:128B_PACKED_DOUBLE
          FP_ARITH_INST_RETIRED:256B_PACKED_DOUBLE FP_ARITH_INST_RETIRED:512B_PACKED_DOUBLE

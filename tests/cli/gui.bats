@@ -125,12 +125,11 @@ status_of() {
 
 @test "gui gives no address for a trace that it cannot show" {
     need_feature MICROHTTPD
-    printf '#Paraver (01/01/2026 at 12:00):10_ns:1(1):1:1(1:1)\n1:1:1:1:1:0:10:1\n' >t.prv
-    printf 'STATES\n1 Running\n' >t.pcf
-    run -1 --separate-stderr prvroof gui t.prv
+    printf '#Paraver (01/01/2026 at 12:00):10_ns:1(1):1:1(1:1)\n1:1:1:1:1:0:ten:1\n' >t.prv
+    run -1 --separate-stderr timeout 20 prvroof gui t.prv
     [ -z "$output" ]
     # shellcheck disable=SC2154 # run sets it
-    [[ $stderr = *t.prv*counter* ]]
+    [[ $stderr = *t.prv:2* ]]
 }
 
 @test "the paths for Paraver's console lead to the files, also through a link and .." {

@@ -13,9 +13,9 @@ load common
     cp "$DATA"/roofline/paper.* .
     sed -i /FP_ARITH/d paper.pcf
     run -0 prvroof info paper.prv
-    [[ $output == *RETIRED_SSE_AVX_FLOPS:ANY* ]]
-    run -1 prvroof report paper.prv
-    [[ $output == *FP_ARITH_INST_RETIRED:SCALAR_DOUBLE* ]]
+    [[ $output == *"Missing "*"floating-point counters"*"prvroof counters"* ]]
+    run -0 prvroof report paper.prv
+    [[ $output == *"Missing "*"floating-point counters"*"prvroof counters"* ]]
 }
 
 @test "roofs lists the user's machines and shows their rows" {

@@ -6,7 +6,7 @@ PAPER=$DATA/roofline/paper.prv
 @test "labels start each burst, end with zeros, and leave the other lines in order" {
     run -0 --separate-stderr prvroof label "$PAPER" -o out.prv
     for path in "${lines[@]}"; do [ -s "$path" ]; done
-    [ "${#lines[@]}" = 19 ]
+    [ "${#lines[@]}" = 23 ]
     grep -v :96000001: out.prv | cmp - "$PAPER"
     grep -o '^.*:96000002:[0-9]*' out.prv | diff - <(
         printf '2:%s:96000001:%s:96000002:%s\n' 1:1:1:1:0 4 1041667 2:1:2:1:0 4 2083333 \
@@ -32,7 +32,8 @@ PAPER=$DATA/roofline/paper.prv
 
 @test "--csv writes carm-paraver's windows, which read back" {
     prvroof label "$PAPER" -o out.prv --csv
-    [ "$(tail -n +2 carm_roofs.csv | cut -f4 | xargs)" = "4 4 4 5" ]
+    [ "$(tail -n +2 carm_roofs.csv | cut -f4 | xargs)" = "4 7 4 5" ]
+    grep -q '^7 "FP peak"' carm_roofs.legend.csv
     [ "$(tail -n +2 carm_rel_dram.csv | cut -f4 | xargs)" = "0.960000 0.500000 0.480000 0" ]
     [ "$(prvroof report "$PAPER" --window-csv carm_roofs.csv --by window --format json | jq -r '.regions[0].name')" = DRAM ]
 }

@@ -68,12 +68,12 @@ EOF
 @test "a counter of one set is scaled to the whole region, and marked" {
     cat >t.prv <<EOF
 #Paraver (01/01/2025 at 00:00):100_ns:0:1:1(1:0)
-2:0:1:1:1:0:60000019:1:41999999:1:42000001:0
-2:0:1:1:1:25:41999999:2:42000001:50:42000002:0
-2:0:1:1:1:100:60000019:0:42000002:300
+2:0:1:1:1:0:60000019:1:41999999:1:42001001:0
+2:0:1:1:1:25:41999999:2:42001001:50:42001002:0
+2:0:1:1:1:100:60000019:0:42001002:300
 EOF
     run -0 prvroof profile t.prv --format json
-    [ "$(row 1 '."42000001"' '."42000002"')" = "[200,400]" ]
+    [ "$(row 1 '."42001001"' '."42001002"')" = "[200,400]" ]
     [[ $output == *estimated* ]]
 }
 
@@ -104,7 +104,7 @@ EOF
 
 @test "what cannot be profiled is refused with the cause" {
     run -1 prvroof profile "$NESTED" --by mpi
-    [[ $output == *"no MPI calls"* ]]
+    [[ $output == *"no events"*"'mpi'"* ]]
     run -2 prvroof profile "$NESTED" --by colour
     grep -v '^2:' "$NESTED" >t.prv
     run -1 prvroof profile t.prv

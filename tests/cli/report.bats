@@ -17,7 +17,7 @@ copy_paper() {
     run -0 prvroof report "$PAPER"
     [[ $output == *"toy, line 5: avx2, double, 2 threads, 2:1 loads to stores"* ]]
     [[ $output == *"L1 400, L2 100, L3 40.0, DRAM 10.0 GB/s; FMA peak 32.0"* ]]
-    [[ $output =~ stream\ +3.000\ s\ .*\ DRAM\ +1.56\ +1.080\ s\ to\ 2.938\ s.*dense.*FP\ peak\ +2.00\ +1.000\ s ]]
+    [[ $output =~ stream\ +3.000\ s\ .*\ DRAM\ +1.56\ +2.9[0-9]*\ s\ +unknown.*dense.*FP\ peak\ +2.00\ +1.000\ s ]]
 }
 
 @test "JSON and CSV give the sums" {

@@ -75,6 +75,7 @@ findings() {
 @test "a trace without a measure of work is told what to record" {
     steps 0
     rm t.pcf
+    sed -i s/:42000050:/:42001050:/ t.prv
     run -1 prvroof variance t.prv
     [[ $output == *PAPI_TOT_INS* ]]
 }

@@ -1,6 +1,6 @@
 /* The input as a .pcf and as a .row. */
+#include "run/names.h"
 #include "harness.h"
-#include "run/grouping.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const PcfType *type = pcf->types->pdata[i];
         bool absolute;
         g_free(counter_name_from_label(type->label, &absolute));
-        g_free(label_unshortened(type->label));
+        g_free(name_of_function(type->label));
         if (pcf_type(pcf, type->type) != type)
             abort();
     }

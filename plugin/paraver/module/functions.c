@@ -142,7 +142,7 @@ static KFunction *function_new(MetricId metric, int meaning, Values values)
 
 void functions_register(bool with_names)
 {
-    for (MetricId id = 0; id < METRIC_COUNT; id++) {
+    for (MetricId id = 0; id < METRIC_LABEL_COUNT; id++) {
         const Metric *metric = metric_get(id);
         int meaning = with_names && metric->codes ? MEANS_FIRST_METRIC + (int)id : MEANS_NUMBER;
         registry_add(kernel.registry, metric->function, function_new(id, meaning, (Values){0}),
@@ -180,7 +180,7 @@ CxxString functions_label(const void *timeline, double value, bool as_text, unsi
                           bool in_hex)
 {
     int id = kernel.timeline_meaning(timeline) - MEANS_FIRST_METRIC;
-    const Metric *metric = id >= 0 && id < METRIC_COUNT ? metric_get((MetricId)id) : NULL;
+    const Metric *metric = id >= 0 && id < METRIC_LABEL_COUNT ? metric_get((MetricId)id) : NULL;
     if (metric && as_text && !in_hex && value >= 0 && value < metric->code_count &&
         value == trunc(value))
         return cxx_string_new(metric->codes[(unsigned)value].name);

@@ -26,8 +26,8 @@ typedef struct {
     uint32_t number; /* from 1 */
     Job *job;
     Trace *trace;
-    Roofline *roofline;            /* NULL if all is 0 */
-    Series *metrics[METRIC_COUNT]; /* for each thread, once asked for */
+    Roofline *roofline;                  /* NULL if all is 0 */
+    Series *metrics[METRIC_LABEL_COUNT]; /* for each thread, once asked for */
 } OpenTrace;
 
 static GMutex lock;
@@ -46,7 +46,7 @@ static OpenTrace *open_trace_new(const char *path)
 
 static void open_trace_drop_data(OpenTrace *open)
 {
-    for (MetricId metric = 0; metric < METRIC_COUNT; metric++) {
+    for (MetricId metric = 0; metric < METRIC_LABEL_COUNT; metric++) {
         for (uint32_t i = 0; open->metrics[metric] && i < open->trace->header->thread_count; i++)
             column_clear(&open->metrics[metric][i]);
         g_clear_pointer(&open->metrics[metric], g_free);
@@ -137,7 +137,7 @@ static bool open_trace_read(OpenTrace *open, GError **error)
     open->trace = trace_open(open->job, open->path, error);
     return open->trace && carm_want(open->trace, &options, error) &&
            trace_load(open->trace, error) && check_file(open, error) &&
-           carm_prepare(open->trace, &options, false, &open->roofline, error);
+           carm_prepare(open->trace, &options, 0, &open->roofline, error);
 }
 
 static OpenTrace *find_and_read(const KTrace *trace)
@@ -160,13 +160,14 @@ static OpenTrace *find_and_read(const KTrace *trace)
     return open;
 }
 
-static void explain_no_roofs(OpenTrace *open, MetricId metric)
+static void explain_zeros(OpenTrace *open, MetricId metric)
 {
-    if (open->has_said_no_roofs || !metric_get(metric)->needs_roofs || open->roofline->roofs)
-        return;
-    message_show("%s: no roofs, so CARM Roof, Bound and Distance are 0: %s", open->path,
-                 ROOFLINE_NO_ROOFS_ADVICE);
-    open->has_said_no_roofs = true;
+    g_autofree char *reason =
+        open->metrics[metric] ? NULL : carm_explain_zeros(open->roofline, metric);
+    bool is_of_roofs = metric_get(metric)->needs & NEEDS_ROOFS;
+    if (reason && !(is_of_roofs && open->has_said_no_roofs))
+        message_show("%s", reason);
+    open->has_said_no_roofs |= is_of_roofs;
 }
 
 static bool compute_metric(OpenTrace *open, MetricId metric, GError **error)
@@ -192,7 +193,7 @@ Values traces_values(const KTrace *trace, MetricId metric)
     OpenTrace *open = find_and_read(trace);
     if (!open->roofline)
         return (Values){0};
-    explain_no_roofs(open, metric);
+    explain_zeros(open, metric);
     if (open->metrics[metric] || compute_metric(open, metric, &error))
         return (Values){open->metrics[metric], open->trace->header->thread_count, open->number};
     if (!open->has_said_no_room)

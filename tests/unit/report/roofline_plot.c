@@ -30,7 +30,7 @@ Test(roofline_plot, names_the_total_and_keeps_the_telling_part_of_a_long_name)
 {
     g_autofree char *svg = draw();
     cr_assert(strstr(svg, ">Total</text>"));
-    cr_assert(strstr(svg, ">push_all:829</text>"));
+    cr_assert(strstr(svg, ">push_all (particles.F90:829)</text>"));
     cr_assert(strstr(svg, ">copy (a.c:3)</text>"));
 }
 

@@ -140,8 +140,8 @@ static Verdict verdict_of(double intensity, double gflops)
     /* L3 is faster than L2, as in real files. */
     Roof roof = {{400, 100, 120, 10}, 32, 16};
     Verdict verdict;
-    metrics_compute(&(Point){1, gflops, gflops ? gflops / intensity : 1, .threads = 1},
-                    &(Roofs){.count = 1, .by_threads = &roof}, &verdict);
+    metrics_place(&(Point){1, gflops, gflops ? gflops / intensity : 1, .threads = 1},
+                  &(Roofs){.count = 1, .by_threads = &roof}, &verdict);
     return verdict;
 }
 
@@ -174,8 +174,6 @@ Test(metrics, give_one_verdict_either_side_of_a_roof)
 {
     Verdict under = verdict_of(0.1, 0.98), over = verdict_of(0.1, 1.02);
     cr_assert(under.at[METRIC_ROOF] == ROOF_DRAM && over.at[METRIC_ROOF] == ROOF_DRAM);
-    cr_assert_str_eq(metrics_describe_limit(&under), "at DRAM bandwidth");
-    cr_assert_str_eq(metrics_describe_limit(&over), "at DRAM bandwidth");
     cr_assert_eq(metrics_gain_ns(100, over.at[METRIC_DISTANCE]), 0);
     cr_assert_eq(metrics_gain_ns(100, 4), 75);
 }

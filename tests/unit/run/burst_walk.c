@@ -50,7 +50,7 @@ static void assert_same_bursts(const Selection *whole, uint32_t piece_count, int
 {
     g_autoptr(GString) expected = g_string_new(NULL), found = g_string_new(NULL);
     Selection later = *whole;
-    later.begin_ns = begin_ns;
+    later.scope.begin_ns = begin_ns;
     describe_bursts(expected, whole, 1, begin_ns);
     describe_bursts(found, &later, piece_count, 0);
     cr_assert_gt(expected->len, 0);

@@ -1,3 +1,4 @@
+#include "report/counters_text.h"
 #include "small_run.h"
 
 #define FP "FP_ARITH_INST_RETIRED:"
@@ -69,8 +70,9 @@ Test(counters, give_shares)
 
 Test(counters, are_named_when_the_trace_lacks_them)
 {
-    assert_fails(model_try("PAPI_FP_INS|PAPI_VEC_DP", AT "0:42000001:0\n", DEFAULTS, &error),
-                 "PAPI_DP_OPS, PAPI_SP_OPS");
+    assert_fails(roofline_require_counts(
+                     model("PAPI_FP_INS|PAPI_VEC_DP", AT "0:42000001:0\n", DEFAULTS), &error),
+                 "no counters of instructions, cache misses or FLOPs");
     const Roofline *roofline =
         model("PAPI_DP_OPS|PAPI_LD_INS", AT "0:42000001:0:42000002:0\n", DEFAULTS);
     g_autofree char *missing = counters_describe_missing(roofline->counters);

@@ -1,0 +1,20 @@
+/* The names in a .pcf, as people know them from their source code. Each is a new string. */
+#pragma once
+
+#include <glib.h>
+
+/*
+ * A function: whole where Extrae wrote "a_lo..name [a_long_name]", with a Fortran module's
+ * procedure as "module::procedure", and with C++ demangled.
+ */
+char *name_of_function(const char *label);
+/* Extrae's "149 (balance.F90, epoch2d)" gives "balance.F90:149". Other labels stay as they are. */
+char *name_of_line(const char *label);
+/* A symbol of C++ demangled, or any other as it is. */
+char *name_demangled(const char *symbol);
+
+/*
+ * A name as valid UTF-8 in at most so many characters, from 12 up. Parameters, template arguments,
+ * outer scopes and the file go first; the function and its line stay.
+ */
+char *name_shortened(const char *bytes, int characters);

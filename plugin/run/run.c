@@ -1,0 +1,117 @@
+#include "run/run.h"
+
+#include "run/extrae.h"
+#include "run/survey.h"
+#include "run/threads.h"
+
+#include <inttypes.h>
+
+static const char kept_families[] = "counter families", kept_run[] = "run";
+
+static GPtrArray *families_of(const Trace *trace)
+{
+    return g_datalist_get_data((GData **)&trace->kept, kept_families);
+}
+
+/* False if the type is no counter. Otherwise the caller owns the name. */
+static bool counter_type_find(const Trace *trace, int64_t type, CounterType *counter)
+{
+    const GPtrArray *families = families_of(trace);
+    const PcfType *declared = pcf_type(trace->pcf, type);
+    const char *usual = declared ? NULL : families_name_of_type(families, type);
+    *counter = (CounterType){type};
+    counter->name = declared
+                        ? families_name_of_label(families, declared->label, &counter->is_absolute)
+                    : usual ? g_strdup(usual)
+                            : g_strdup_printf("%" PRId64, type);
+    const Family *family = NULL;
+    counter->rule = families_find_rule(families, counter->name, &family);
+    counter->is_software = family && family->software;
+    counter->is_uncore =
+        (type >= EVENT_FIRST_UNCORE_COUNTER && type <= EVENT_LAST_UNCORE_COUNTER) ||
+        (counter->rule && rule_is_uncore(counter->rule));
+    if (counter->rule || counter->is_uncore || event_is_count(type) ||
+        g_str_has_prefix(counter->name, "PAPI_"))
+        return true;
+    g_free(counter->name);
+    return false;
+}
+
+bool run_want(Trace *trace, GError **error)
+{
+    if (families_of(trace))
+        return true;
+    GPtrArray *families = families_load(trace->job, error);
+    if (!families)
+        return false;
+    g_datalist_set_data_full(&trace->kept, kept_families, families,
+                             (GDestroyNotify)g_ptr_array_unref);
+    trace_want_types(trace, EVENT_COUNTER_SET, EVENT_LAST_PRESET_COUNTER);
+    trace_want_types(trace, EVENT_FIRST_NATIVE_COUNTER, EVENT_LAST_NATIVE_COUNTER);
+    trace_want_types(trace, EVENT_FIRST_UNCORE_COUNTER, EVENT_LAST_UNCORE_COUNTER);
+    for (unsigned i = 0; i < trace->pcf->types->len; i++) {
+        int64_t type = ((const PcfType *)trace->pcf->types->pdata[i])->type;
+        CounterType counter;
+        if (event_is_count(type) || !counter_type_find(trace, type, &counter))
+            continue;
+        trace_want_type(trace, type);
+        g_free(counter.name);
+    }
+    threads_want(trace);
+    return true;
+}
+
+bool run_declares_flops(const Trace *trace)
+{
+    bool declares = false;
+    for (unsigned i = 0; i < trace->pcf->types->len && !declares; i++) {
+        CounterType counter;
+        if (!counter_type_find(trace, ((const PcfType *)trace->pcf->types->pdata[i])->type,
+                               &counter))
+            continue;
+        declares = counter.rule && counter.rule->terms[TERM_FLOPS] > 0;
+        g_free(counter.name);
+    }
+    return declares;
+}
+
+static void counter_type_clear(void *counter)
+{
+    g_free(((CounterType *)counter)->name);
+}
+
+static GArray *list_counter_types(const Trace *trace)
+{
+    GArray *counters = g_array_new(FALSE, FALSE, sizeof(CounterType));
+    g_array_set_clear_func(counters, counter_type_clear);
+    g_autoptr(GArray) types = trace_list_types(trace);
+    for (unsigned i = 0; i < types->len; i++) {
+        int64_t type = g_array_index(types, int64_t, i);
+        CounterType counter;
+        if (trace_slot(trace, type) != TRACE_NO_SLOT && counter_type_find(trace, type, &counter))
+            g_array_append_val(counters, counter);
+    }
+    return counters;
+}
+
+static void run_free(void *data)
+{
+    Run *run = data;
+    g_array_unref(run->counter_types);
+    pool_release(run->threads);
+    g_free(run);
+}
+
+const Run *run_of(const Trace *trace)
+{
+    GData **kept = (GData **)&trace->kept;
+    Run *run = g_datalist_get_data(kept, kept_run);
+    if (run)
+        return run;
+    run = g_new(Run, 1);
+    *run = (Run){trace, families_of(trace), .counter_types = list_counter_types(trace)};
+    threads_classify(run);
+    survey_counters(run);
+    g_datalist_set_data_full(kept, kept_run, run, run_free);
+    return run;
+}
