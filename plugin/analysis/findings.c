@@ -3,10 +3,14 @@
 #include "analysis/activity.h"
 #include "run/extrae.h"
 
+#include <inttypes.h>
+
 /* A smaller share of the run is not worth anybody's attention. */
 #define LEAST_SHARE 0.05
 /* A region is the place of an imbalance if it has this much of the busiest thread's excess. */
 #define PLACE_SHARE 0.3
+/* So much work from before the judged period may blend into the regions. */
+#define OUTSIDE_SHARE_MAX 0.02
 
 /*
  * The waiting of the judged threads, as in POP's additive model. A unit is a rank with OpenMP,
@@ -32,6 +36,16 @@ const char *finding_key(const Finding *finding)
     return finding->kind == FINDING_CAUSE
                ? metric_get(METRIC_CAUSE)->codes[finding->computation.cause].key
                : keys[finding->kind];
+}
+
+static const Roofline *judged_roofline(const Findings *findings)
+{
+    return findings->narrowed ? findings->narrowed : findings->roofline;
+}
+
+static const Roofline *judged_breakdown(const Findings *findings)
+{
+    return findings->narrowed ? findings->narrowed_breakdown : findings->breakdown;
 }
 
 static void offer(Findings *findings, Finding finding)
@@ -163,12 +177,14 @@ static const Region *find_excess(const Findings *findings, const Roofline *roofl
 
 static void place_imbalance(const Findings *findings, Finding *finding)
 {
-    const Roofline *kinds[] = {findings->breakdown, findings->roofline};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !finding->regions[0]; i++)
-        if (kinds[i] && kinds[i]->selection->grouping.rule >= GROUP_BY_NESTING)
+    const Roofline *kinds[] = {judged_breakdown(findings), judged_roofline(findings)};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !finding->regions[0]; i++) {
+        finding->groupings[0] = kinds[i] ? &kinds[i]->selection->grouping : NULL;
+        if (kinds[i] && finding->groupings[0]->rule >= GROUP_BY_NESTING)
             finding->regions[0] =
                 find_excess(findings, kinds[i], finding->imbalance.busiest,
                             finding->imbalance.most_ns - finding->imbalance.mean_ns);
+    }
     finding->region_count = finding->regions[0] != NULL;
 }
 
@@ -185,6 +201,8 @@ static void offer_waiting(Findings *findings, Waiting *waiting, double length_ns
     waiting->imbalance.time_ns = threads * most_ns - waiting->busy_ns;
     waiting->io.time_ns = threads * (waiting->most_with_io_ns - most_ns);
     waiting->serial.serial.length_ns /= MAX(waiting->openmp_units, 1);
+    waiting->serial.serial.is_off_cpu =
+        verdict_cause(&judged_roofline(findings)->total.verdict) == CAUSE_OFF_CPU;
     offer(findings, waiting->serial);
     offer(findings, waiting->openmp);
     offer(findings, waiting->imbalance);
@@ -192,49 +210,87 @@ static void offer_waiting(Findings *findings, Waiting *waiting, double length_ns
     offer(findings, waiting->io);
 }
 
-/* Start-up in which the threads only wait is the tracer's and MPI's, and cannot be fixed. */
-static bool is_idle_start_up(const Region *region)
+static void list_region(Finding *finding, const Region *region, const Grouping *grouping)
 {
-    Cause cause = verdict_cause(&region->verdict);
-    return region->key == REGION_START_UP && (cause == CAUSE_OFF_CPU || cause == CAUSE_UNMEASURED);
+    size_t place = MIN(finding->region_count, FINDING_REGIONS_MAX);
+    while (place > 0 && finding->regions[place - 1]->highest_gain_ns < region->highest_gain_ns)
+        place--;
+    for (size_t i = FINDING_REGIONS_MAX - 1; i > place; i--) {
+        finding->regions[i] = finding->regions[i - 1];
+        finding->groupings[i] = finding->groupings[i - 1];
+    }
+    if (place < FINDING_REGIONS_MAX) {
+        finding->regions[place] = region;
+        finding->groupings[place] = grouping;
+    }
+    finding->region_count++;
 }
 
-static void add_regions(Findings *findings, Finding *by_cause, const Region *regions, size_t count)
+/* From region `first` on. */
+static void add_regions(Findings *findings, Finding *by_cause, const Roofline *roofline,
+                        size_t first)
 {
-    for (const Region *region = regions; region < regions + count; region++) {
+    for (size_t i = first; i < roofline->regions.count; i++) {
+        const Region *region = &roofline->regions.at[i];
         double working_share = 1 - region->waiting_ns / region->time_ns;
-        if (is_idle_start_up(region))
+        if (region->key == REGION_START_UP)
             continue;
-        findings->run_ns +=
-            region->key == REGION_START_UP && findings->judges_waiting ? region->time_ns : 0;
         if (isnan(region->highest_gain_ns)) {
             findings->unjudged_ns += region->time_ns * working_share;
             continue;
         }
         Finding *finding = &by_cause[verdict_cause(&region->verdict)];
         finding->time_ns += region->highest_gain_ns * working_share;
-        finding->computation.regions_ns += region->time_ns;
-        size_t place = MIN(finding->region_count, FINDING_REGIONS_MAX);
-        for (; place > 0 && finding->regions[place - 1]->highest_gain_ns < region->highest_gain_ns;
-             place--)
-            if (place < FINDING_REGIONS_MAX)
-                finding->regions[place] = finding->regions[place - 1];
-        if (place < FINDING_REGIONS_MAX)
-            finding->regions[place] = region;
-        finding->region_count++;
+        list_region(finding, region, &roofline->selection->grouping);
     }
 }
 
-static void sum_causes(Findings *findings, Finding *by_cause)
+static void offer_causes(Findings *findings)
 {
-    const Roofline *roofline = findings->roofline, *parts = findings->breakdown;
+    const Roofline *parts = judged_breakdown(findings);
+    Finding by_cause[CAUSE_COUNT];
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
         by_cause[cause] = (Finding){FINDING_CAUSE, .computation.cause = cause};
-    size_t skipped = parts != NULL;
     if (parts)
-        add_regions(findings, by_cause, parts->regions.at, parts->regions.count);
-    add_regions(findings, by_cause, roofline->regions.at + skipped,
-                roofline->regions.count - skipped);
+        add_regions(findings, by_cause, parts, 0);
+    add_regions(findings, by_cause, judged_roofline(findings), parts != NULL);
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+        offer(findings, by_cause[cause]);
+}
+
+static double time_after_start_up_ns(const Roofline *roofline)
+{
+    double time_ns = roofline->total.time_ns;
+    for (size_t i = 0; i < roofline->regions.count; i++)
+        time_ns -=
+            roofline->regions.at[i].key == REGION_START_UP ? roofline->regions.at[i].time_ns : 0;
+    return time_ns;
+}
+
+/* A second walk is needed only if the regions hold work from outside the judged period. */
+static void narrow(Findings *findings, const RooflineOptions *options, double judged_running_ns)
+{
+    const Roofline *roofline = findings->roofline;
+    double outside_ns =
+        time_after_start_up_ns(roofline) - roofline->total.waiting_ns - judged_running_ns;
+    if (roofline->selection->grouping.rule < GROUP_BY_NESTING)
+        outside_ns = findings->running_ns - judged_running_ns;
+    if (findings->thread_count == 0 || outside_ns <= OUTSIDE_SHARE_MAX * roofline->total.time_ns ||
+        findings->period.begin_ns >= findings->period.end_ns)
+        return;
+    g_autofree char *begin = g_strdup_printf("%" PRId64 "ns", findings->period.begin_ns);
+    g_autofree char *end = g_strdup_printf("%" PRId64 "ns", findings->period.end_ns);
+    RooflineOptions within = *options;
+    within.begin = begin;
+    within.end = end;
+    findings->narrowed = roofline_new(roofline->trace, &within,
+                                      roofline->selection->window_masks ||
+                                              roofline->selection->grouping.rule == GROUP_BY_WINDOW
+                                          ? roofline->selection->window
+                                          : NULL,
+                                      NULL);
+    findings->narrowed_breakdown =
+        findings->narrowed ? roofline_break_down(findings->narrowed, &within) : NULL;
 }
 
 static Span judged_period(const Roofline *roofline, Span *whole)
@@ -258,14 +314,16 @@ Findings *findings_new(const Roofline *roofline, const RooflineOptions *options)
     Span whole;
     Findings *findings = g_new(Findings, 1);
     *findings = (Findings){roofline, roofline_break_down(roofline, options),
-                           judged_period(roofline, &whole)};
+                           .period = judged_period(roofline, &whole)};
     pool_auto Activity *threads = activity_measure(trace, findings->period);
     pool_auto Activity *starting =
         activity_measure(trace, (Span){whole.begin_ns, findings->period.begin_ns});
+    double judged_running_ns = 0;
     for (uint32_t i = 0; i < trace->header->thread_count; i++) {
         if (!is_judged(findings, threads, i))
             continue;
         findings->thread_count++;
+        judged_running_ns += (double)threads[i].useful_ns;
         findings->running_ns += (double)(threads[i].useful_ns + starting[i].useful_ns);
     }
     findings->start_up_ns =
@@ -277,14 +335,12 @@ Findings *findings_new(const Roofline *roofline, const RooflineOptions *options)
     double length_ns =
         MAX((double)(findings->period.end_ns - findings->period.begin_ns) - waiting.untraced_ns,
             waiting.most_with_io_ns);
-    findings->run_ns =
-        findings->judges_waiting ? length_ns * findings->thread_count : roofline->total.time_ns;
-    Finding by_cause[CAUSE_COUNT];
-    sum_causes(findings, by_cause);
+    narrow(findings, options, judged_running_ns);
+    findings->run_ns = findings->judges_waiting ? length_ns * findings->thread_count
+                                                : time_after_start_up_ns(judged_roofline(findings));
     if (findings->judges_waiting)
         offer_waiting(findings, &waiting, length_ns);
-    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        offer(findings, by_cause[cause]);
+    offer_causes(findings);
     for (Finding *finding = findings->at; finding < findings->at + findings->count; finding++)
         if (finding->kind == FINDING_IMBALANCE || finding->kind == FINDING_OPENMP_IMBALANCE)
             place_imbalance(findings, finding);
@@ -293,6 +349,8 @@ Findings *findings_new(const Roofline *roofline, const RooflineOptions *options)
 
 void findings_free(Findings *findings)
 {
+    g_clear_pointer(&findings->narrowed_breakdown, roofline_free);
+    g_clear_pointer(&findings->narrowed, roofline_free);
     g_clear_pointer(&findings->breakdown, roofline_free);
     g_free(findings);
 }

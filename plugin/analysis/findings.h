@@ -23,17 +23,18 @@ typedef struct {
     FindingKind kind;
     double time_ns; /* the most that can be gained, summed over threads */
 
-    /* Where it is: the largest first. They are the roofline's, or its breakdown's. */
+    /* Where it is: the largest first. They are of one of the findings' rooflines. */
     const Region *regions[FINDING_REGIONS_MAX];
-    size_t region_count; /* of all, listed or not */
+    const Grouping *groupings[FINDING_REGIONS_MAX]; /* that of each */
+    size_t region_count;                            /* of all, listed or not */
 
     union {
         struct {
             Cause cause;
-            double regions_ns;
         } computation;
         struct {
             double length_ns; /* on a rank's first thread */
+            bool is_off_cpu;
         } serial;
         struct {
             uint32_t busiest, idlest; /* threads */
@@ -55,7 +56,10 @@ typedef struct {
 typedef struct {
     const Roofline *roofline;
     Roofline *breakdown; /* of its dominant region; or NULL */
-    Span period;         /* that is judged: the scope, without the start-up */
+    /* Of the judged period alone, where the roofline's regions do not set the rest apart; or NULL.
+     */
+    Roofline *narrowed, *narrowed_breakdown;
+    Span period; /* that is judged: the scope, without the start-up */
     uint32_t thread_count;
     double run_ns;       /* the thread time of which shares are taken */
     double start_up_ns;  /* thread time that is left out as start-up */

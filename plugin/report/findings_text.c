@@ -27,9 +27,22 @@ static const char *time_of(GPtrArray *scraps, double time_ns)
     return keep(scraps, quantity_time_text(time_ns));
 }
 
-static const char *name_of(GPtrArray *scraps, const Region *region)
+/* Of a finding's listed region, as part of a sentence. */
+static const char *name_of(GPtrArray *scraps, const Finding *finding, size_t index)
 {
-    return keep(scraps, name_shortened(region->name, NAME_CHARACTERS));
+    const Region *region = finding->regions[index];
+    const Grouping *grouping = finding->groupings[index];
+    if (region->key == 0 && region_is_unnamed(grouping, 0))
+        return keep(scraps, g_strconcat("the time in no ", grouping->title, NULL));
+    const char *name = keep(scraps, name_shortened(region->name, NAME_CHARACTERS));
+    return grouping->rule == GROUP_BY_THREAD ? keep(scraps, g_strconcat("thread ", name, NULL))
+                                             : name;
+}
+
+/* A call site is where its region ends, and may be far from the code that takes the time. */
+static bool is_call_site(const Finding *finding)
+{
+    return finding->groupings[0]->rule == GROUP_BY_CALL_SITE && finding->regions[0]->key != 0;
 }
 
 static const char *thread_of(GPtrArray *scraps, const Findings *findings, uint32_t thread)
@@ -49,25 +62,26 @@ static const char *command_of(GPtrArray *scraps, const Findings *findings, const
     return keep(scraps, g_string_free(g_string_append(text, options), FALSE));
 }
 
-static const char *places_of(GPtrArray *scraps, const Findings *findings, const Finding *finding)
+static const char *places_of(GPtrArray *scraps, const Finding *finding)
 {
     size_t listed = MIN(finding->region_count, FINDING_REGIONS_MAX);
     if (listed == 0)
         return "";
-    bool of_threads = findings->roofline->selection->grouping.rule == GROUP_BY_THREAD;
+    bool of_threads = finding->groupings[0]->rule == GROUP_BY_THREAD;
     if (of_threads && finding->region_count > FINDING_REGIONS_MAX)
         return keep(scraps, g_strdup_printf(" in %zu threads", finding->region_count));
     /* A region that has a tenth of the first one's gain is not worth its name. */
     while (finding->regions[listed - 1]->highest_gain_ns <
            finding->regions[0]->highest_gain_ns / 10)
         listed--;
-    GString *text = g_string_new(of_threads ? " in thread " : " in ");
+    GString *text =
+        g_string_new(is_call_site(finding) ? " in the work before the MPI call in " : " in ");
     for (size_t i = 0; i < listed; i++)
         g_string_append_printf(text, "%s%s",
                                i == 0                           ? ""
                                : i + 1 == finding->region_count ? " and "
                                                                 : ", ",
-                               name_of(scraps, finding->regions[i]));
+                               name_of(scraps, finding, i));
     if (finding->region_count > listed)
         g_string_append_printf(text, " and %zu more", finding->region_count - listed);
     return keep(scraps, g_string_free(text, FALSE));
@@ -87,9 +101,15 @@ static void describe_cause(FindingText *text, GPtrArray *scraps, const Findings 
                               cause == CAUSE_UNKNOWN || cause == CAUSE_OFF_CPU ? ""
                               : cause == CAUSE_CORE                            ? "the core"
                                                                                : words,
-                              places_of(scraps, findings, finding), NULL);
-    text->evidence = g_strdup_printf("%s takes %s: %s.", name_of(scraps, region),
-                                     time_of(scraps, region->time_ns), evidence);
+                              places_of(scraps, finding), NULL);
+    text->evidence =
+        finding->region_count == 1
+            ? g_strdup_printf("It takes %s: %s.", time_of(scraps, region->time_ns), evidence)
+            : g_strdup_printf("%s takes %s: %s.",
+                              finding->groupings[0]->rule == GROUP_BY_THREAD
+                                  ? keep(scraps, g_strconcat("Thread ", region->name, NULL))
+                                  : "The first",
+                              time_of(scraps, region->time_ns), evidence);
     text->next = cause_advice(region, roofline);
 }
 
@@ -110,7 +130,7 @@ static void describe_imbalance(FindingText *text, GPtrArray *scraps, const Findi
         return;
     }
     text->title = g_strconcat(is_openmp ? "Imbalance among OpenMP threads" : "Imbalance",
-                              places_of(scraps, findings, finding), NULL);
+                              places_of(scraps, finding), NULL);
     text->evidence = g_strdup_printf(
         "%s works for %s%s, the mean is %s, and %s works for %s.",
         thread_of(scraps, findings, loads->busiest), time_of(scraps, loads->most_ns),
@@ -134,8 +154,10 @@ static void describe_waiting(FindingText *text, GPtrArray *scraps, const Finding
         const Trace *trace = findings->roofline->trace;
         bool is_sampled = trace_has_type(trace, EVENT_SAMPLED_FUNCTION);
         text->next = g_strconcat(
-            "Parallelise that part, or shorten it. To see what it runs",
-            is_sampled ? ": " : ", trace it with sampling on.",
+            finding->serial.is_off_cpu
+                ? "That thread is mostly off the CPU, so find what it waits for. "
+                : "Parallelise that part, or shorten it. ",
+            "To see what it runs", is_sampled ? ": " : ", trace it with sampling on.",
             is_sampled ? command_of(scraps, findings, "profile", " --by sample --threads '*.*.1'")
                        : "",
             NULL);
@@ -220,7 +242,7 @@ char *findings_summary(const Findings *findings)
     g_string_append_printf(text, "The run is %s", time_of(scraps, findings->run_ns));
     if (findings->thread_count > 1)
         g_string_append_printf(text, ", summed over %u threads", findings->thread_count);
-    if (findings->judges_waiting && findings->start_up_ns > NOTABLE_SHARE * findings->run_ns)
+    if (findings->start_up_ns > NOTABLE_SHARE * findings->run_ns)
         g_string_append_printf(text, ", from the end of its start-up at %s",
                                time_of(scraps, (double)findings->period.begin_ns));
     g_string_append_c(text, '.');

@@ -312,7 +312,8 @@ Facts *report_notes(const Roofline *roofline, const Roofline *breakdown, size_t 
         }
     }
     Facts *notes = facts_new();
-    facts_add(notes, "Region", "by %s; rates are per thread", grouping->title);
+    facts_add(notes, "Region", "by %s%s; rates are per thread", grouping->title,
+              grouping->rule == GROUP_BY_CALL_SITE ? ": the work that ends in that call" : "");
     if (is_worth_showing(roofline, "Distance"))
         facts_add(notes, "Distance",
                   "to the roof above it, which is a position and no cause: 1 is on it, 4 is a "

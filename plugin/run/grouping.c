@@ -235,7 +235,8 @@ static char *call_site_name(const Grouping *grouping, int64_t region)
     g_autofree char *function =
         value_name(grouping, grouping->types + 1, region >> 32 & SMALL_NAME_MAX);
     g_autofree char *place = value_name(grouping, (int64_t[]){grouping->types[0], 0}, line);
-    return line == 0 ? g_steal_pointer(&function) : g_strdup_printf("%s (%s)", function, place);
+    return line == 0 || g_str_has_suffix(place, ":0") ? g_steal_pointer(&function)
+                                                      : g_strdup_printf("%s (%s)", function, place);
 }
 
 static const char *unnamed_name(const Grouping *grouping, int64_t region)

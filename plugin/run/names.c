@@ -70,10 +70,14 @@ char *name_of_line(const char *label)
 {
     g_autofree char *place = unshortened(label);
     int digits = (int)strspn(place, "0123456789");
-    if (digits == 0 || !g_str_has_prefix(place + digits, " ("))
-        return g_steal_pointer(&place);
-    const char *file = place + digits + strlen(" (");
-    return g_strdup_printf("%.*s:%.*s", (int)strcspn(file, ",)"), file, digits, place);
+    if (digits > 0 && g_str_has_prefix(place + digits, " (")) {
+        const char *file = place + digits + strlen(" (");
+        return g_strdup_printf("%.*s:%.*s", (int)strcspn(file, ",)"), file, digits, place);
+    }
+    const char *colon = strchr(place, ':');
+    size_t line_digits = colon ? strspn(colon + 1, "0123456789") : 0;
+    return line_digits ? g_strndup(place, (size_t)(colon + 1 - place) + line_digits)
+                       : g_steal_pointer(&place);
 }
 
 /* Where a name's closing " (file:line)" begins, or its end. */

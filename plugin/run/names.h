@@ -8,7 +8,7 @@
  * procedure as "module::procedure", and with C++ demangled.
  */
 char *name_of_function(const char *label);
-/* Extrae's "149 (balance.F90, epoch2d)" gives "balance.F90:149". Other labels stay as they are. */
+/* "a.c:149", from Extrae's "149 (a.c, app)" or "a.c:149 [a.c:149, app]". Other labels stay. */
 char *name_of_line(const char *label);
 /* A symbol of C++ demangled, or any other as it is. */
 char *name_demangled(const char *symbol);
