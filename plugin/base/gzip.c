@@ -1,5 +1,6 @@
 #include "base/gzip.h"
 
+#include <string.h>
 #include <zlib.h>
 #ifdef HAVE_ISAL
 #include <isa-l/igzip_lib.h>
@@ -8,11 +9,19 @@
 enum {
     GZIP_WINDOW_BITS = MAX_WBITS + 16,
     GZIP_FIRST_BYTE = 0x1f,
+    MEMBER_TEXT_BYTES_MAX = 640 << 10,
+    PLAIN_HEADER_BYTES = 10, /* as the libraries write it */
     /* Both libraries count in 32 bits. */
     STEP_BYTES_MAX = 64 << 20,
     /* zlib sets this in data_type when it stops before a block. */
     AT_BLOCK_START = 128,
 };
+
+/* Deflate, no date, Unix; 12 extra bytes, which are "PR" with 8. */
+static const char header_start[16] = "\x1f\x8b\x08\x04\0\0\0\0\0\x03\x0c\0PR\x08\0";
+
+const char gzip_damage_text[] =
+    "the gzip data is damaged or fails its checksum; copy the file again";
 
 typedef enum {
     BETWEEN_MEMBERS,
@@ -121,19 +130,49 @@ static bool inflate_blocks(Inflater *inflater, InflaterBuffers *buffers)
 
 #endif
 
+/* Above either library's worst case, which is to store the text. */
+static size_t member_bytes_max(size_t text_bytes)
+{
+    return text_bytes + text_bytes / 8 + 1024;
+}
+
+static size_t write_member(const char *text, size_t length, char *member)
+{
+    size_t extra = GZIP_HEADER_BYTES - PLAIN_HEADER_BYTES;
+    size_t bytes =
+        extra + deflate_member(text, length, member + extra, member_bytes_max(length) - extra);
+    bool has_whole_lines = length > 0 && text[length - 1] == '\n';
+    uint32_t sizes[] = {GUINT32_TO_LE(bytes), GUINT32_TO_LE(has_whole_lines ? length : 0)};
+    memcpy(mempcpy(member, header_start, sizeof header_start), sizes, sizeof sizes);
+    return bytes;
+}
+
 void gzip_compress(GString *text)
 {
     g_autofree char *packed = NULL;
     size_t done = 0, packed_bytes = 0;
     do {
-        size_t length = MIN(text->len - done, STEP_BYTES_MAX);
-        /* Above either library's worst case, which is to store the text. */
-        size_t room = length + length / 8 + 1024;
-        packed = g_realloc(packed, packed_bytes + room);
-        packed_bytes += deflate_member(text->str + done, length, packed + packed_bytes, room);
+        const char *from = text->str + done;
+        size_t length = MIN(text->len - done, MEMBER_TEXT_BYTES_MAX);
+        const char *newline = done + length < text->len ? memrchr(from, '\n', length) : NULL;
+        if (newline)
+            length = (size_t)(newline + 1 - from);
+        packed = g_realloc(packed, packed_bytes + member_bytes_max(length));
+        packed_bytes += write_member(from, length, packed + packed_bytes);
         done += length;
     } while (done < text->len);
     g_string_append_len(g_string_truncate(text, 0), packed, (gssize)packed_bytes);
+}
+
+bool gzip_read_sizes(const char header[GZIP_HEADER_BYTES], size_t *member_bytes, size_t *text_bytes)
+{
+    uint32_t sizes[2];
+    memcpy(sizes, header + sizeof header_start, sizeof sizes);
+    *member_bytes = GUINT32_FROM_LE(sizes[0]);
+    *text_bytes = GUINT32_FROM_LE(sizes[1]);
+    return memcmp(header, header_start, sizeof header_start) == 0 && *text_bytes > 0 &&
+           *text_bytes <= MEMBER_TEXT_BYTES_MAX && *member_bytes > GZIP_HEADER_BYTES &&
+           *member_bytes <= member_bytes_max(*text_bytes);
 }
 
 Inflater *inflater_new(void)
@@ -176,7 +215,7 @@ const char *inflater_step(Inflater *inflater, InflaterBuffers *buffers)
         inflater->phase = IN_HEADER;
     }
     bool ok = (inflater->phase == IN_HEADER ? read_header : inflate_blocks)(inflater, buffers);
-    return ok ? NULL : "the gzip data is damaged or fails its checksum; copy the file again";
+    return ok ? NULL : gzip_damage_text;
 }
 
 bool inflater_is_between_members(const Inflater *inflater)

@@ -3,8 +3,21 @@
 
 #include "base/error.h"
 
-/* Replaces `text` by one or more gzip members. Members in a row are a gzip file. */
+enum {
+    GZIP_HEADER_BYTES = 24 /* of the members that gzip_compress makes */
+};
+
+/*
+ * Replaces `text` by one or more gzip members. Members in a row are a gzip file. Each header has an
+ * extra field "PR", which other programs pass over: two little-endian 32-bit numbers, the bytes of
+ * the member, and those of its text if that ends in a newline or else 0.
+ */
 void gzip_compress(GString *text);
+/* Whether a header is one of those, of whole lines; then its member can be inflated by itself. */
+bool gzip_read_sizes(const char header[GZIP_HEADER_BYTES], size_t *member_bytes,
+                     size_t *text_bytes);
+
+extern const char gzip_damage_text[];
 
 typedef struct Inflater Inflater;
 

@@ -12,6 +12,9 @@
 enum {
     BLOCK_BYTES = 256 << 10,
     STEPS_PER_WORKER = 30000,
+    /* A worker's text, index and output take up to 2 MB outside the pool: an eighth of this. */
+    LIMIT_BYTES_PER_WORKER = 16 << 20,
+    WORKERS_AT_ANY_LIMIT = 4,
 };
 
 typedef struct {
@@ -79,8 +82,10 @@ Job *job_new_for_rank(Ranks *ranks, int workers, size_t memory_bytes)
 Job *job_new(int workers, size_t memory_bytes)
 {
     Job *job = g_new0(Job, 1);
-    job->workers = workers ? workers : omp_get_num_procs();
-    job->pool = pool_new(memory_bytes ? memory_bytes : allowed_memory_bytes() / 2);
+    size_t limit_bytes = memory_bytes ? memory_bytes : allowed_memory_bytes() / 2;
+    size_t affordable = MAX(limit_bytes / LIMIT_BYTES_PER_WORKER, WORKERS_AT_ANY_LIMIT);
+    job->workers = (int)MIN((size_t)(workers ? workers : omp_get_num_procs()), affordable);
+    job->pool = pool_new(limit_bytes);
     job->block_bytes = BLOCK_BYTES;
     job->vector = vector_default();
     job->records = g_new0(struct JobRecords, 1);

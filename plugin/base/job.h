@@ -20,7 +20,10 @@ typedef struct Job {
     struct JobRecords *records; /* private */
 } Job;
 
-/* 0 takes the default: the CPUs that the process may use, and half of its memory. */
+/*
+ * 0 takes the default: the CPUs that the process may use, and half of its memory. The job has fewer
+ * workers if their buffers would not fit.
+ */
 Job *job_new(int workers, size_t memory_bytes);
 /* Likewise, for one of the ranks, which share their node. */
 Job *job_new_for_rank(struct Ranks *ranks, int workers, size_t memory_bytes);

@@ -9,8 +9,8 @@
 
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
-    /* Pieces up to this size are cut from slabs; a larger one is a mapping of its own. */
-    PIECE_BYTES_MAX = 4 << 20,
+    /* Allocations up to this size are cut from slabs; a larger one is a mapping of its own. */
+    SLAB_ALLOCATION_BYTES_MAX = 4 << 20,
     SLAB_BYTES = 16 << 20,
     /* Small traces stay within these first bytes, and do not pay for zeroing a huge page. */
     FIRST_SLAB_BYTES = 1 << 20,
@@ -18,20 +18,26 @@ enum {
     CLASS_COUNT = 23 * CLASSES_PER_DOUBLING,
 };
 
-typedef struct Piece {
+typedef struct Allocation {
     union {
         Pool *pool;
-        struct Piece *next_free;
+        struct Allocation *next_free;
     };
     size_t bytes : 63; /* with this header */
     size_t spilled : 1;
-} Piece;
+} Allocation;
+
+typedef struct {
+    char *start;
+    size_t bytes;
+    bool spilled;
+} Mapping;
 
 struct Pool {
     pthread_mutex_t lock;
     size_t limit_bytes, anonymous_bytes;
-    Piece *free_pieces[CLASS_COUNT];
-    GPtrArray *slabs; /* of Piece */
+    Allocation *free_lists[CLASS_COUNT];
+    GArray *slabs; /* of Mapping */
     char *slab_next, *slab_end;
     Spill *spill;
     GError *spill_error;
@@ -69,58 +75,52 @@ static bool fits_in_memory(const Pool *pool, size_t more_bytes)
 
 static size_t mapping_bytes(size_t content_bytes)
 {
-    size_t whole = content_bytes + sizeof(Piece);
+    size_t whole = content_bytes + sizeof(Allocation);
     return whole + -whole % HUGE_PAGE_BYTES;
 }
 
-static Piece *mapping_new(Pool *pool, size_t bytes)
+static Mapping mapping_new(Pool *pool, size_t bytes)
 {
-    Piece *piece = NULL;
     if (!fits_in_memory(pool, bytes) && !pool->spill_error) {
         if (!pool->spill)
             pool->spill = spill_new(pool->limit_bytes);
-        piece = spill_map(pool->spill, bytes, &pool->spill_error);
+        char *start = spill_map(pool->spill, bytes, &pool->spill_error);
+        if (start)
+            return (Mapping){start, bytes, true};
     }
-    bool spilled = piece != NULL;
-    if (!spilled) {
-        piece = map_anonymous(bytes);
-        pool->anonymous_bytes += bytes;
-    }
-    *piece = (Piece){.pool = pool, .bytes = bytes, .spilled = spilled};
-    return piece;
+    pool->anonymous_bytes += bytes;
+    return (Mapping){map_anonymous(bytes), bytes};
 }
 
-static void mapping_free(void *mapping)
+static void mapping_free(Pool *pool, Mapping mapping)
 {
-    Piece *piece = mapping;
-    ASAN_UNPOISON_MEMORY_REGION(piece, piece->bytes);
-    if (piece->spilled) {
-        spill_unmap(piece->pool->spill, piece);
+    ASAN_UNPOISON_MEMORY_REGION(mapping.start, mapping.bytes);
+    if (mapping.spilled) {
+        spill_unmap(pool->spill, mapping.start);
     } else {
-        piece->pool->anonymous_bytes -= piece->bytes;
-        munmap(piece, piece->bytes);
+        pool->anonymous_bytes -= mapping.bytes;
+        munmap(mapping.start, mapping.bytes);
     }
 }
 
-static Piece *piece_new(Pool *pool, size_t bytes)
+/* Gives a part of a slab, which is at least `bytes` long. */
+static Mapping slab_cut(Pool *pool, size_t bytes)
 {
-    Piece **list = &pool->free_pieces[size_class(&bytes)];
-    Piece *piece = *list;
-    if (piece) {
-        *list = piece->next_free;
-    } else {
-        if ((size_t)(pool->slab_end - pool->slab_next) < bytes) {
-            bool first = pool->slabs->len == 0 && bytes < FIRST_SLAB_BYTES;
-            Piece *slab = mapping_new(pool, first ? FIRST_SLAB_BYTES : SLAB_BYTES);
-            g_ptr_array_add(pool->slabs, slab);
-            pool->slab_next = (char *)(slab + 1);
-            pool->slab_end = (char *)slab + slab->bytes;
-        }
-        piece = (Piece *)pool->slab_next;
-        pool->slab_next += bytes;
+    Allocation **list = &pool->free_lists[size_class(&bytes)];
+    if (*list) {
+        Allocation *reused = *list;
+        *list = reused->next_free;
+        return (Mapping){(char *)reused, bytes};
     }
-    *piece = (Piece){.pool = pool, .bytes = bytes};
-    return piece;
+    if ((size_t)(pool->slab_end - pool->slab_next) < bytes) {
+        bool first = pool->slabs->len == 0 && bytes < FIRST_SLAB_BYTES;
+        Mapping slab = mapping_new(pool, first ? FIRST_SLAB_BYTES : SLAB_BYTES);
+        g_array_append_val(pool->slabs, slab);
+        pool->slab_next = slab.start;
+        pool->slab_end = slab.start + slab.bytes;
+    }
+    pool->slab_next += bytes;
+    return (Mapping){pool->slab_next - bytes, bytes};
 }
 
 Pool *pool_new(size_t limit_bytes)
@@ -128,13 +128,15 @@ Pool *pool_new(size_t limit_bytes)
     Pool *pool = g_new0(Pool, 1);
     pthread_mutex_init(&pool->lock, NULL);
     pool->limit_bytes = limit_bytes;
-    pool->slabs = g_ptr_array_new_with_free_func(mapping_free);
+    pool->slabs = g_array_new(FALSE, FALSE, sizeof(Mapping));
     return pool;
 }
 
 void pool_free(Pool *pool)
 {
-    g_ptr_array_unref(pool->slabs);
+    for (unsigned i = 0; i < pool->slabs->len; i++)
+        mapping_free(pool, g_array_index(pool->slabs, Mapping, i));
+    g_array_unref(pool->slabs);
     g_clear_pointer(&pool->spill, spill_free);
     g_clear_error(&pool->spill_error);
     pthread_mutex_destroy(&pool->lock);
@@ -143,35 +145,38 @@ void pool_free(Pool *pool)
 
 void *pool_alloc(Pool *pool, size_t bytes)
 {
-    size_t whole = bytes + sizeof(Piece);
+    size_t whole = bytes + sizeof(Allocation);
     pthread_mutex_lock(&pool->lock);
-    Piece *piece =
-        whole <= PIECE_BYTES_MAX ? piece_new(pool, whole) : mapping_new(pool, mapping_bytes(bytes));
+    Mapping room = whole <= SLAB_ALLOCATION_BYTES_MAX ? slab_cut(pool, whole)
+                                                      : mapping_new(pool, mapping_bytes(bytes));
     pthread_mutex_unlock(&pool->lock);
-    ASAN_POISON_MEMORY_REGION(piece + 1, piece->bytes - sizeof(Piece));
-    ASAN_UNPOISON_MEMORY_REGION(piece + 1, bytes);
-    return piece + 1;
+    /* Outside the lock, since the kernel may zero a huge page for it. */
+    Allocation *allocation = (Allocation *)room.start;
+    *allocation = (Allocation){.pool = pool, .bytes = room.bytes, .spilled = room.spilled};
+    ASAN_POISON_MEMORY_REGION(allocation + 1, allocation->bytes - sizeof(Allocation));
+    ASAN_UNPOISON_MEMORY_REGION(allocation + 1, bytes);
+    return allocation + 1;
 }
 
 void *pool_alloc0(Pool *pool, size_t bytes)
 {
     void *memory = pool_alloc(pool, bytes);
-    return bytes > PIECE_BYTES_MAX ? memory : memset(memory, 0, bytes);
+    return bytes > SLAB_ALLOCATION_BYTES_MAX ? memory : memset(memory, 0, bytes);
 }
 
 /* Lets the kernel move a mapping's pages in place of their contents. NULL if it cannot. */
-static Piece *mapping_grow(Piece *piece, size_t bytes)
+static Allocation *mapping_grow(Allocation *allocation, size_t bytes)
 {
-    Pool *pool = piece->pool;
-    size_t old_bytes = piece->bytes;
-    if (old_bytes <= PIECE_BYTES_MAX || old_bytes > bytes || piece->spilled)
+    Pool *pool = allocation->pool;
+    size_t old_bytes = allocation->bytes;
+    if (old_bytes <= SLAB_ALLOCATION_BYTES_MAX || old_bytes > bytes || allocation->spilled)
         return NULL;
     pthread_mutex_lock(&pool->lock);
-    ASAN_UNPOISON_MEMORY_REGION(piece, old_bytes);
-    Piece *grown =
-        fits_in_memory(pool, bytes - old_bytes)
-            ? mremap(piece, old_bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, map_anonymous(bytes))
-            : MAP_FAILED;
+    ASAN_UNPOISON_MEMORY_REGION(allocation, old_bytes);
+    Allocation *grown = fits_in_memory(pool, bytes - old_bytes)
+                            ? mremap(allocation, old_bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                     map_anonymous(bytes))
+                            : MAP_FAILED;
     if (grown != MAP_FAILED) {
         grown->bytes = bytes;
         pool->anonymous_bytes += bytes - old_bytes;
@@ -182,7 +187,8 @@ static Piece *mapping_grow(Piece *piece, size_t bytes)
 
 void *pool_resize(Pool *pool, void *memory, size_t used_bytes, size_t bytes)
 {
-    Piece *grown = memory ? mapping_grow((Piece *)memory - 1, mapping_bytes(bytes)) : NULL;
+    Allocation *grown =
+        memory ? mapping_grow((Allocation *)memory - 1, mapping_bytes(bytes)) : NULL;
     if (grown)
         return grown + 1;
     void *moved = pool_alloc(pool, bytes);
@@ -196,17 +202,17 @@ void pool_release(void *memory)
 {
     if (!memory)
         return;
-    Piece *piece = (Piece *)memory - 1;
-    Pool *pool = piece->pool;
-    size_t bytes = piece->bytes;
+    Allocation *allocation = (Allocation *)memory - 1;
+    Pool *pool = allocation->pool;
+    size_t bytes = allocation->bytes;
     pthread_mutex_lock(&pool->lock);
-    if (bytes > PIECE_BYTES_MAX) {
-        mapping_free(piece);
+    if (bytes > SLAB_ALLOCATION_BYTES_MAX) {
+        mapping_free(pool, (Mapping){(char *)allocation, bytes, allocation->spilled});
     } else {
-        ASAN_POISON_MEMORY_REGION(memory, bytes - sizeof(Piece));
-        Piece **list = &pool->free_pieces[size_class(&bytes)];
-        piece->next_free = *list;
-        *list = piece;
+        ASAN_POISON_MEMORY_REGION(memory, bytes - sizeof(Allocation));
+        Allocation **list = &pool->free_lists[size_class(&bytes)];
+        allocation->next_free = *list;
+        *list = allocation;
     }
     pthread_mutex_unlock(&pool->lock);
 }

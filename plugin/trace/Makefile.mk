@@ -7,6 +7,7 @@ libengine_la_SOURCES += \
 	plugin/trace/header.c plugin/trace/header.h \
 	plugin/trace/index.c plugin/trace/index.h \
 	plugin/trace/load.c \
+	plugin/trace/pattern.h \
 	plugin/trace/pcf.c plugin/trace/pcf.h \
 	plugin/trace/primitives.h \
 	plugin/trace/record.h \

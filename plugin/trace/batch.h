@@ -2,51 +2,45 @@
 #pragma once
 
 #include "trace/block.h"
+#include "trace/pattern.h"
 #include "trace/trace.h"
 
 typedef struct {
     size_t states, lines, events, wide_values;
-} Extent;
+} ColumnCounts;
 
 /* One thread's part of a batch. */
 typedef struct {
     uint32_t thread;
     bool has_states;
-    Extent size;
-    Extent place; /* where in the thread's columns it goes; set by the load */
-} Share;
+    ColumnCounts size;
+    ColumnCounts place; /* where in the thread's columns it goes; set by the load */
+} BatchThread;
 
 typedef struct {
     State state;
-    uint32_t share;
+    uint32_t owner; /* an index into Batch.threads */
 } BatchState;
 
 typedef struct {
     int64_t time_ns;
-    uint32_t cpu, share, event_count, wide_count;
+    uint32_t cpu, owner;
+    size_t event_count;
 } BatchLine;
 
-enum {
-    RECENT_TYPES_LOG2 = 10
-};
-
 typedef struct {
-    uint32_t number;
-    uint16_t slot;
-} RecentType;
-
-typedef struct {
-    COLUMN(Share) shares;
+    COLUMN(BatchThread) threads;
     COLUMN(BatchState) states;
     COLUMN(BatchLine) lines;
     COLUMN(Event) events;
     COLUMN(int64_t) wide_values;
     COLUMN(Message) messages;
+    int patterns_to_learn; /* limited, so that types in no fixed order cost little */
 
     /* These carry over from block to block. */
-    uint32_t *thread_shares; /* valid where the share names the thread back */
-    IntMap type_slots;       /* the types that this worker has met */
-    RecentType recent_types[1 << RECENT_TYPES_LOG2];
+    uint32_t *owners;  /* for each thread; valid where Batch.threads names the thread back */
+    IntMap type_slots; /* the types that this worker has met */
+    Pattern *patterns; /* a cache */
     RecordCounts counts;
     int64_t last_ns;
     uint64_t misplaced_count;
@@ -55,6 +49,6 @@ typedef struct {
 
 /* Replaces the batch's records with the block's. Workers may share the trace. */
 void batch_fill(Batch *batch, Trace *trace, Block *block);
-/* Copies states and events to the places of their shares. */
+/* Copies states and events to the places of their threads. */
 void batch_deliver(Batch *batch, Thread *threads);
 void batch_clear(Batch *batch);

@@ -1,6 +1,7 @@
 /*
  * Fills a trace's columns. Workers parse blocks into batches, take turns only to claim room at the
- * ends of the columns, and copy into that room in parallel.
+ * ends of the columns, and copy into that room in parallel. Columns mostly grow in the scan's
+ * pauses, where all workers share the moving; one that fills up in between grows in a turn.
  */
 #include "base/ranks.h"
 #include "base/sort.h"
@@ -11,6 +12,7 @@
 #include <pthread.h>
 
 #define GUESS_MARGIN 1.06
+#define RECENT_PART 0.9
 
 enum {
     GROWTH_MAX = 16
@@ -21,7 +23,14 @@ typedef struct {
     /* Held to read while copying into columns, and to write while moving one. */
     pthread_rwlock_t moving;
     bool is_moving;
+    double fraction;         /* of the source that is committed */
+    float *latest_fractions; /* for each thread, of the last block that had its records */
 } Load;
+
+static size_t guess_final_count(size_t count, double fraction)
+{
+    return (size_t)((double)count * GUESS_MARGIN / fraction) + 1;
+}
 
 /*
  * Guesses a column's final size from how much of the file is read. It gets there in steps of
@@ -64,20 +73,23 @@ static bool load_commit(void *data, void *scratch, const Block *block, GError **
     Load *load = data;
     Batch *batch = scratch;
     Trace *trace = load->trace;
-    double fraction = block->chunk.fraction;
+    load->fraction = block->chunk.fraction;
+    /* Until the first pause, a column only needs room to get there. */
+    double fraction = load->fraction / (load->fraction < SCAN_FIRST_PAUSE ? SCAN_FIRST_PAUSE : 1);
     if (batch->too_many_types)
         return fail(error, "%s: too many event types; the limits are %d in a trace and %d in use",
                     trace->path, TRACE_TYPES_MAX, TRACE_SLOTS_MAX);
     bool too_wide = false;
-    for (size_t i = 0; i < batch->shares.count; i++) {
-        Share *share = &batch->shares.at[i];
-        Thread *thread = &trace->threads[share->thread];
-        thread->has_states |= share->has_states;
-        share->place.states = claim(load, &thread->states, share->size.states, fraction);
-        share->place.lines = claim(load, &thread->lines, share->size.lines, fraction);
-        share->place.events = claim(load, &thread->events, share->size.events, fraction);
-        share->place.wide_values =
-            claim(load, &thread->wide_values, share->size.wide_values, fraction);
+    for (size_t i = 0; i < batch->threads.count; i++) {
+        BatchThread *part = &batch->threads.at[i];
+        Thread *thread = &trace->threads[part->thread];
+        load->latest_fractions[part->thread] = (float)load->fraction;
+        thread->has_states |= part->has_states;
+        part->place.states = claim(load, &thread->states, part->size.states, fraction);
+        part->place.lines = claim(load, &thread->lines, part->size.lines, fraction);
+        part->place.events = claim(load, &thread->events, part->size.events, fraction);
+        part->place.wide_values =
+            claim(load, &thread->wide_values, part->size.wide_values, fraction);
         too_wide |= thread->wide_values.count > UINT32_MAX;
     }
     if (batch->messages.count > 0) {
@@ -99,6 +111,36 @@ static void load_finish(void *data, void *batch)
     Load *load = data;
     batch_deliver(batch, load->trace->threads);
     pthread_rwlock_unlock(&load->moving);
+}
+
+/* Gives a column its final size now, if at its rate so far it would not last until `until`. */
+#define grow_ahead(load, column, until)                                                            \
+    ((double)(column)->count * (until) / (load)->fraction > (double)(column)->capacity             \
+         ? (void)column_resize((load)->trace->job->pool, column,                                   \
+                               guess_final_count((column)->count, (load)->fraction))               \
+         : (void)0)
+
+static void load_pause(void *data, double next_fraction)
+{
+    Load *load = data;
+    Trace *trace = load->trace;
+    /* After an error, or in a source of a few blocks, the pause may come far from its place. */
+    bool can_guess = load->fraction > SCAN_FIRST_PAUSE / 2;
+    uint32_t thread_count = can_guess ? trace->header->thread_count : 0;
+#pragma omp single nowait
+    if (can_guess)
+        grow_ahead(load, &trace->messages, next_fraction);
+#pragma omp for schedule(dynamic, job_chunk_for(trace->job, thread_count))
+    for (uint32_t i = 0; i < thread_count; i++) {
+        /* In a file that is ordered by thread, the earlier threads are complete. */
+        if (load->latest_fractions[i] < load->fraction * RECENT_PART)
+            continue;
+        Thread *thread = &trace->threads[i];
+        grow_ahead(load, &thread->states, next_fraction);
+        grow_ahead(load, &thread->lines, next_fraction);
+        grow_ahead(load, &thread->events, next_fraction);
+        grow_ahead(load, &thread->wide_values, next_fraction);
+    }
 }
 
 static void load_clear(void *data, void *scratch)
@@ -152,9 +194,10 @@ static void thread_finish(Pool *pool, Thread *thread)
 
 bool trace_load(Trace *trace, GError **error)
 {
-    static const Scanner scanner = {"reading",   sizeof(Batch), load_parse,
-                                    load_commit, load_finish,   load_clear};
-    Load load = {trace, PTHREAD_RWLOCK_INITIALIZER};
+    static const Scanner scanner = {"reading",   sizeof(Batch), load_parse, load_commit,
+                                    load_finish, load_clear,    load_pause};
+    g_autofree float *latest_fractions = g_new0(float, trace->header->thread_count);
+    Load load = {trace, PTHREAD_RWLOCK_INITIALIZER, .latest_fractions = latest_fractions};
     source_keep_share(trace->source, job_rank(trace->job), job_rank_count(trace->job));
     if (!scan_source(trace->job, trace->source, &scanner, &load, error) ||
         (trace->job->ranks && !trace_exchange(trace, error)))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/digits.h"
+#include "trace/index.h"
 
 typedef enum {
     RECORD_REMARK, /* a comment or communicator among the records; it has only its text */
@@ -36,6 +37,7 @@ enum {
     MESSAGE_FIELDS,
 };
 
+/* A field's number is converted when it is asked for. */
 typedef struct {
     RecordKind kind;
     uint32_t field_count;
@@ -43,29 +45,39 @@ typedef struct {
     uint32_t length;
     uint32_t thread;   /* an index into the header's threads */
     uint32_t receiver; /* likewise, for a message */
+    /* As in the file, but at most HEADER_CPUS_MAX. */
+    uint32_t cpu, receiver_cpu;
+    bool is_placed; /* each CPU is 0, or in the node of its thread's task */
     /* In the file's unit. `last_time` is a state's end, a message's latest time, or `time`. */
     int64_t time, last_time;
 
-    const char *chunk_text; /* private from here on */
+    /* The fields: their text, or for a line with signs or very long numbers, their values. */
+    const char *chunk_text;
     const int32_t *field_ends;
-    const uint32_t *numbers;
-    const int64_t *values; /* of a line with signs or very long numbers, converted already */
+    const int64_t *values;
 } Record;
+
+/* An indexed line as a remark: its text and fields, unchecked. */
+static ALWAYS_INLINE Record record_of_line(const char *text, const Index *index, size_t line)
+{
+    uint32_t first = index->line_ends[line] & ~INDEX_IRREGULAR;
+    uint32_t end = index->line_ends[line + 1] & ~INDEX_IRREGULAR;
+    const int32_t *ends = index->field_ends + first;
+    return (Record){.field_count = end - first,
+                    .text = text + (ends[0] + 1),
+                    .length = (uint32_t)(ends[end - first] - ends[0] - 1),
+                    .is_placed = true,
+                    .chunk_text = text,
+                    .field_ends = ends};
+}
 
 /* As in Paraver, a value from 2^63 up wraps to a negative one. */
 static ALWAYS_INLINE int64_t record_field(const Record *record, uint32_t field)
 {
-    uint32_t number = record->numbers[field];
-    if (G_LIKELY(number < NUMBER_IS_PARTIAL))
-        return number;
     if (G_UNLIKELY(record->values))
         return record->values[field];
-    int32_t end = record->field_ends[field + 1] - 8;
-    int32_t count = end - record->field_ends[field] - 1;
-    uint64_t high = digits_value(record->chunk_text + end, count);
-    if (G_UNLIKELY(count > 8))
-        high += digits_value(record->chunk_text + end - 8, count - 8) * 100000000ULL;
-    return (int64_t)(high * 100000000 + (number - NUMBER_IS_PARTIAL));
+    const int32_t *ends = record->field_ends + field;
+    return (int64_t)digits_value(record->chunk_text + ends[1], (uint32_t)(ends[1] - ends[0] - 1));
 }
 
 /* Where a field starts, for copying text. For `field_count` it is one beyond the line's end. */

@@ -16,7 +16,7 @@ typedef struct {
     uint64_t bad_count, first_bad_line;
     uint64_t unread_line; /* where the source gave out, or 0 */
     char first_fault[FAULT_BYTES], source_fault[FAULT_BYTES];
-} Findings;
+} Faults;
 
 typedef struct {
     const Job *job;
@@ -28,11 +28,11 @@ typedef struct {
 
     /* Used in turn. */
     GError *error;
-    Findings found;
+    Faults found;
 } Scan;
 
-/* Adds the findings of the text that follows. */
-static void findings_add(Findings *found, const Findings *more)
+/* Adds the faults of the text that follows. */
+static void faults_add(Faults *found, const Faults *more)
 {
     if (more->bad_count > 0 && found->bad_count == 0) {
         found->first_bad_line = found->line_count + more->first_bad_line;
@@ -50,29 +50,29 @@ static void findings_add(Findings *found, const Findings *more)
 static bool check_block(Scan *scan, const Block *block)
 {
     uint64_t lines = block->index.line_count;
-    Findings more = {lines, block->bad_count, block->first_bad_line + 1,
-                     block->chunk.fault ? lines + 1 : 0};
+    Faults more = {lines, block->bad_count, block->first_bad_line + 1,
+                   block->chunk.fault ? lines + 1 : 0};
     g_strlcpy(more.first_fault, block->first_fault ? block->first_fault : "", FAULT_BYTES);
     g_strlcpy(more.source_fault, block->chunk.fault ? block->chunk.fault : "", FAULT_BYTES);
-    findings_add(&scan->found, &more);
+    faults_add(&scan->found, &more);
     return scan->job->skip_bad_records || (more.bad_count == 0 && !more.unread_line);
 }
 
-static Findings findings_of_file(const Scan *scan)
+static Faults faults_of_file(const Scan *scan)
 {
-    Findings whole = {source_header(scan->source)->line_count}, share;
+    Faults whole = {source_header(scan->source)->line_count}, share;
     if (source_share_count(scan->source) == 1) {
-        findings_add(&whole, &scan->found);
+        faults_add(&whole, &scan->found);
         return whole;
     }
     g_autoptr(Parcels) shares = ranks_share(scan->job, &scan->found, sizeof scan->found);
     for (int rank = 0; rank < shares->count; rank++)
         if (parcel_take(&shares->at[rank], &share, sizeof share))
-            findings_add(&whole, &share);
+            faults_add(&whole, &share);
     return whole;
 }
 
-static bool report_findings(const Job *job, const char *path, const Findings *found, GError **error)
+static bool report_faults(const Job *job, const char *path, const Faults *found, GError **error)
 {
     bool bad_comes_first =
         found->bad_count > 0 && (!found->unread_line || found->first_bad_line < found->unread_line);
@@ -102,20 +102,33 @@ static bool commit_block(Scan *scan, void *scratch, const Block *block)
     return !scan->stopped;
 }
 
+/* Joins the other workers in each pause before `fraction`. Every worker comes to every pause. */
+static void pause_before(const Scan *scan, double fraction, size_t *pauses_done)
+{
+    static const double pauses[] = {SCAN_FIRST_PAUSE, 0.125, 0.5, 0.8, 1};
+    while (scan->scanner->pause && pauses[*pauses_done] < MIN(fraction, 1)) {
+#pragma omp barrier
+        scan->scanner->pause(scan->data, pauses[++*pauses_done]);
+    }
+}
+
 static void scan_work(Scan *scan)
 {
     const Scanner *scanner = scan->scanner;
     g_autofree void *scratch = g_malloc0(scanner->scratch_bytes);
     Block block = {0};
+    size_t pauses_done = 0;
     while (!scan->stopped && source_next(scan->source, &block.chunk)) {
         block_start(&block, scan->job, source_header(scan->source));
         scanner->parse(scan->data, scratch, &block);
+        pause_before(scan, block.chunk.fraction, &pauses_done);
         turn_wait(&scan->turn, block.chunk.number);
         bool committed = commit_block(scan, scratch, &block);
         turn_pass(&scan->turn);
         if (committed && scanner->finish)
             scanner->finish(scan->data, scratch);
     }
+    pause_before(scan, 1, &pauses_done);
     block_clear(&block);
     if (scanner->clear) {
 #pragma omp critical(scan_clear)
@@ -135,6 +148,6 @@ bool scan_source(const Job *job, Source *source, const Scanner *scanner, void *d
         g_propagate_error(error, scan.error);
         return false;
     }
-    Findings found = findings_of_file(&scan);
-    return ranks_check(job, error) && report_findings(job, source_path(source), &found, error);
+    Faults found = faults_of_file(&scan);
+    return ranks_check(job, error) && report_faults(job, source_path(source), &found, error);
 }

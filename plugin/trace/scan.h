@@ -3,6 +3,8 @@
 
 #include "trace/block.h"
 
+#define SCAN_FIRST_PAUSE (1.0 / 32)
+
 /* Each worker has `scratch_bytes` of its own, zeroed at first. Only `parse` is required. */
 typedef struct {
     const char *step; /* names the work in a progress bar */
@@ -15,6 +17,11 @@ typedef struct {
     void (*finish)(void *data, void *scratch);
     /* As a worker ends; one at a time. */
     void (*clear)(void *data, void *scratch);
+    /*
+     * At a few points, by all workers at once and with no block under way, so it may use `omp for`.
+     * The next pause, or the end, comes at `next_fraction` of the source.
+     */
+    void (*pause)(void *data, double next_fraction);
 } Scanner;
 
 /*

@@ -28,7 +28,8 @@ struct Source {
 
     /*
      * A plain file is read at offsets, by all workers at once. Anything else is read in turns, and
-     * its offsets grow as it is read. `ahead` is what was read but not handed out.
+     * its offsets grow as it is read; but the gzip members that we write are only claimed in turn.
+     * `ahead` is what was read but not handed out.
      */
     pthread_mutex_t lock;
     GString *ahead;
@@ -223,7 +224,7 @@ static void read_lines(Source *source, Chunk *chunk)
         text = chunk_reserve(chunk, have + want);
         size_t got = stream_read(source->stream, text + have, want, &chunk->fault);
         have += got;
-        source->ended = got < want;
+        source->ended = stream_has_ended(source->stream);
         if (source->ended && !chunk->fault && have > 0 && text[have - 1] != '\n')
             text[have++] = '\n';
         last = memrchr(text, '\n', have);
@@ -244,17 +245,37 @@ static bool share_has_ended(const Source *source)
     return source->ended || stream_fraction(source->stream) >= source->to_fraction;
 }
 
+/* Reads the next lines, or only claims them if they are a member. */
+static void take_lines(Source *source, Chunk *chunk, GzipMember *member)
+{
+    if (source->ahead->len == 0 && stream_skip_member(source->stream, member)) {
+        source->end_offset += member->text_bytes;
+    } else {
+        *member = (GzipMember){0};
+        read_lines(source, chunk);
+    }
+}
+
+static void inflate_lines(const Source *source, Chunk *chunk, const GzipMember *member)
+{
+    char *text = chunk_reserve(chunk, member->text_bytes);
+    size_t got = stream_inflate_member(source->stream, member, text, &chunk->fault);
+    const char *last = memrchr(text, '\n', got);
+    chunk->text = text;
+    chunk->length = last ? (size_t)(last - text) + 1 : 0;
+}
+
 /* Every share cuts the same chunks, so a fault that it passes over is an earlier share's. */
-static bool next_in_turn(Source *source, Chunk *chunk)
+static bool next_in_turn(Source *source, Chunk *chunk, GzipMember *member)
 {
     while (!source->ended && stream_fraction(source->stream) < source->from_fraction) {
-        read_lines(source, chunk);
+        take_lines(source, chunk, member);
         source->body_offset = source->end_offset;
     }
     if (share_has_ended(source))
         return false;
     chunk->number = source->next_number++;
-    read_lines(source, chunk);
+    take_lines(source, chunk, member);
     double done = (stream_fraction(source->stream) - source->from_fraction) * source->share_count;
     chunk->fraction = share_has_ended(source) ? 1 : MIN(done, 0.999);
     return true;
@@ -266,8 +287,11 @@ bool source_next(Source *source, Chunk *chunk)
     chunk->fault = NULL;
     if (stream_is_seekable(source->stream))
         return next_at_offset(source, chunk);
+    GzipMember member;
     pthread_mutex_lock(&source->lock);
-    bool more = next_in_turn(source, chunk);
+    bool more = next_in_turn(source, chunk, &member);
     pthread_mutex_unlock(&source->lock);
+    if (more && member.bytes > 0)
+        inflate_lines(source, chunk, &member);
     return more;
 }

@@ -18,7 +18,7 @@ typedef struct {
     /* Why nothing can be read after `text`, or NULL. The caller names the line. */
     const char *fault;
 
-    char *buffer; /* private */
+    char *buffer; /* holds `text` and its margins */
     size_t capacity;
 } Chunk;
 
@@ -39,7 +39,8 @@ bool source_is_same(const Source *source, const Source *other);
 
 /*
  * Before the first chunk: keeps only one of `count` runs of chunks. To reach its run, a share of a
- * compressed file inflates all that comes before. A pipe goes to the first share whole.
+ * compressed file that we did not write inflates all that comes before. A pipe goes to the first
+ * share whole.
  */
 void source_keep_share(Source *source, int share, int count);
 /* 1 unless source_keep_share divided it. */

@@ -1,7 +1,6 @@
 #include "trace/stream.h"
 
 #include "base/file.h"
-#include "base/gzip.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +19,7 @@ struct Stream {
     Inflater *inflater;
     InflaterBuffers buffers; /* `in` is the unused part of `input` */
     const char *fault;
+    bool ended;
     char input[INPUT_BYTES];
 };
 
@@ -84,20 +84,71 @@ static bool stream_step(Stream *stream)
     return false;
 }
 
+static size_t used_bytes(const Stream *stream)
+{
+    return stream->read_bytes - stream->buffers.in_bytes;
+}
+
+/* A member that is cut short is left to stream_read, which says so. */
+static bool peek_member(const Stream *stream, GzipMember *member)
+{
+    char header[GZIP_HEADER_BYTES];
+    member->offset = used_bytes(stream);
+    return stream->inflater && inflater_is_between_members(stream->inflater) && !stream->fault &&
+           member->offset + sizeof header <= stream->file_bytes &&
+           !stream_read_at(stream, header, sizeof header, member->offset) &&
+           gzip_read_sizes(header, &member->bytes, &member->text_bytes) &&
+           member->offset + member->bytes <= stream->file_bytes;
+}
+
 size_t stream_read(Stream *stream, char *out, size_t bytes, const char **fault)
 {
-    stream->buffers.out = out;
-    stream->buffers.out_bytes = bytes;
-    while (stream->buffers.out_bytes > 0 && !stream->fault && stream_step(stream))
-        ;
-    *fault = stream->buffers.out_bytes > 0 ? stream->fault : NULL;
-    return bytes - stream->buffers.out_bytes;
+    InflaterBuffers *buffers = &stream->buffers;
+    buffers->out = out;
+    buffers->out_bytes = bytes;
+    GzipMember member;
+    while (buffers->out_bytes > 0 && !stream->ended &&
+           !(buffers->out > out && peek_member(stream, &member)))
+        stream->ended = stream->fault || !stream_step(stream);
+    *fault = stream->ended ? stream->fault : NULL;
+    return bytes - buffers->out_bytes;
+}
+
+bool stream_has_ended(const Stream *stream)
+{
+    return stream->ended;
+}
+
+bool stream_skip_member(Stream *stream, GzipMember *member)
+{
+    if (!peek_member(stream, member))
+        return false;
+    stream->buffers.in_bytes = 0;
+    stream->read_bytes = member->offset + member->bytes;
+    if (lseek(stream->file, (off_t)stream->read_bytes, SEEK_SET) < 0)
+        stream->fault = g_strerror(errno);
+    return true;
+}
+
+size_t stream_inflate_member(const Stream *stream, const GzipMember *member, char *out,
+                             const char **fault)
+{
+    g_autofree char *packed = g_malloc(member->bytes);
+    *fault = stream_read_at(stream, packed, member->bytes, member->offset);
+    InflaterBuffers buffers = {packed, member->bytes, out, member->text_bytes + 1};
+    Inflater *inflater = inflater_new();
+    while (!*fault && buffers.in_bytes > 0 && buffers.out_bytes > 0)
+        *fault = inflater_step(inflater, &buffers);
+    if (!*fault && !(inflater_is_between_members(inflater) && buffers.out_bytes == 1 &&
+                     buffers.out[-1] == '\n'))
+        *fault = gzip_damage_text;
+    inflater_free(inflater);
+    return (size_t)(buffers.out - out);
 }
 
 double stream_fraction(const Stream *stream)
 {
-    size_t used = stream->read_bytes - stream->buffers.in_bytes;
-    return stream->file_bytes ? (double)used / (double)stream->file_bytes : 0;
+    return stream->file_bytes ? (double)used_bytes(stream) / (double)stream->file_bytes : 0;
 }
 
 size_t stream_file_bytes(const Stream *stream)

@@ -68,7 +68,9 @@ total_flops() {
     aarch64-linux-gnu-gcc -O2 -static -I"$SOURCE_DIR/plugin" "${flags[@]}" -o index-paths \
         "$SOURCE_DIR"/{tests/tools/index-paths,plugin/trace/index,plugin/base/vector}.c
     "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 50
-    [ "$(cat t.prv t.pcf index-paths | qemu-aarch64 ./index-paths)" = "neon agrees" ]
+    { echo 1234567890123456789:9876543210987654:0 && cat t.prv t.pcf index-paths; } >text
+    run -0 qemu-aarch64 ./index-paths <text
+    [ "$output" = "neon agrees" ]
 }
 
 @test "roofs may come from a pipe, for two traces too" {

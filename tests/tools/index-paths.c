@@ -1,7 +1,9 @@
 /*
  * index-paths <TRACE: checks that each vector path of this CPU indexes the text as plain C does,
- * and names it. It links without GLib, so that a bare cross compiler can build it.
+ * and names it. A wrong conversion is a failure. It links without GLib, so that a bare cross
+ * compiler can build it.
  */
+#include "trace/digits.h"
 #include "trace/index.h"
 
 #include <stdio.h>
@@ -28,18 +30,28 @@ int g_strcmp0(const char *a, const char *b)
     return a ? strcmp(a, b) : -1;
 }
 
+static size_t count_fields(const Index *index)
+{
+    return index->line_ends[index->line_count] & ~INDEX_IRREGULAR;
+}
+
 static bool same(const Index *a, const Index *b)
 {
-    size_t odd = 0;
-    while (a->odd_lines[odd] != UINT32_MAX)
-        odd++;
     return a->line_count == b->line_count &&
-           memcmp(a->line_ends, b->line_ends, a->line_count * sizeof *a->line_ends) == 0 &&
-           memcmp(a->odd_lines, b->odd_lines, (odd + 1) * sizeof *a->odd_lines) == 0 &&
-           memcmp(a->numbers, b->numbers, a->line_ends[a->line_count - 1] * sizeof *a->numbers) ==
-               0 &&
-           memcmp(a->field_ends, b->field_ends,
-                  (a->line_ends[a->line_count - 1] + 1) * sizeof *a->field_ends) == 0;
+           memcmp(a->line_ends, b->line_ends, (a->line_count + 1) * sizeof *a->line_ends) == 0 &&
+           memcmp(a->field_ends, b->field_ends, (count_fields(a) + 1) * sizeof *a->field_ends) == 0;
+}
+
+static bool converts_as_libc(const Index *index, const char *text)
+{
+    for (size_t i = 0; i < count_fields(index); i++) {
+        const char *field = text + index->field_ends[i] + 1;
+        size_t count = strspn(field, "0123456789");
+        if (count > 0 && count < 20 &&
+            digits_value(field + count, count) != strtoull(field, NULL, 10))
+            return false;
+    }
+    return true;
 }
 
 int main(void)
@@ -56,5 +68,5 @@ int main(void)
         index_build(&other, text, length, path);
         printf("%s %s\n", vector_name(path), same(&plain, &other) ? "agrees" : "differs");
     }
-    return 0;
+    return !converts_as_libc(&plain, text);
 }

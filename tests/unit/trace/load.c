@@ -1,3 +1,4 @@
+#include "base/gzip.h"
 #include "base/output.h"
 #include "fixture.h"
 
@@ -110,6 +111,87 @@ Test(load, reads_back_what_was_written_however_the_work_is_split)
         g_autofree char *text = describe(trace);
         cr_assert(strcmp(text, records->str) == 0, "round %d differs", round);
     }
+}
+
+/* Few sequences of types, which differ only in the middle, with values of every length. */
+Test(load, keeps_the_wanted_events_of_lines_that_look_alike)
+{
+    static const int64_t types[] = {2, 12, 102, 42000002, 42000003, 142000002, 5000000002};
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    g_autoptr(GString) prv = g_string_new(HEADER), expected = g_string_new(NULL);
+    for (int line = 0; line < 4000; line++) {
+        g_string_append_printf(prv, "2:%d:1:1:1:%d", line / 3 % 2, line / 2);
+        g_string_append_printf(expected, "2:%d:1:1:1:%d", line / 3 % 2, line / 2);
+        int count = 1 + line / 100, odd_one = g_rand_int_range(random, 0, 20 * count);
+        for (int i = 0; i < count; i++) {
+            int64_t type = types[i == odd_one ? line % 7 : (i * i + count) % 5];
+            int64_t value = (random_digits(random) & INT64_MAX) >> (line % 4 ? 40 : 0);
+            g_string_append_printf(prv, ":%" PRId64 ":%" PRId64, type, value);
+            bool wanted = type == 12 || type >= 42000003;
+            if (wanted || i == 0 || i == count - 1)
+                g_string_append_printf(expected, ":%" PRId64 ":%" PRId64,
+                                       wanted ? type : TRACE_OTHER_TYPE, value);
+        }
+        g_string_append_c(prv, '\n');
+        g_string_append_c(expected, '\n');
+    }
+    for (VectorPath path = 0; path < VECTOR_PATH_COUNT; path++) {
+        g_autoptr(Job) job = job_new(2, 0);
+        job->block_bytes = 8000;
+        job->vector = vector_supported(path) ? path : VECTOR_PLAIN;
+        g_autoptr(Trace) trace = trace_open(job, fixture_file("t.prv", prv->str), NULL);
+        trace_want_line_ends(trace);
+        trace_want_type(trace, 12);
+        trace_want_types(trace, 42000003, INT64_MAX);
+        assert_ok(trace_load(trace, &error));
+        g_autofree char *text = describe(trace);
+        cr_assert(strcmp(text, expected->str) == 0, "%s differs", vector_name(path));
+    }
+}
+
+/* Ten states a member, but the fourth member ends within a line. `starts` gets their offsets. */
+static GString *states_in_members(size_t starts[10])
+{
+    GString *file = g_string_new(HEADER);
+    gzip_compress(file);
+    for (int member = 0; member < 10; member++) {
+        g_autoptr(GString) text = g_string_new(member == 4 ? "\n" : "");
+        for (int i = 0; i < 10; i++)
+            g_string_append_printf(text, "1:1:1:1:1:%d:100:1\n", 10 * member + i);
+        gzip_compress(g_string_truncate(text, text->len - (member == 3)));
+        starts[member] = file->len;
+        g_string_append_len(file, text->str, (gssize)text->len);
+    }
+    return file;
+}
+
+static Trace *load_bytes(const GString *file, GError **error)
+{
+    const char *path = fixture_path("t.prv.gz");
+    cr_assert(g_file_set_contents(path, file->str, (gssize)file->len, NULL));
+    return load_all(fixture_job(), path, error);
+}
+
+Test(load, reads_our_gzip_members_apart_and_checks_each)
+{
+    size_t starts[10], member_bytes, text_bytes;
+    g_autoptr(GString) file = states_in_members(starts);
+    cr_assert(gzip_read_sizes(file->str + starts[7], &member_bytes, &text_bytes));
+    cr_assert(member_bytes == starts[8] - starts[7] && text_bytes == 190);
+    cr_assert(!gzip_read_sizes(file->str + starts[3], &member_bytes, &text_bytes));
+    g_autoptr(Trace) trace = NULL;
+    assert_ok(trace = load_bytes(file, &error));
+    cr_assert_eq(trace->threads[0].states.count, 100);
+
+    /* The checksum; the member's size; the text's size. */
+    const size_t places[] = {starts[8] - 8, starts[7] + 16, starts[7] + 20};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        file->str[places[i]] ^= 1;
+        assert_fails(load_bytes(file, &error), "t.prv.gz:82: the gzip data is damaged");
+        file->str[places[i]] ^= 1;
+    }
+    g_string_truncate(file, starts[8] - 2);
+    assert_fails(load_bytes(file, &error), "t.prv.gz:82: the gzip data is truncated");
 }
 
 Test(load, takes_the_forms_that_real_files_have)
