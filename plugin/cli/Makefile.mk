@@ -14,6 +14,7 @@ libtools_la_SOURCES += \
 	plugin/analysis/study.c plugin/analysis/study.h
 
 cli_tests += \
+	tests/cli/agreement.bats \
 	tests/cli/docs.bats \
 	tests/cli/files.bats \
 	tests/cli/info.bats \
@@ -21,6 +22,7 @@ cli_tests += \
 	tests/cli/limits.bats \
 	tests/cli/main.bats \
 	tests/cli/mpi.bats \
+	tests/cli/reading.bats \
 	tests/cli/report.bats
 
 prvroof_SOURCES = $(commands) plugin/cli/main.c

@@ -12,4 +12,5 @@ libengine_la_SOURCES += \
 	plugin/roofline/views.c plugin/roofline/views.h
 
 unit_tests += \
+	tests/unit/roofline/limits.c \
 	tests/unit/roofline/roofs.c

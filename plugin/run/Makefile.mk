@@ -3,8 +3,8 @@ libengine_la_SOURCES += \
 	plugin/run/burst_walk.c plugin/run/burst_walk.h \
 	plugin/run/counters.c plugin/run/counters.h \
 	plugin/run/counts.c \
-	plugin/run/event_walk.h \
 	plugin/run/cpu.c plugin/run/cpu.h \
+	plugin/run/event_walk.h \
 	plugin/run/extrae.h \
 	plugin/run/family.c plugin/run/family.h \
 	plugin/run/family_xml.c \
@@ -26,4 +26,6 @@ libengine_la_SOURCES += \
 unit_tests += \
 	tests/unit/run/burst.c \
 	tests/unit/run/burst_walk.c \
-	tests/unit/run/counters.c
+	tests/unit/run/counters.c \
+	tests/unit/run/names.c \
+	tests/unit/run/survey.c

@@ -5,6 +5,7 @@
 
 enum {
     BURST_THREADS_MAX = 4096,
+    PREFETCH_BYTES = 1024,
     SLACK_NS = 5000000,   /* a tracer's merger may move a reading to keep clocks in order */
     SLACK_CYCLES = 20000, /* the counters are read one after another */
 };
@@ -14,11 +15,18 @@ typedef struct {
     const EventLine *first, *end;
 } Reading;
 
-/* Those counters of a reading that have no count. */
+/* What a reading has beside its counts. */
 typedef struct {
     bool changes_set;
-    CounterMask markers, wrapped;
-} Gaps;
+    CounterMask markers, wrapped; /* counters without a count */
+    int64_t largest;              /* no count is larger */
+} Remarks;
+
+/* The hardware's own prefetcher falls behind on three columns at once. */
+static inline void prefetch_ahead(const void *place)
+{
+    __builtin_prefetch((const void *)((uintptr_t)place + PREFETCH_BYTES));
+}
 
 static inline bool find_next_reading(BurstCursor *cursor, Reading *reading)
 {
@@ -33,6 +41,8 @@ static inline bool find_next_reading(BurstCursor *cursor, Reading *reading)
             while (end->time_ns == first->time_ns)
                 end++;
             *reading = (Reading){first, end};
+            prefetch_ahead(first);
+            prefetch_ahead(thread->events.at + i);
             cursor->first_line = cursor->private.line;
             cursor->private.line = (size_t)(end - thread->lines.at);
             return true;
@@ -53,14 +63,39 @@ static bool adds_to(const Thread *thread, Reading reading, const Event *first, c
     return first->slot == again->slot && again < thread->events.at + line[1].first_event;
 }
 
+/* Nearly every reading has each counter once, in 32 bits. False if this one has anything else. */
+static inline bool take_plain_counts(BurstCursor *cursor, Reading reading, Remarks *remarks)
+{
+    const Event *events = cursor->private.thread->events.at;
+    const uint8_t *roles = cursor->private.counters->slot_roles;
+    double *counts = cursor->burst.counts.at;
+    CounterMask present = 0, odd = 0;
+    uint32_t largest = 0;
+    for (size_t i = reading.first->first_event, end = reading.end->first_event; i < end; i++) {
+        unsigned role = roles[events[i].slot];
+        if (role >= COUNTERS_MAX) {
+            odd |= role == ROLE_SET_CHANGE;
+            continue;
+        }
+        odd |= (present & (CounterMask)1 << role) | events[i].wide;
+        present |= (CounterMask)1 << role;
+        counts[role] = events[i].low;
+        largest = MAX(largest, events[i].low);
+    }
+    cursor->burst.is_counted = true;
+    cursor->burst.counts.present = present;
+    *remarks = (Remarks){.largest = largest};
+    return !odd;
+}
+
 /* At a change of set, Extrae writes the old set's counts, the change, and zeros for the new set. */
-static inline Gaps take_counts(BurstCursor *cursor, Reading reading)
+static Remarks take_any_counts(BurstCursor *cursor, Reading reading)
 {
     const Thread *thread = cursor->private.thread;
     const uint8_t *roles = cursor->private.counters->slot_roles;
     const Event *sources[COUNTERS_MAX]; /* of each count */
     double *counts = cursor->burst.counts.at;
-    Gaps gaps = {0};
+    Remarks remarks = {.largest = INT64_MAX};
     CounterMask present = 0;
     bool has_other = false;
     const Event *end = thread->events.at + reading.end->first_event;
@@ -68,15 +103,15 @@ static inline Gaps take_counts(BurstCursor *cursor, Reading reading)
          event++) {
         unsigned role = roles[event->slot];
         int64_t value = event_value(thread, *event);
-        bool is_marker = G_UNLIKELY(gaps.changes_set) && value == 0;
+        bool is_marker = G_UNLIKELY(remarks.changes_set) && value == 0;
         if (role >= COUNTERS_MAX) {
             has_other |= role == ROLE_OTHER_COUNTER && !is_marker;
-            gaps.changes_set |= role == ROLE_SET_CHANGE;
+            remarks.changes_set |= role == ROLE_SET_CHANGE;
             continue;
         }
         CounterMask bit = (CounterMask)1 << role;
         if (G_UNLIKELY(is_marker)) {
-            gaps.markers |= bit;
+            remarks.markers |= bit;
         } else if (G_LIKELY(!(present & bit))) {
             counts[role] = (double)value;
             sources[role] = event;
@@ -85,25 +120,25 @@ static inline Gaps take_counts(BurstCursor *cursor, Reading reading)
             counts[role] += (double)value;
         }
         if (G_UNLIKELY(value < 0))
-            gaps.wrapped |= bit;
+            remarks.wrapped |= bit;
     }
     cursor->burst.is_counted = present || has_other;
-    cursor->burst.counts.present = present & ~gaps.wrapped;
-    return gaps;
+    cursor->burst.counts.present = present & ~remarks.wrapped;
+    return remarks;
 }
 
 /* Turns running totals into counts. A total starts again from 0 with its set. */
-static void take_differences(BurstCursor *cursor, Gaps gaps)
+static void take_differences(BurstCursor *cursor, Remarks remarks)
 {
     Counts *counts = &cursor->burst.counts;
     double *totals = cursor->private.totals;
     CounterMask absolute = cursor->private.counters->absolute_mask;
-    CounterMask read = absolute & (counts->present | gaps.markers);
+    CounterMask read = absolute & (counts->present | remarks.markers);
     for (CounterMask left = read; left; left &= left - 1) {
         int i = __builtin_ctzll(left);
         double total = counts->present >> i & 1 ? counts->at[i] : 0;
         counts->at[i] = total - (total >= totals[i] ? totals[i] : 0);
-        totals[i] = gaps.changes_set ? 0 : total;
+        totals[i] = remarks.changes_set ? 0 : total;
     }
     counts->present &= ~absolute | cursor->private.totals_known;
     cursor->private.totals_known = read;
@@ -120,36 +155,40 @@ static void fill_software_counts(const Counters *counters, Burst *burst, Counter
     counts->present |= burst->is_counted ? counters->flops_mask & ~wrapped : 0;
 }
 
-static inline void drop_impossible(const Counters *counters, Burst *burst)
+static inline void drop_impossible(const Counters *counters, Burst *burst, double largest)
 {
     Counts *counts = &burst->counts;
     double most_ns = (double)(burst->end_ns - burst->begin_ns) + SLACK_NS;
     double most_cycles = most_ns * CORE_GHZ_MAX;
     double cycles = counts_amount(counters, counts, AMOUNT_CYCLES);
+    bool has_too_many_cycles = cycles > most_cycles;
     if (cycles > 0)
         most_cycles = MIN(most_cycles, cycles + SLACK_CYCLES);
     CounterMask impossible = 0;
-    for (unsigned i = 0; i < counters->count; i++)
-        if (G_UNLIKELY(counts->at[i] > counters->most_per_cycle[i] * most_cycles +
-                                           counters->most_per_ns[i] * most_ns))
-            impossible |= (CounterMask)1 << i;
+    if (G_UNLIKELY(has_too_many_cycles || largest > COUNTS_PER_CYCLE_MAX * most_cycles))
+        for (unsigned i = 0; i < counters->count; i++)
+            if (counts->at[i] >
+                counters->most_per_cycle[i] * most_cycles + counters->most_per_ns[i] * most_ns)
+                impossible |= (CounterMask)1 << i;
     burst->impossible = impossible & counts->present;
     counts->present &= ~impossible;
 }
 
-static inline void take_reading(BurstCursor *cursor, Reading reading)
+static ALWAYS_INLINE void take_reading(BurstCursor *cursor, Reading reading)
 {
     const Counters *counters = cursor->private.counters;
     Burst *burst = &cursor->burst;
-    Gaps gaps = take_counts(cursor, reading);
+    Remarks remarks;
+    if (G_UNLIKELY(!take_plain_counts(cursor, reading, &remarks)))
+        remarks = take_any_counts(cursor, reading);
     if (G_UNLIKELY(reading.first->time_ns >= cursor->private.markers_from_ns))
         burst->counts.present = burst->is_counted = 0;
     if (G_UNLIKELY(counters->absolute_mask))
-        take_differences(cursor, gaps);
+        take_differences(cursor, remarks);
     if (counters->software)
-        fill_software_counts(counters, burst, gaps.wrapped);
+        fill_software_counts(counters, burst, remarks.wrapped);
     else
-        drop_impossible(counters, burst);
+        drop_impossible(counters, burst, (double)remarks.largest);
 }
 
 /* Each cut may end a thread with a reading of zeros. Gives the time of the first of those. */
@@ -195,6 +234,7 @@ static inline int64_t running_time(BurstCursor *cursor, int64_t begin_ns, int64_
     int64_t until_ns = MAX(cursor->running_until_ns, begin_ns);
     int64_t running_ns = until_ns - begin_ns;
     size_t i = cursor->private.state;
+    prefetch_ahead(thread->states.at + i);
     for (; i < thread->states.count && thread->states.at[i].begin_ns < end_ns; i++) {
         int64_t from_ns = MAX(thread->states.at[i].begin_ns, until_ns);
         int64_t to_ns = state_end_ns(thread, i, cursor->private.end_ns);

@@ -221,6 +221,7 @@ bool burst_walk_next(BurstWalk *walk)
 {
     const Selection *selection = walk->selection;
     const Burst *burst = walk->burst;
+    bool has_filters = selection->isas || selection->precisions || selection->min_value > 0;
     if (!selection_has_thread(selection, walk->thread))
         return false;
     while (burst_next(&walk->private.cursor) && burst->begin_ns < selection->scope.end_ns &&
@@ -228,7 +229,7 @@ bool burst_walk_next(BurstWalk *walk)
         if (burst->end_ns - burst->begin_ns < selection->min_duration_ns)
             continue;
         walk->work = counts_work(selection->counters, &burst->counts);
-        if (!passes_filters(walk))
+        if (has_filters && !passes_filters(walk))
             continue;
         split_burst(walk);
         if (walk->parts.count > 0)

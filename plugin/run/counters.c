@@ -7,7 +7,6 @@
 /* Far more than any core does. A counter that no family knows may count joules or bytes. */
 #define UNKNOWN_PER_NS_MAX 1e5
 #define FLOP_COUNTS_PER_CYCLE_MAX 256
-#define COUNTS_PER_CYCLE_MAX 16
 
 enum {
     USUAL_LINE_BYTES = 64,

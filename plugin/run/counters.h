@@ -7,7 +7,10 @@
 #include <math.h>
 
 enum {
+    /* Far more than any core does. */
     CORE_GHZ_MAX = 8,
+    COUNTS_PER_CYCLE_MAX = 16,
+
     COUNTERS_MAX = 64,
     /* What a slot is, if not the index of a counter. */
     ROLE_OTHER_COUNTER = COUNTERS_MAX, /* only its time matters */
@@ -125,20 +128,23 @@ typedef struct {
 
 static inline Work counts_work(const Counters *counters, const Counts *counts)
 {
-    double sums[TERM_OPERAND_BYTES + 1] = {0};
+    double flops = 0, moves = 0, bytes = 0, operations = 0, operand_bytes = 0;
     for (CounterMask left = counts->present & counters->work_mask; left; left &= left - 1) {
-        int i = __builtin_ctzll(left);
-        for (Term term = TERM_FLOPS; term <= TERM_OPERAND_BYTES; term++)
-            sums[term] += counts->at[i] * counters->at[i].terms[term];
+        double count = counts->at[__builtin_ctzll(left)];
+        const double *terms = counters->at[__builtin_ctzll(left)].terms;
+        flops += count * terms[TERM_FLOPS];
+        moves += count * terms[TERM_MOVES];
+        bytes += count * terms[TERM_BYTES];
+        operations += count * terms[TERM_OPERATIONS];
+        operand_bytes += count * terms[TERM_OPERAND_BYTES];
     }
     bool has_moves = counters->counts_moves && counts_have(counts, counters->memory_mask);
-    Work work = {counts_have(counts, counters->flops_mask) ? sums[TERM_FLOPS] : NAN,
-                 has_moves ? sums[TERM_MOVES] : NAN, NAN, NAN};
+    Work work = {counts_have(counts, counters->flops_mask) ? flops : NAN, has_moves ? moves : NAN,
+                 NAN, NAN};
     if (counts_have(counts, counters->bytes_mask)) {
-        work.width_bytes = sums[TERM_OPERATIONS] > 0
-                               ? sums[TERM_OPERAND_BYTES] / sums[TERM_OPERATIONS]
-                               : counters->default_width_bytes;
-        work.bytes = counters->counts_bytes ? sums[TERM_BYTES] : work.moves * work.width_bytes;
+        work.width_bytes =
+            operations > 0 ? operand_bytes / operations : counters->default_width_bytes;
+        work.bytes = counters->counts_bytes ? bytes : work.moves * work.width_bytes;
     }
     return work;
 }

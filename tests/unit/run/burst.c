@@ -156,3 +156,57 @@ Test(region, with_most_of_a_burst_counts_it)
                                      DEFAULTS);
     cr_assert(model_region(roofline, "1")->bursts == 1 && model_region(roofline, "2")->bursts == 0);
 }
+
+Test(burst, keeps_a_count_of_zero_that_comes_before_a_change_of_set)
+{
+    const Region *total = &model(PAPI,
+                                 AT "0:41999999:1:42000001:0\n" AT "100:42000001:100\n" AT
+                                    "200:42000001:0:41999999:2:42000002:0\n" AT
+                                    "400:42000002:50:41999999:1:42000001:0\n",
+                                 DEFAULTS)
+                               ->total;
+    cr_assert(total->flops_ns == 200 && total->verdict.at[METRIC_GFLOPS] == 0.5);
+}
+
+Test(burst, adds_a_type_within_a_record_but_not_a_later_reading_of_the_same_time)
+{
+    cr_assert_eq(model(PAPI, START AT "10:42000001:1:42000001:2\n" AT "10:42000001:40\n", DEFAULTS)
+                     ->total.point.flops,
+                 3);
+}
+
+Test(burst, is_a_running_state_where_nothing_is_counted)
+{
+    const Region *total =
+        &model("", "1:1:1:1:1:0:10:2\n1:1:1:1:1:10:40:1\n1:1:1:1:1:40:50:5\n1:1:1:1:1:70:90:1\n",
+               DEFAULTS)
+             ->total;
+    cr_assert(total->bursts == 2 && total->time_ns == 50);
+    cr_assert_eq(verdict_cause(&total->verdict), CAUSE_UNMEASURED);
+}
+
+Test(region, of_a_sample_has_the_running_time_since_the_one_before)
+{
+    /* The sample at 50 is in a wait, and that at 80 stands for the Running time from 20 on. */
+    const Roofline *roofline = model("",
+                                     "1:1:1:1:1:0:40:1\n1:1:1:1:1:40:60:5\n1:1:1:1:1:60:100:1\n" AT
+                                     "20:30000000:7\n" AT "50:30000000:9\n" AT "80:30000000:8\n",
+                                     DEFAULTS);
+    cr_assert(model_region(roofline, "7")->time_ns == 20 &&
+              model_region(roofline, "8")->time_ns == 40);
+    cr_assert(model_region(roofline, "8")->samples == 1 &&
+              model_region(roofline, "(no sample)")->time_ns == 20);
+    cr_assert_eq(roofline->regions.count, 3);
+}
+
+Test(region, of_a_call_site_has_the_running_time_that_it_ends_and_start_up_has_its_own)
+{
+    const Roofline *roofline =
+        model(PAPI,
+              "1:1:1:1:1:0:30:1\n1:1:1:1:1:30:40:15\n1:1:1:1:1:40:100:1\n" START AT
+              "30:42000001:1:50000003:31\n" AT "40:42000001:1:50000003:0\n" AT "60:42000001:20\n" AT
+              "100:42000001:40:50000001:1:80000001:5\n",
+              DEFAULTS);
+    cr_assert(model_region(roofline, "(start-up)")->time_ns == 30 &&
+              model_region(roofline, "5")->point.flops == 60);
+}
