@@ -44,7 +44,7 @@ check_labels() {
     awk -F '[:,]' -v tick="$(grep -q '^#Paraver ([^)]*):[0-9]*_ns' labelled.prv && echo 1 || echo 1000)" '
         function differ(a, b) { return (a > b ? a - b : b - a) > 1e-6 * (a + all_ns) }
         FILENAME != "labelled.prv" {
-            if (FNR > 1 && $(NF - 2) != "") { ns += $3; flops += $(NF - 36); bytes += $3 * $(NF - 13) }
+            if (FNR > 1 && $(NF - 2) != "") { ns += $3; flops += $(NF - 35); bytes += $3 * $(NF - 13) }
             next
         }
         /^2/ {
@@ -61,7 +61,8 @@ check_labels() {
 check_pop() {
     prvroof report "$1" --by thread --format json >threads.json 2>/dev/null
     # shellcheck disable=SC2046 # the option is there or not
-    prvroof pop "$1" $(prvroof pop --help | grep -o -- --whole-run | head -1) --format json >pop.json 2>/dev/null || return 0
+    prvroof pop "$1" $(prvroof pop --help | grep -o -- --whole-run | head -1) --format json >pop.json 2>pop.txt ||
+        { grep -q "no time in state 1" pop.txt; return; }
     jq --slurpfile report threads.json "$JQ"'.runs[0] as $run | $report[0] | none_of(
         select(.total.ipc != null and (.total.estimate | not) and (same(.total.ipc; $run.ipc) | not)) |
         [.total.ipc, $run.ipc])' pop.json
