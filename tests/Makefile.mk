@@ -29,8 +29,17 @@ check_PROGRAMS += tests/tools/make-trace
 tests_tools_make_trace_LDADD = libengine.la
 
 EXTRA_DIST += tests/fuzz tests/tools/index-paths.c tests/bench/run tests/bench/shapes
-bench: all tests/tools/make-trace$(EXEEXT)
+EXTRA_DIST += tests/bench/serial
+EXTRA_PROGRAMS = prvroof-serial
+prvroof_serial_SOURCES = $(prvroof_SOURCES) tests/tools/serial-time.c
+prvroof_serial_LDADD = $(prvroof_LDADD)
+prvroof_serial_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=GOMP_parallel \
+	-Wl,--wrap=GOMP_critical_name_start,--wrap=GOMP_critical_name_end \
+	-Wl,--wrap=pthread_mutex_lock,--wrap=pthread_mutex_unlock,--wrap=turn_wait,--wrap=turn_pass
+CLEANFILES += prvroof-serial$(EXEEXT)
+bench: all tests/tools/make-trace$(EXEEXT) prvroof-serial$(EXEEXT)
 	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/run
+	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/serial
 .PHONY: bench check-unit
 
 # For tools that compile outside make: the linter, the fuzzers and the cross-compiled test.
