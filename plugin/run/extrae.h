@@ -5,8 +5,6 @@
 
 enum {
     STATE_NOT_CREATED = 2,
-    STATE_IO = 12,
-    STATE_TRACING_DISABLED = 14,
 };
 
 enum {

@@ -67,7 +67,8 @@ static ALWAYS_INLINE void take_state(Batch *batch, const Wants *wants, const Rec
     batch->counts.states++;
     if (!(wants->states | wants->running_states))
         return;
-    bool kept = wants->states | (state == STATE_RUNNING);
+    bool kept = wants->states | (state == STATE_RUNNING) | (state == STATE_IO) |
+                (state == STATE_TRACING_DISABLED);
     batch->states.at[batch->states.count] =
         (BatchState){{head->time_ns, end_ns, state, head->cpu}, head->owner_index};
     batch->states.count += kept;

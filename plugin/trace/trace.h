@@ -21,6 +21,8 @@ enum {
     TRACE_TYPES_MAX = 1 << 20, /* event types in a trace */
     TRACE_NO_SLOT = -1,
     STATE_RUNNING = 1,
+    STATE_IO = 12,
+    STATE_TRACING_DISABLED = 14,
 };
 
 #define TRACE_OTHER_TYPE INT64_MIN
@@ -85,7 +87,7 @@ typedef struct {
 
 typedef struct {
     bool states;         /* all of them */
-    bool running_states; /* only state 1 */
+    bool running_states; /* only Running, I/O and Tracing disabled */
     bool messages;
     /* Passes over records on a CPU outside their task's node, as Paraver does. */
     bool only_placed;
