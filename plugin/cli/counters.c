@@ -70,9 +70,9 @@ bool command_counters(Cli *cli, GError **error)
     g_autofree char *cpu = NULL, *path = NULL;
     const GOptionEntry entries[] = {
         {"cpu", 0, 0, G_OPTION_ARG_FILENAME, &cpu,
-         "For this CPU, such as icelake, zen or neoverse-v2, without asking PAPI", "NAME"},
+         "For this CPU, such as icelake, zen4 or neoverse-v2, without asking PAPI", "NAME"},
         {"check", 0, 0, G_OPTION_ARG_FILENAME, &path,
-         "Say what this file lacks; exit 1 if it gives no roofline", "extrae.xml"},
+         "Say what this file lacks; exit 1 unless it gives FLOPs and bytes", "extrae.xml"},
         {NULL},
     };
     if (!cli_parse(cli, &usage, entries, NULL, error))

@@ -54,9 +54,9 @@ static const char *counter_use(const Trace *trace, const Counters *counters, int
     if (role >= COUNTERS_MAX)
         return role == ROLE_OTHER_COUNTER ? "unused counter" : "";
     CounterMask bit = (CounterMask)1 << role;
-    return bit & counters->flops_mask    ? "FLOPs"
-           : bit & counters->memory_mask ? "memory"
-           : bit & counters->isa_mask    ? "width"
+    return counters->at[role].terms[TERM_FLOPS] > 0 ? "FLOPs"
+           : bit & counters->memory_mask            ? "memory"
+           : bit & counters->isa_mask               ? "width"
            : counters->software && !(bit & counters->work_mask) &&
                    !counters->amount_masks[AMOUNT_INSTRUCTIONS]
                ? ""

@@ -27,52 +27,19 @@ const PapiModule *events_open_papi(GError **error)
 
 bool events_find_cpu(const GPtrArray *families, const char *name, CpuChoice *choice, GError **error)
 {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < families->len; i++) {
         const Family *family = families->pdata[i];
         for (guint j = 0; j < family->cpus->len; j++) {
             *choice = (CpuChoice){family, family->cpus->pdata[j]};
-            if (g_ascii_strcasecmp(choice->cpu->name, name) == 0)
+            if (g_ascii_strcasecmp(choice->cpu->name, name) == 0 ||
+                g_strv_contains((const char *const *)choice->cpu->also, lower))
                 return true;
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", choice->cpu->name);
         }
     }
     return fail_usage(error, "there is no CPU '%s'; --cpu takes %s", name, names->str);
-}
-
-static const CpuAdvice *find_by_pmu(const Family *family, const PapiModule *papi)
-{
-    for (guint i = 0; i < family->cpus->len; i++) {
-        const CpuAdvice *cpu = family->cpus->pdata[i];
-        for (char **pmu = cpu->pmus; *pmu; pmu++)
-            if (papi->has_pmu(*pmu))
-                return cpu;
-    }
-    return NULL;
-}
-
-/* For a CPU that is newer than the files: the last whose first counter PAPI knows. */
-static const CpuAdvice *find_by_counter(const Family *family, const PapiModule *papi)
-{
-    for (guint i = family->cpus->len; i-- > 0;) {
-        const CpuAdvice *cpu = family->cpus->pdata[i];
-        char **names = cpu->sets->len ? cpu->sets->pdata[0] : NULL;
-        if (names && names[0] && !papi->check_name(names[0]))
-            return cpu;
-    }
-    return NULL;
-}
-
-bool events_detect_cpu(const GPtrArray *families, const PapiModule *papi, CpuChoice *choice,
-                       GError **error)
-{
-    for (guint i = 0; i < families->len; i++) {
-        const Family *family = families->pdata[i];
-        *choice = (CpuChoice){family, find_by_pmu(family, papi)};
-        if (choice->cpu || (choice->cpu = find_by_counter(family, papi)))
-            return true;
-    }
-    return fail(error, "PAPI knows no floating-point counter of this CPU");
 }
 
 /* Why the names cannot be counted together, or NULL. `culprit` is the first that fails. */
@@ -101,6 +68,52 @@ static bool add_if_it_fits(const PapiModule *papi, GPtrArray *set, char *name)
         return true;
     g_ptr_array_set_size(set, (int)set->len - 1);
     return false;
+}
+
+/* Whether all of a set that this CPU has can be counted at once. */
+static bool fits(const PapiModule *papi, char *const *names)
+{
+    g_autoptr(GPtrArray) set = g_ptr_array_new();
+    for (; *names; names++)
+        if (!papi->check_name(*names) && !add_if_it_fits(papi, set, *names))
+            return false;
+    return true;
+}
+
+static bool has_pmu(const CpuAdvice *cpu, const PapiModule *papi)
+{
+    for (char **pmu = cpu->pmus; *pmu; pmu++)
+        if (papi->has_pmu(*pmu))
+            return true;
+    return false;
+}
+
+bool events_detect_cpu(const GPtrArray *families, const PapiModule *papi, CpuChoice *choice,
+                       GError **error)
+{
+    CpuChoice unknown = {0};
+    *choice = unknown;
+    for (guint i = 0; i < families->len; i++) {
+        const Family *family = families->pdata[i];
+        for (guint j = 0; j < family->cpus->len; j++) {
+            const CpuAdvice *cpu = family->cpus->pdata[j];
+            if (cpu->sets->len == 0)
+                continue;
+            if (!unknown.cpu && g_strv_contains((const char *const *)cpu->pmus, "*"))
+                unknown = (CpuChoice){family, cpu};
+            if (!has_pmu(cpu, papi))
+                continue;
+            /* One CPU may have several entries, for ever fewer counters. */
+            *choice = (CpuChoice){family, cpu};
+            if (fits(papi, cpu->sets->pdata[0]))
+                return true;
+        }
+        if (choice->cpu)
+            return true;
+    }
+    *choice = unknown;
+    return (unknown.cpu && !papi->check_name(*(char **)unknown.cpu->sets->pdata[0])) ||
+           fail(error, "this CPU is not known, and PAPI has no presets for it");
 }
 
 GPtrArray *events_pack(const Job *job, const PapiModule *papi, char *const *names)
@@ -157,6 +170,23 @@ static bool check_asked(char **names, GError **error)
                 culprit ? " together with the events before it" : "", fault);
 }
 
+/* Adds either the loads and stores of all the advised sets or the rest, as far as they fit. */
+static void add_advised(const Job *job, const PapiModule *papi, const GPtrArray *families,
+                        const CpuAdvice *cpu, bool of_moves, bool speaks, GPtrArray *set)
+{
+    for (guint i = 0; i < cpu->sets->len; i++)
+        for (char **name = cpu->sets->pdata[i]; *name; name++) {
+            const Family *family;
+            const CounterRule *rule = families_find_rule(families, *name, &family);
+            if ((rule && rule->terms[TERM_MOVES] > 0) != of_moves || papi->check_name(*name) ||
+                g_ptr_array_find_with_equal_func(set, *name, g_str_equal, NULL))
+                continue;
+            if (!add_if_it_fits(papi, set, *name) && speaks && i == 0)
+                job_note(job, "%s does not fit in this CPU's counters; --events chooses others",
+                         *name);
+        }
+}
+
 char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError **error)
 {
     const char *fault = papi->check_cpu();
@@ -168,13 +198,10 @@ char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError 
     CpuChoice choice;
     if (!families || !events_detect_cpu(families, papi, &choice, error))
         return NULL;
-    /* From the end, where the loads and stores are: without them there is no intensity. */
+    /* Loads and stores go first: without them there is no intensity. */
     g_autoptr(GPtrArray) set = g_ptr_array_new();
-    char **names = choice.cpu->sets->len ? choice.cpu->sets->pdata[0] : (char *[]){NULL};
-    for (guint i = g_strv_length(names); i-- > 0;)
-        if (!add_if_it_fits(papi, set, names[i]) && speaks)
-            job_note(job, "%s does not fit in this CPU's counters; --events chooses others",
-                     names[i]);
+    add_advised(job, papi, families, choice.cpu, true, speaks, set);
+    add_advised(job, papi, families, choice.cpu, false, speaks, set);
     if (set->len == 0) {
         fail(error, "none of the roofline's can be counted");
         return NULL;

@@ -15,7 +15,7 @@ MUST_CHECK const PapiModule *events_open_papi(GError **error);
 /* A usage error lists the names. */
 MUST_CHECK bool events_find_cpu(const GPtrArray *families, const char *name, CpuChoice *choice,
                                 GError **error);
-/* The advice for the CPU that this runs on. */
+/* The advice for the CPU that this runs on; for one that is not known, that of PAPI's presets. */
 MUST_CHECK bool events_detect_cpu(const GPtrArray *families, const PapiModule *papi,
                                   CpuChoice *choice, GError **error);
 
@@ -25,7 +25,7 @@ MUST_CHECK bool events_detect_cpu(const GPtrArray *families, const PapiModule *p
  */
 GPtrArray *events_pack(const Job *job, const PapiModule *papi, char *const *names);
 
-/* As much of this CPU's advised set as fits, with commas between, as a new string. */
+/* As much of this CPU's advised sets as fits in one, with commas between, as a new string. */
 MUST_CHECK char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError **error);
 
 /*

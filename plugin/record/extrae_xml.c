@@ -125,6 +125,15 @@ static void check_readings(Check *check, xmlNode *root)
     }
 }
 
+static bool is_voided(const Check *check, const CounterRule *rule)
+{
+    for (guint set = 0; set < check->sets->len; set++)
+        for (char **name = check->sets->pdata[set]; *name; name++)
+            if (rule_is_voided_by(rule, *name))
+                return true;
+    return false;
+}
+
 /* Which of the group's counters the file has, and in `sets` where: one bit each. */
 static uint32_t find_present(const Check *check, const Family *family, const CounterGroup *group,
                              uint64_t *sets)
@@ -133,8 +142,10 @@ static uint32_t find_present(const Check *check, const Family *family, const Cou
     for (guint set = 0; set < MIN(check->sets->len, CHECKED_SETS_MAX); set++)
         for (char **name = check->sets->pdata[set]; *name; name++) {
             int rule = family_find_counter(family, group, *name);
-            present |= rule < 0 ? 0 : 1U << rule;
-            *sets |= rule < 0 ? 0 : UINT64_C(1) << set;
+            if (rule < 0 || is_voided(check, &group->rules[rule]))
+                continue;
+            present |= 1U << rule;
+            *sets |= UINT64_C(1) << set;
         }
     return present;
 }
@@ -172,6 +183,35 @@ static uint64_t check_kind(Check *check, GroupKind kind, const char *what)
     return 0;
 }
 
+static bool counts_kind(const Check *check, GroupKind kind)
+{
+    uint64_t sets = 0;
+    for (guint i = 0; i < check->families->len; i++) {
+        const Family *family = check->families->pdata[i];
+        for (guint j = 0; j < family->groups->len && !family->software; j++) {
+            const CounterGroup *group = family->groups->pdata[j];
+            if (group->kind == kind && find_present(check, family, group, &sets))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void check_amounts(Check *check)
+{
+    static const char *const names[] = {[AMOUNT_INSTRUCTIONS] = "instructions",
+                                        [AMOUNT_CYCLES] = "cycles",
+                                        [AMOUNT_L1_MISSES] = "L1 misses",
+                                        [AMOUNT_L2_MISSES] = "L2 misses",
+                                        [AMOUNT_L3_MISSES] = "L3 misses"};
+    g_autoptr(GString) lacking = g_string_new(NULL);
+    for (Amount amount = 0; amount < G_N_ELEMENTS(names); amount++)
+        if (!counts_kind(check, GROUP_BY_AMOUNT + amount))
+            g_string_append_printf(lacking, "%s%s", lacking->len ? ", " : "", names[amount]);
+    if (lacking->len > 0)
+        tell(check, NULL, "lacks counters of %s, so fewer limits can be told", lacking->str);
+}
+
 bool extrae_xml_check(Job *job, const GPtrArray *families, const char *path, GString *out,
                       bool *is_enough, GError **error)
 {
@@ -193,6 +233,7 @@ bool extrae_xml_check(Job *job, const GPtrArray *families, const char *path, GSt
 
     uint64_t flops_sets = check_kind(&check, GROUP_FLOPS, "FLOPs");
     uint64_t memory_sets = check_kind(&check, GROUP_MEMORY, "loads and stores");
+    check_amounts(&check);
     if (flops_sets && memory_sets && !(flops_sets & memory_sets))
         tell(&check, NULL,
              "lacks a set with both, so single bursts will have no intensity, and "

@@ -310,6 +310,20 @@ static void find_what_is_told(Counters *counters)
         mask_of_terms(counters, TERM_BY_PRECISION, PRECISION_COUNT) == counters->flops_mask;
 }
 
+/* Rare counters still add to the FLOPs wherever they were read, but no burst needs them. */
+static void excuse_rare(Counters *counters)
+{
+    CounterMask rare = 0;
+    for (unsigned i = 0; i < counters->count; i++)
+        rare |= (CounterMask)run_counter_type(counters->run, counters->at[i].type_index)->is_rare
+                << i;
+    if (!(counters->flops_mask & ~rare))
+        return;
+    counters->flops_mask &= ~rare;
+    counters->bytes_mask &= ~rare;
+    counters->isa_mask &= ~rare;
+}
+
 static void scale_sve(Counters *counters, double sve_bits)
 {
     for (unsigned i = 0; i < counters->count; i++) {
@@ -338,6 +352,7 @@ Counters *counters_new(const Run *run, const RooflineOptions *options, GError **
     find_what_is_told(counters);
     assign_other_roles(counters, counters->software ? COUNTERS_OF_SOFTWARE : COUNTERS_OF_CORES);
     choose_width(counters, sizes.width_bytes);
+    excuse_rare(counters);
     scale_sve(counters, sizes.sve_bits);
     /* The A64FX names its counters as Neoverse does, and is the only CPU with such vectors. */
     counters->has_no_l3 = sizes.sve_bits == A64FX_SVE_BITS;

@@ -1,25 +1,21 @@
 /* The shares and ratios that follow from a burst's or a region's counts. 0 / 0 is no value. */
 #include "run/counters.h"
 
-static inline double ratio(const Counters *counters, const Counts *counts, CounterMask needed,
-                           Term part, Term whole)
-{
-    if (!counts_have(counts, needed))
-        return NAN;
-    return counts_sum_of(counters, counts, needed, part) /
-           counts_sum_of(counters, counts, needed, whole);
-}
-
 double counts_load_share(const Counters *counters, const Counts *counts)
 {
-    return ratio(counters, counts, counters->tells_loads ? counters->memory_mask : 0, TERM_LOADS,
-                 TERM_MOVES);
+    CounterMask moves = counters->memory_mask;
+    return counters->tells_loads && counts_have(counts, moves)
+               ? counts_sum_of(counters, counts, moves, TERM_LOADS) /
+                     counts_sum_of(counters, counts, moves, TERM_MOVES)
+               : NAN;
 }
 
 double counts_precision_share(const Counters *counters, const Counts *counts, Precision precision)
 {
-    return ratio(counters, counts, counters->tells_precision ? counters->flops_mask : 0,
-                 TERM_BY_PRECISION + precision, TERM_FLOPS);
+    return counters->tells_precision && counts_have(counts, counters->flops_mask)
+               ? counts_sum(counters, counts, TERM_BY_PRECISION + precision) /
+                     counts_sum(counters, counts, TERM_FLOPS)
+               : NAN;
 }
 
 void counts_isa_shares(const Counters *counters, const Counts *counts, double shares[ISA_COUNT])

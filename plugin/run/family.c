@@ -2,9 +2,20 @@
 
 #include <string.h>
 
+/* libpfm takes a full stop for a colon. */
+#define SEPARATORS ":."
+
+/* Whether a part of a name leaves what is counted as it is. A threshold, an edge or an inversion
+ * does not. */
 static bool is_modifier(const char *part)
 {
-    return strchr(part, '=') || strlen(part) <= 1;
+    static const char *const flags[] = {"",        "U",    "K",      "H",       "G",
+                                        "T",       "P",    "HV",     "MG",      "MH",
+                                        "PRECISE", "EXCL", "PINNED", "HW_SMPL", NULL};
+    const char *value = strchr(part, '=');
+    if (value == part + 1 && strchr("CEI", *part))
+        return g_str_equal(value, "=0");
+    return value || g_strv_contains(flags, part);
 }
 
 char *counter_name_from_label(const char *label, bool *absolute)
@@ -15,34 +26,83 @@ char *counter_name_from_label(const char *label, bool *absolute)
         label += strlen("Absolute") + strspn(label + strlen("Absolute"), " \t(");
     g_autofree char *word = g_ascii_strup(label, (gssize)strcspn(label, " \t()[]"));
     const char *pmu_end = g_strrstr(word, "::");
-    g_auto(GStrv) parts = g_strsplit(pmu_end ? pmu_end + strlen("::") : word, ":", -1);
-    GString *name = g_string_new(parts[0]);
-    for (size_t i = 1; parts[0] && parts[i]; i++)
-        if (!is_modifier(parts[i]))
-            g_string_append(g_string_append_c(name, ':'), parts[i]);
+    const char *at = pmu_end ? pmu_end + strlen("::") : word;
+    GString *name = g_string_new_len(at, (gssize)strcspn(at, SEPARATORS));
+    for (at += name->len; *at;) {
+        g_autofree char *part = g_strndup(at, 1 + strcspn(at + 1, SEPARATORS));
+        if (!is_modifier(part + 1))
+            g_string_append(name, part);
+        at += strlen(part);
+    }
     return g_string_free(name, FALSE);
+}
+
+/* A mask may also be given by its number, in any base. */
+static bool same_mask(const char *a, const char *b)
+{
+    char *a_end, *b_end;
+    bool same_number = g_ascii_strtoull(a, &a_end, 0) == g_ascii_strtoull(b, &b_end, 0);
+    return (*a && *b && !*a_end && !*b_end && same_number) || g_ascii_strcasecmp(a, b) == 0;
+}
+
+static bool has_masks(char *const *masks, char *const *wanted)
+{
+    for (; *wanted; wanted++) {
+        char *const *mask = masks;
+        while (*mask && !same_mask(*mask, *wanted))
+            mask++;
+        if (!*mask && **wanted)
+            return false;
+    }
+    return true;
+}
+
+/* One event with the same masks, in any order. */
+static bool same_counter(const char *a, const char *b)
+{
+    size_t length = strcspn(a, SEPARATORS);
+    if (length == 0 || g_ascii_strncasecmp(a, b, length) != 0 || strcspn(b, SEPARATORS) != length)
+        return false;
+    g_auto(GStrv) a_parts = g_strsplit_set(a, SEPARATORS, -1);
+    g_auto(GStrv) b_parts = g_strsplit_set(b, SEPARATORS, -1);
+    return has_masks(a_parts + 1, b_parts + 1) && has_masks(b_parts + 1, a_parts + 1);
 }
 
 static bool has_name(const CounterRule *rule, const char *name)
 {
     for (char **other = rule->also; *other; other++)
-        if (g_ascii_strcasecmp(name, *other) == 0)
+        if (same_counter(name, *other))
             return true;
-    return g_ascii_strcasecmp(name, rule->name) == 0;
+    return same_counter(name, rule->name);
+}
+
+/* An alias that ends in a colon stands for an event, with any masks or none. */
+static size_t alias_length(const char *name, const char *from)
+{
+    size_t length = strlen(from) - g_str_has_suffix(from, ":");
+    return g_ascii_strncasecmp(name, from, length) == 0 &&
+                   (!from[length] || strchr(SEPARATORS, name[length]))
+               ? length + (from[length] && name[length])
+               : 0;
 }
 
 int family_find_counter(const Family *family, const CounterGroup *group, const char *name)
 {
     g_autofree char *renamed = NULL;
     for (unsigned i = 0; i < family->aliases->len && !renamed; i += 2) {
-        const char *from = family->aliases->pdata[i];
-        if (g_ascii_strncasecmp(name, from, strlen(from)) == 0)
-            name = renamed = g_strconcat(family->aliases->pdata[i + 1], name + strlen(from), NULL);
+        size_t length = alias_length(name, family->aliases->pdata[i]);
+        if (length > 0)
+            name = renamed = g_strconcat(family->aliases->pdata[i + 1], name + length, NULL);
     }
     for (unsigned i = 0; i < group->count; i++)
         if (has_name(&group->rules[i], name))
             return (int)i;
     return -1;
+}
+
+bool rule_is_voided_by(const CounterRule *rule, const char *other_name)
+{
+    return rule->unless && g_ascii_strncasecmp(other_name, rule->unless, strlen(rule->unless)) == 0;
 }
 
 const CounterRule *families_find_rule(const GPtrArray *families, const char *name,

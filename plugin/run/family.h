@@ -51,6 +51,7 @@ typedef struct {
     char **also;       /* its other names */
     int64_t type;      /* under which Extrae writes it, for a .pcf that does not say; or 0 */
     char *description; /* the whole label that old tracers gave it; or NULL */
+    char *unless;      /* it means something else beside a counter whose name starts so; or NULL */
     double terms[TERM_COUNT];
     Precision precision;
     uint32_t parts;  /* the counters of its group that it merges, one bit each */
@@ -78,8 +79,9 @@ typedef struct {
 
 typedef struct {
     char *name, *title;
-    char **pmus;        /* the names that libpfm gives such CPUs */
-    GPtrArray *sets;    /* of NULL-terminated vectors of counter names, each to be one set */
+    char **also;     /* its other names */
+    char **pmus;     /* the names that libpfm gives such CPUs; "*" for any that is not known */
+    GPtrArray *sets; /* of NULL-terminated vectors of counter names, one a set, most needed first */
     GPtrArray *caveats; /* of strings */
 } CpuAdvice;
 
@@ -113,6 +115,9 @@ const CounterRule *families_find_rule(const GPtrArray *families, const char *nam
                                       const Family **family);
 /* The index in the group of the counter that has such a name, or -1. */
 int family_find_counter(const Family *family, const CounterGroup *group, const char *name);
+
+/* Whether another counter of the same trace shows that the rule does not hold for its CPU. */
+bool rule_is_voided_by(const CounterRule *rule, const char *other_name);
 
 /* Of the counters that are there, one bit each, those to add so that nothing counts twice. */
 uint32_t group_choose(const CounterGroup *group, uint32_t present);

@@ -14,6 +14,7 @@ static void group_free(void *data)
         g_free(group->rules[i].name);
         g_strfreev(group->rules[i].also);
         g_free(group->rules[i].description);
+        g_free(group->rules[i].unless);
     }
     g_free(group);
 }
@@ -23,6 +24,7 @@ static void cpu_free(void *data)
     CpuAdvice *cpu = data;
     g_free(cpu->name);
     g_free(cpu->title);
+    g_strfreev(cpu->also);
     g_strfreev(cpu->pmus);
     g_ptr_array_unref(cpu->sets);
     g_ptr_array_unref(cpu->caveats);
@@ -48,6 +50,12 @@ static bool read_required(const xmlNode *node, const char *name, char **text, GE
     return *text || xml_fail(error, node, "<%s> needs the attribute '%s'", node->name, name);
 }
 
+static char **read_words(const xmlNode *node, const char *name)
+{
+    g_autofree char *text = xml_attribute(node, name);
+    return text_split_words(text ? text : "");
+}
+
 static bool read_number(const xmlNode *node, const char *name, double *number, GError **error)
 {
     g_autofree char *text = xml_attribute(node, name);
@@ -69,7 +77,7 @@ static bool check_attributes(const xmlNode *node, GError **error)
         "name",      "also",         "parts",      "optional", "flops",       "width",
         "precision", "isa",          "scalable",   "loads",    "stores",      "accesses",
         "bytes",     "instructions", "cycles",     "threads",  "least-bytes", "weight",
-        "type",      "description",  "prefetches", NULL};
+        "type",      "description",  "prefetches", "unless",   NULL};
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
         if (!g_strv_contains(known, (const char *)attribute->name))
             return xml_fail(error, node, "a counter has no attribute '%s'", attribute->name);
@@ -138,8 +146,7 @@ static bool read_counter(const xmlNode *node, const Family *family, CounterGroup
     if (group->count == GROUP_COUNTERS_MAX)
         return xml_fail(error, node, "a group holds at most %d counters", GROUP_COUNTERS_MAX);
     CounterRule rule = {0};
-    g_autofree char *list = xml_attribute(node, "parts");
-    g_auto(GStrv) parts = text_split_words(list ? list : "");
+    g_auto(GStrv) parts = read_words(node, "parts");
     for (char **part = parts; *part; part++) {
         int index = family_find_counter(family, group, *part);
         if (index < 0)
@@ -152,8 +159,8 @@ static bool read_counter(const xmlNode *node, const Family *family, CounterGroup
         !read_weight(node, group->kind, &rule, error) ||
         !read_required(node, "name", &rule.name, error))
         return false;
-    g_autofree char *also = xml_attribute(node, "also");
-    rule.also = text_split_words(also ? also : "");
+    rule.also = read_words(node, "also");
+    rule.unless = xml_attribute(node, "unless");
     rule.description = xml_attribute(node, "description");
     group->rules[group->count++] = rule;
     return true;
@@ -175,8 +182,8 @@ static bool read_cpu(xmlNode *node, Family *family, GError **error)
     CpuAdvice *cpu = g_new0(CpuAdvice, 1);
     cpu->sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     cpu->caveats = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *pmus = xml_attribute(node, "pmus");
-    cpu->pmus = text_split_words(pmus ? pmus : "");
+    cpu->also = read_words(node, "also");
+    cpu->pmus = read_words(node, "pmus");
     g_ptr_array_add(family->cpus, cpu);
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child)) {
         g_autofree char *text = xml_text(child);

@@ -91,6 +91,11 @@ static GArray *list_counter_types(const Trace *trace)
         if (trace_slot(trace, type) != TRACE_NO_SLOT && counter_type_find(trace, type, &counter))
             g_array_append_val(counters, counter);
     }
+    CounterType *at = (CounterType *)counters->data;
+    for (unsigned i = 0; i < counters->len; i++)
+        for (unsigned j = 0; at[i].rule && at[i].rule->unless && j < counters->len; j++)
+            if (rule_is_voided_by(at[i].rule, at[j].name))
+                at[i].rule = NULL;
     return counters;
 }
 

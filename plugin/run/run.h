@@ -31,6 +31,8 @@ typedef struct {
     bool is_absolute;        /* its values are running totals */
     bool is_software, is_uncore;
     bool is_garbage; /* its readings are impossible too often, so it is left out whole */
+    bool
+        is_rare; /* it counts next to none of the FLOPs, so a burst of another set can do without */
 } CounterType;
 
 typedef struct {

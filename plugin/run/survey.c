@@ -1,6 +1,7 @@
 /*
  * A large trace is sampled, at even steps of time. It is gone through whole only if the sample has
- * an impossible reading, or if any count needs more than 32 bits, as stray bytes nearly always do.
+ * an impossible reading or a rare counter, or if any count needs more than 32 bits, as stray bytes
+ * nearly always do.
  */
 #include "run/survey.h"
 
@@ -14,6 +15,8 @@ enum {
     SAMPLE_BURSTS = 8, /* at each step */
     /* One impossible reading is a stray one, and so is one in this many. */
     STRAY_ONE_IN = 100000,
+    /* A counter is rare if it has one in this many of the FLOPs. */
+    RARE_ONE_IN = 1000,
     /* In a shorter burst, reading the counters inflates the cycles. */
     BUSY_BURST_NS_MIN = 50000,
     BINS_PER_GHZ = 20,
@@ -25,6 +28,10 @@ typedef struct {
     uint64_t readings, wide_counts;
     uint64_t cycles[FREQUENCY_BINS]; /* by the frequency of their bursts */
     uint64_t impossible[COUNTERS_MAX];
+    struct {
+        uint64_t count, measured_ns;
+        uint64_t absences; /* bursts that had other counters of FLOPs, but not this one */
+    } flops[COUNTERS_MAX];
 } Survey;
 
 enum {
@@ -36,6 +43,16 @@ static void note_burst(Survey *found, const Counters *counters, const Burst *bur
     found->readings++;
     for (CounterMask left = burst->impossible; left; left &= left - 1)
         found->impossible[__builtin_ctzll(left)]++;
+    CounterMask present = burst->counts.present & counters->flops_mask;
+    for (CounterMask left = present ? counters->flops_mask : 0; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        if (present >> i & 1) {
+            found->flops[i].count += (uint64_t)burst->counts.at[i];
+            found->flops[i].measured_ns += (uint64_t)(burst->end_ns - burst->begin_ns);
+        } else {
+            found->flops[i].absences++;
+        }
+    }
     double duration_ns = (double)(burst->end_ns - burst->begin_ns);
     double cycles = counts_amount(counters, &burst->counts, AMOUNT_CYCLES);
     if (duration_ns >= BUSY_BURST_NS_MIN && cycles > 0)
@@ -89,11 +106,26 @@ static Survey survey(const Counters *counters, bool whole)
     return all;
 }
 
+/* Such as single precision in a program of doubles, when the two take turns. */
+static CounterMask find_rare(const Survey *found, const Counters *counters)
+{
+    double rates[COUNTERS_MAX], sum = 0;
+    for (unsigned i = 0; i < counters->count; i++)
+        sum += rates[i] = counters->at[i].terms[TERM_FLOPS] * (double)found->flops[i].count /
+                          (double)MAX(found->flops[i].measured_ns, 1);
+    CounterMask rare = 0;
+    for (unsigned i = 0; i < counters->count; i++)
+        rare |= (CounterMask)(found->flops[i].absences > 0 && found->flops[i].measured_ns > 0 &&
+                              rates[i] * RARE_ONE_IN < sum)
+                << i;
+    return rare;
+}
+
 static Survey survey_enough(const Counters *counters)
 {
     bool is_small = counters->run->trace->counts.event_lines <= WHOLE_LINES_MAX;
     Survey found = survey(counters, is_small);
-    bool is_suspect = found.wide_counts > 0;
+    bool is_suspect = found.wide_counts > 0 || find_rare(&found, counters);
     for (unsigned i = 0; i < counters->count; i++)
         is_suspect |= found.impossible[i] > 0;
     return is_suspect && !is_small ? survey(counters, true) : found;
@@ -119,9 +151,12 @@ void survey_counters(Run *run)
         if (counters->count == 0)
             continue;
         Survey found = survey_enough(counters);
-        for (unsigned i = 0; i < counters->count; i++)
-            run_counter_type(run, counters->at[i].type_index)->is_garbage =
-                found.impossible[i] > MAX(1, found.readings / STRAY_ONE_IN);
+        CounterMask rare = find_rare(&found, counters);
+        for (unsigned i = 0; i < counters->count; i++) {
+            CounterType *type = run_counter_type(run, counters->at[i].type_index);
+            type->is_garbage = found.impossible[i] > MAX(1, found.readings / STRAY_ONE_IN);
+            type->is_rare = rare >> i & 1;
+        }
         run->busy_ghz = fmax(run->busy_ghz, median_ghz(&found));
     }
 }

@@ -3,5 +3,6 @@
 
 #include "run/run.h"
 
-/* For run_of: marks the counters that hold garbage, and sets `busy_ghz`. Needs the threads. */
+/* For run_of: marks the counters that hold garbage or are rare, and sets `busy_ghz`. Needs the
+ * threads. */
 void survey_counters(Run *run);

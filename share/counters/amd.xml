@@ -1,27 +1,38 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <family name="amd" title="AMD Zen" priority="20">
-  <alias from="RETIRED_SSE_AVX_FLOPS:ANY:FLOP_TYPE_" to="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_"/>
-
   <flops>
-    <counter name="RETIRED_SSE_AVX_FLOPS:ANY" flops="1"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:ANY" flops="1"
+             also="RETIRED_SSE_AVX_FLOPS RETIRED_SSE_AVX_FLOPS:ALL_TYPE RETIRED_SSE_AVX_FLOPS:ALL_TYPE:ANY
+                   RETIRED_SSE_AVX_FLOPS:0xf RETIRED_SSE_AVX_FLOPS:0x1f
+                   RETIRED_SSE_AVX_FLOPS:ADD_SUB_FLOPS:MULT_FLOPS:DIV_FLOPS:MAC_FLOPS
+                   RETIRED_SSE_AVX_FLOPS:ADD_SUB_FLOPS:MULT_FLOPS:DIV_FLOPS:MAC_FLOPS:ALL_TYPE
+                   RETIRED_SSE_AVX_FLOPS:ADD_SUB_FLOPS:MULT_FLOPS:DIV_FLOPS:MAC_FLOPS:BFLOAT_MAC_FLOPS"/>
   </flops>
   <flops>
-    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_SCALAR_DOUBLE" flops="1" precision="double"/>
-    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_PACKED_DOUBLE" flops="1" precision="double"/>
-    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_SCALAR_SINGLE" flops="1" precision="single"/>
-    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_PACKED_SINGLE" flops="1" precision="single"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_SCALAR_DOUBLE" flops="1" precision="double"
+             also="RETIRED_SSE_AVX_FLOPS:ANY:FLOP_TYPE_SCALAR_DOUBLE"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_PACKED_DOUBLE" flops="1" precision="double"
+             also="RETIRED_SSE_AVX_FLOPS:ANY:FLOP_TYPE_PACKED_DOUBLE"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_SCALAR_SINGLE" flops="1" precision="single"
+             also="RETIRED_SSE_AVX_FLOPS:ANY:FLOP_TYPE_SCALAR_SINGLE"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:FLOP_TYPE_PACKED_SINGLE" flops="1" precision="single"
+             also="RETIRED_SSE_AVX_FLOPS:ANY:FLOP_TYPE_PACKED_SINGLE"/>
   </flops>
   <flops>
-    <counter name="RETIRED_SSE_AVX_FLOPS:ADD_SUB_FLOPS" flops="1"/>
-    <counter name="RETIRED_SSE_AVX_FLOPS:MULT_FLOPS" flops="1"/>
-    <counter name="RETIRED_SSE_AVX_FLOPS:DIV_FLOPS" flops="1"/>
-    <counter name="RETIRED_SSE_AVX_FLOPS:MAC_FLOPS" flops="1"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:ADD_SUB_FLOPS" flops="1"
+             also="RETIRED_SSE_AVX_FLOPS:0x1 RETIRED_SSE_AVX_FLOPS:ADD_SUB_FLOPS:ALL_TYPE"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:MULT_FLOPS" flops="1"
+             also="RETIRED_SSE_AVX_FLOPS:0x2 RETIRED_SSE_AVX_FLOPS:MULT_FLOPS:ALL_TYPE"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:DIV_FLOPS" flops="1"
+             also="RETIRED_SSE_AVX_FLOPS:0x4 RETIRED_SSE_AVX_FLOPS:DIV_FLOPS:ALL_TYPE"/>
+    <counter name="RETIRED_SSE_AVX_FLOPS:MAC_FLOPS" flops="1"
+             also="RETIRED_SSE_AVX_FLOPS:0x8 RETIRED_SSE_AVX_FLOPS:MAC_FLOPS:ALL_TYPE"/>
   </flops>
 
   <memory>
-    <counter name="LS_DISPATCH:LD_DISPATCH" loads="1"/>
-    <counter name="LS_DISPATCH:STORE_DISPATCH" stores="1"/>
-    <counter name="LS_DISPATCH:LD_ST_DISPATCH" loads="1" stores="1"/>
+    <counter name="LS_DISPATCH:LD_DISPATCH" also="LS_DISPATCH:0x1" loads="1"/>
+    <counter name="LS_DISPATCH:STORE_DISPATCH" also="LS_DISPATCH:0x2" stores="1"/>
+    <counter name="LS_DISPATCH:LD_ST_DISPATCH" also="LS_DISPATCH:0x4" loads="1" stores="1" optional="true"/>
   </memory>
 
   <width>
@@ -37,14 +48,89 @@
   <cycles>
     <counter name="CYCLES_NOT_IN_HALT"/>
   </cycles>
+  <l1-misses>
+    <counter name="REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S"
+             also="REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S:CHANGE_TO_X"/>
+  </l1-misses>
+  <!-- What L2's own prefetcher fetches is no miss of L1, and has counters of its own. -->
+  <l2-misses>
+    <counter name="CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C"/>
+    <counter name="PAPI_L2_DCM" parts="CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C"/>
+    <counter name="L2_PREFETCH_HIT_L3:L2_HW_PF"
+             also="L2_PREFETCH_HIT_L3:ANY L2_PREFETCH_HIT_L3:L2_HW_PREFETCHER
+                   L2_PREFETCH_HIT_L3:L2_STREAM:L2_NEXT_LINE:L2_UP_DOWN:L2_BURST:L2_STRIDE"/>
+    <counter name="L2_PREFETCH_MISS_L3:L2_HW_PF" prefetches="true"
+             also="L2_PREFETCH_MISS_L3:ANY L2_PREFETCH_MISS_L3:L2_HW_PREFETCHER
+                   L2_PREFETCH_MISS_L3:L2_STREAM:L2_NEXT_LINE:L2_UP_DOWN:L2_BURST:L2_STRIDE"/>
+  </l2-misses>
+  <l3-misses>
+    <counter name="ANY_DATA_CACHE_FILLS_FROM_SYSTEM:DRAM_IO_NEAR:DRAM_IO_FAR"
+             also="ANY_DATA_CACHE_FILLS_FROM_SYSTEM:MEM_IO_LCL:MEM_IO_RMT
+                   DATA_CACHE_REFILLS_FROM_SYSTEM:LS_MABRESP_LCL_DRAM:LS_MABRESP_RMT_DRAM"/>
+    <counter name="L2_PREFETCH_MISS_L3:L2_HW_PF" prefetches="true"
+             also="L2_PREFETCH_MISS_L3:ANY L2_PREFETCH_MISS_L3:L2_HW_PREFETCHER
+                   L2_PREFETCH_MISS_L3:L2_STREAM:L2_NEXT_LINE:L2_UP_DOWN:L2_BURST:L2_STRIDE"/>
+  </l3-misses>
   <mispredictions>
     <counter name="RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED"/>
   </mispredictions>
 
-  <cpu name="zen" pmus="amd64_fam17h_zen2 amd64_fam19h_zen3 amd64_fam19h_zen4 amd64_fam1ah_zen5" title="AMD Zen 2 to Zen 5">
-    <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH
-         LS_DISPATCH:LD_ST_DISPATCH</set>
+  <cpu name="zen2" title="AMD Zen 2 (Rome)" also="rome" pmus="amd64_fam17h_zen2">
+    <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH PAPI_TOT_INS
+         PAPI_TOT_CYC</set>
+    <set>REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S
+         CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C L2_PREFETCH_HIT_L3:ANY L2_PREFETCH_MISS_L3:ANY
+         PAPI_TOT_INS PAPI_TOT_CYC</set>
+    <set>DATA_CACHE_REFILLS_FROM_SYSTEM:LS_MABRESP_LCL_DRAM:LS_MABRESP_RMT_DRAM L2_PREFETCH_MISS_L3:ANY
+         RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED PAPI_TOT_INS PAPI_TOT_CYC</set>
   </cpu>
-  <caveat>There are 6 counters, and a FLOP event takes two.</caveat>
-  <caveat>The counters give no operand width: pass --width. On Zen 4 and 5, RETIRED_FP_OPS_BY_WIDTH in a second set gives the width of regions, but single bursts then need --width.</caveat>
+  <cpu name="zen3" title="AMD Zen 3 (Milan)" also="milan" pmus="amd64_fam19h_zen3">
+    <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH PAPI_TOT_INS
+         PAPI_TOT_CYC</set>
+    <set>REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S
+         CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C L2_PREFETCH_HIT_L3:L2_HW_PREFETCHER
+         L2_PREFETCH_MISS_L3:L2_HW_PREFETCHER PAPI_TOT_INS PAPI_TOT_CYC</set>
+    <set>ANY_DATA_CACHE_FILLS_FROM_SYSTEM:MEM_IO_LCL:MEM_IO_RMT L2_PREFETCH_MISS_L3:L2_HW_PREFETCHER
+         RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED PAPI_TOT_INS PAPI_TOT_CYC</set>
+  </cpu>
+  <cpu name="zen4" title="AMD Zen 4 (Genoa)" also="genoa" pmus="amd64_fam19h_zen4">
+    <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH PAPI_TOT_INS
+         PAPI_TOT_CYC</set>
+    <set>REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S
+         CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C
+         L2_PREFETCH_HIT_L3:L2_STREAM:L2_NEXT_LINE:L2_UP_DOWN:L2_BURST:L2_STRIDE
+         L2_PREFETCH_MISS_L3:L2_STREAM:L2_NEXT_LINE:L2_UP_DOWN:L2_BURST:L2_STRIDE PAPI_TOT_INS
+         PAPI_TOT_CYC</set>
+    <set>ANY_DATA_CACHE_FILLS_FROM_SYSTEM:DRAM_IO_NEAR:DRAM_IO_FAR
+         L2_PREFETCH_MISS_L3:L2_STREAM:L2_NEXT_LINE:L2_UP_DOWN:L2_BURST:L2_STRIDE
+         RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED PAPI_TOT_INS PAPI_TOT_CYC</set>
+  </cpu>
+  <cpu name="zen5" title="AMD Zen 5 (Turin)" also="turin" pmus="amd64_fam1ah_zen5">
+    <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH PAPI_TOT_INS
+         PAPI_TOT_CYC</set>
+    <set>REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S
+         CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C L2_PREFETCH_HIT_L3:L2_HW_PF
+         L2_PREFETCH_MISS_L3:L2_HW_PF PAPI_TOT_INS PAPI_TOT_CYC</set>
+    <set>ANY_DATA_CACHE_FILLS_FROM_SYSTEM:DRAM_IO_NEAR:DRAM_IO_FAR L2_PREFETCH_MISS_L3:L2_HW_PF
+         RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED PAPI_TOT_INS PAPI_TOT_CYC</set>
+  </cpu>
+  <cpu name="zen6" title="AMD Zen 6" pmus="amd64_fam1ah_zen6">
+    <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH RETIRED_INSTRUCTIONS
+         CYCLES_NOT_IN_HALT</set>
+    <set>REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S
+         CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C L2_PREFETCH_HIT_L3:L2_HW_PF
+         L2_PREFETCH_MISS_L3:L2_HW_PF RETIRED_INSTRUCTIONS CYCLES_NOT_IN_HALT</set>
+    <set>ANY_DATA_CACHE_FILLS_FROM_SYSTEM:DRAM_IO_NEAR:DRAM_IO_FAR L2_PREFETCH_MISS_L3:L2_HW_PF
+         RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED RETIRED_INSTRUCTIONS CYCLES_NOT_IN_HALT</set>
+  </cpu>
+  <cpu name="zen" title="any of AMD Zen 2 to Zen 5">
+    <set>RETIRED_SSE_AVX_FLOPS:ANY LS_DISPATCH:LD_DISPATCH LS_DISPATCH:STORE_DISPATCH PAPI_TOT_INS
+         PAPI_TOT_CYC</set>
+    <set>REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:LS_RD_BLK_C_S
+         CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:LS_RD_BLK_C RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED
+         PAPI_TOT_INS PAPI_TOT_CYC</set>
+    <caveat>The counters of prefetches and of DRAM differ by generation: name one, such as zen4, to get them.</caveat>
+  </cpu>
+  <caveat>A set fills all 6 counters, so turn off kernel.nmi_watchdog, which takes one.</caveat>
+  <caveat>The counters give no operand width: pass --width. On Zen 4 and 5, RETIRED_FP_OPS_BY_WIDTH in a further set gives the width of regions, but single bursts then need --width.</caveat>
 </family>

@@ -152,7 +152,9 @@ static bool save_names(const Job *job, const char *path, const Shape *shape, GEr
     for (int i = 1; i <= shape->regions; i++)
         g_string_append_printf(text, "%d kernel_%d\n", i, i);
     g_autofree char *pcf_path = trace_sibling_path(path, ".pcf");
-    return output_save(job, pcf_path, text, error);
+    g_autoptr(Output) output = output_open_replacing(job, pcf_path, REPLACE_ANY, error);
+    return output && output_write(output, text->str, text->len, error) &&
+           output_commit(output, error);
 }
 
 static bool save_records(const Job *job, const char *path, Shape *shape, GError **error)

@@ -20,7 +20,7 @@ static bool has_pmu(const char *name)
 
 static const char *check_name(const char *name)
 {
-    return strstr(name, "_INST_RETIRED:") && !strstr(name, "512B") ? NULL : "no such event";
+    return strstr(name, "512B") ? "no such event" : NULL;
 }
 
 static PapiSet *set_new(void)
@@ -31,7 +31,7 @@ static PapiSet *set_new(void)
 static const char *set_add(PapiSet *set, const char *name, PapiEvent *event)
 {
     (void)event;
-    set->count++;
+    set->count += !g_str_has_prefix(name, "PAPI_TOT_"); /* which have counters of their own */
     return check_name(name);
 }
 
@@ -46,8 +46,8 @@ static void set_free(PapiSet *set)
     g_free(set);
 }
 
-static const PapiModule skylake = {succeed, succeed,   has_pmu, check_name, set_new,
-                                   set_add, set_start, NULL,    set_free};
+static const PapiModule skylake = {succeed, succeed, has_pmu,   check_name,
+                                   set_new, set_add, set_start, .set_free = set_free};
 
 static void assert_detected(const PapiModule *papi, const char *name)
 {
@@ -62,12 +62,33 @@ static bool has_no_known_pmu(const char *name)
     return !name;
 }
 
-Test(papi_events, know_a_cpu_by_its_pmu_or_else_by_its_counters)
+static const char *start_any(G_GNUC_UNUSED PapiSet *set)
+{
+    return NULL;
+}
+
+static const char *knows_no_presets(const char *name)
+{
+    return g_str_has_prefix(name, "PAPI_") ? "no such event" : NULL;
+}
+
+Test(papi_events, know_a_cpu_by_its_pmu_and_by_how_many_counters_it_has)
 {
     assert_detected(&skylake, "skylake");
+    PapiModule without_smt = skylake;
+    without_smt.set_start = start_any;
+    assert_detected(&without_smt, "skylake-no-smt");
+}
+
+Test(papi_events, never_take_an_unknown_cpu_for_another)
+{
     PapiModule newer = skylake;
     newer.has_pmu = has_no_known_pmu;
-    assert_detected(&newer, "icelake");
+    assert_detected(&newer, "generic");
+    newer.check_name = knows_no_presets;
+    g_autoptr(GPtrArray) families = families_load(fixture_job(), NULL);
+    CpuChoice choice;
+    assert_fails(events_detect_cpu(families, &newer, &choice, &error), "this CPU is not known");
 }
 
 Test(papi_events, are_packed_into_sets_that_fit)
@@ -85,7 +106,7 @@ Test(papi_events, are_packed_into_sets_that_fit)
 Test(papi_events, for_a_recording_keep_the_loads_and_stores)
 {
     g_autofree char *events = events_for_roofline(fixture_job(), &skylake, false, NULL);
-    cr_assert_str_eq(events, "MEM_INST_RETIRED:ALL_STORES,MEM_INST_RETIRED:ALL_LOADS,"
-                             "FP_ARITH_INST_RETIRED:256B_PACKED_DOUBLE,"
-                             "FP_ARITH_INST_RETIRED:128B_PACKED_DOUBLE");
+    cr_assert_str_eq(events, "MEM_INST_RETIRED:ALL_LOADS,MEM_INST_RETIRED:ALL_STORES,"
+                             "FP_ARITH_INST_RETIRED:SCALAR_DOUBLE,"
+                             "FP_ARITH_INST_RETIRED:128B_PACKED_DOUBLE,PAPI_TOT_INS,PAPI_TOT_CYC");
 }
