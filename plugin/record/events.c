@@ -112,7 +112,8 @@ bool events_detect_cpu(const GPtrArray *families, const PapiModule *papi, CpuCho
             return true;
     }
     *choice = unknown;
-    return (unknown.cpu && !papi->check_name(*(char **)unknown.cpu->sets->pdata[0])) ||
+    return (unknown.cpu && !papi->check_cpu() &&
+            !papi->check_name(*(char **)unknown.cpu->sets->pdata[0])) ||
            fail(error, "this CPU is not known, and PAPI has no presets for it");
 }
 

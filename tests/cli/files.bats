@@ -62,6 +62,18 @@ refused() {
     refused "of run.prv.gz;" prvroof label a.prv -o run.prv
 }
 
+@test "record takes no name that is in use, unless it was given, and no other trace's .pcf" {
+    copy_paper_as false
+    copy_paper_as run
+    run -1 prvroof record --events none -- false
+    cmp false.prv run.prv
+    cmp false.pcf run.pcf
+    [ -s false-2.prv ]
+    refused "would replace the .pcf and .row of run.prv;" prvroof record -o run.prv.gz -- touch ran
+    prvroof record --events none -o run.prv -- true
+    run -1 cmp false.pcf run.pcf
+}
+
 @test "label's default name takes only its own unchanged result" {
     "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 2000
     prvroof label t.prv --only-labels
