@@ -1,10 +1,13 @@
 #include "run/run.h"
 
+#include "base/quantity.h"
 #include "run/extrae.h"
 #include "run/survey.h"
 #include "run/threads.h"
 
 #include <inttypes.h>
+
+#define WHOLE_LENGTH_SHARE 0.98
 
 static const char kept_families[] = "counter families", kept_run[] = "run";
 
@@ -107,6 +110,20 @@ static void run_free(void *data)
     g_free(run);
 }
 
+/* A file that was cut off at the end of a line has no other fault to tell by. */
+static void note_early_end(const Trace *trace)
+{
+    const Header *header = trace->header;
+    if (header->cut_count > 0 ||
+        (double)trace->last_ns >= WHOLE_LENGTH_SHARE * (double)header->end_ns)
+        return;
+    g_autofree char *last = quantity_time_text((double)trace->last_ns);
+    g_autofree char *declared = quantity_time_text((double)header->end_ns);
+    job_note(trace->job,
+             "%s: its records end at %s, but its header says %s; the file may be cut off",
+             trace->path, last, declared);
+}
+
 const Run *run_of(const Trace *trace)
 {
     GData **kept = (GData **)&trace->kept;
@@ -117,6 +134,7 @@ const Run *run_of(const Trace *trace)
     *run = (Run){trace, families_of(trace), .counter_types = list_counter_types(trace)};
     threads_classify(run);
     survey_counters(run);
+    note_early_end(trace);
     g_datalist_set_data_full(kept, kept_run, run, run_free);
     return run;
 }

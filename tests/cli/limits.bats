@@ -109,7 +109,7 @@ histogram() {
     [ "$(within 1024 info t.prv --format csv | wc -l)" = 1048577 ]
     events 2000000 1000000 >>t.prv
     refused "too many event types" info t.prv
-    trace '0:1:1(1:1)' "$(events 42000000 32700)"
+    trace '0:1:1(1:1)' "$(events 42001000 32700)"
     [ "$(within 512 info t.prv --format csv | grep -c 'unused counter')" = 32700 ]
     trace '0:1:1(1:1)' "$(events 42000000 900000)"
     refused "too many event types" info t.prv

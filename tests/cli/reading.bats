@@ -13,6 +13,14 @@ json() {
     [ "$(json '.total | [.gflops, .time_s]' report "$RUN/open-state.prv")" = '[5,2e-06]' ]
 }
 
+@test "a file that is cut off at the end of a line is said to end early" {
+    head -n -1 "$RUN/open-state.prv" >t.prv
+    run -0 prvroof report t.prv
+    [[ $output == *"records end at 1.000 us, but its header says 2.000 us"* ]]
+    run -0 prvroof report "$RUN/open-state.prv"
+    [[ $output != *"records end"* ]]
+}
+
 @test "the zeros of a new counter set are no counts, and those of the old set are" {
     near "$(json .total.gflops report "$RUN/set-of-zeros.prv")" 1 0.001
     near "$(json .total.flops_measured_share report "$RUN/set-of-zeros.prv")" 0.4 0.001
