@@ -50,7 +50,8 @@ says() {
     for layout in older newer; do
         run -0 host $layout menus
         [ "$output" = "$(printf 'Event: %s\n' 'Next Evt Val' 'CARM '{Roof,Distance{,' '{L1,L2,L3,DRAM}}} \
-            'CARM '{Bound,GFLOP/s,Intensity,GB/s,'Load %','DP %','Vector Width'})" ]
+            'CARM '{Bound,GFLOP/s,Intensity,GB/s,'Load %','DP %','Vector Width',Cause,Headroom} \
+            'CARM '{L2,L3,DRAM}' GB/s')" ]
     done
 }
 
@@ -89,9 +90,18 @@ says() {
 
 @test "the Hints menu gets each view once, and the user's workspaces stay" {
     run -0 host older hints hints
-    [ "${lines[1]%$'\t'*}" = $'Roofline\tDistance to the roof' ]
+    [ "${lines[0]%$'\t'*}" = $'Roofline\tCause: what limits each burst' ]
     cut -f3 <<<"$output" | xargs -d '\n' realpath -e | sort |
         diff - <(realpath "$SOURCE_DIR"/cfgs/raw/*.cfg{,} | sort)
+}
+
+@test "the Hints menu offers views of FLOPs only while some trace counts them" {
+    copy_paper
+    sed -i /FP_ARITH/d paper.pcf
+    run -0 host older load paper.prv hints
+    [[ $output == *cause.cfg* && $output != *gflops.cfg* && $output != *distance.cfg* ]]
+    run -0 host older load "$PAPER" load paper.prv hints
+    [[ $output == *gflops.cfg* ]]
 }
 
 @test "several traces are open at once, and one that is loaded again is read again" {
@@ -140,7 +150,16 @@ says() {
     [ -z "$stderr" ]
     run -0 --separate-stderr values older load paper.prv show 'CARM Distance' show 'CARM Roof'
     [ "$output" = "$(echo 0.00{,,,,,,,,,})" ]
-    says "*no roofs*--roofs*"
+    says "*no roofs*PRVROOF_ROOFS*"
+}
+
+@test "without FLOPs the cause has values, and a function that needs them says so" {
+    copy_paper
+    sed -i 's/FP_ARITH[^ ]*SCALAR_DOUBLE/PAPI_TOT_INS/; /FP_ARITH/d' paper.pcf
+    run -0 --separate-stderr values older load paper.prv show 'CARM Cause'
+    [[ $output == *[1-9]* && -z $stderr ]]
+    run -0 --separate-stderr values older load paper.prv show 'CARM GFLOP/s'
+    says "*no floating-point counters, so CARM GFLOP/s is 0*"
 }
 
 @test "missing counters, a damaged or deleted trace and bad options give one message and zeros" {
@@ -151,7 +170,7 @@ says() {
         [ "$output" = "0.00 0.00 0.00 0.00" ]
         says "the CARM functions are 0: $message"
     done <<'END'
-sed -i /FP_ARITH/d paper.pcf|*paper.prv*counter*
+sed -i /^7/d paper.pcf|*paper.prv*counter*
 echo 2:1:1:1:1:oops >>paper.prv|*paper.prv:17: *
 echo nonsense >bad_roofline.csv|*bad_roofline.csv*
 END

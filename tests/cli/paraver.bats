@@ -36,12 +36,12 @@ END
     cp "$DATA/roofline/toy_roofline.csv" .
     run -7 --keep-empty-lines env PARAVER_HOME="$PWD" PATH=/usr/bin:/bin \
         PRVROOF_OPTIONS='--width 8 --roofs absent' "$BUILD_DIR/prvroof" paraver -npr --headless \
-        -tu run.prv --roofs toy_roofline.csv --many-files --isa avx2 -j 999 a.cfg -- --help
+        -tu run.prv --roofs toy_roofline.csv --many-files --isa avx2 -j $(($(nproc) + 1)) a.cfg -- --help
     [ "${lines[1]}" = "-npr -tu run.prv --many-files a.cfg --help" ]
     [[ ${lines[2]} == /*/libprvroof-paraver.so ]]
     [ "${lines[3]}" = "$PWD/toy_roofline.csv" ]
     [ "${lines[4]}" = "--width 8 --isa avx2" ]
-    [ "${lines[5]}" = 999 ]
+    [ "${lines[5]}" = $(($(nproc) + 1)) ]
     [ "${lines[6]}" -ef "$BUILD_DIR/prvroof" ]
 }
 

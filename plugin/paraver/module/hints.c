@@ -1,7 +1,7 @@
 #include "paraver/module/hints.h"
 
 #include "base/paths.h"
-#include "paraver/module/kernel.h"
+#include "paraver/module/traces.h"
 #include "roofline/views.h"
 
 #define WORKSPACE_NAME "Roofline"
@@ -28,8 +28,12 @@ static bool add_workspace(void *manager)
     clear_hints(workspace);
     g_autofree char *folder = paths_data("cfgs/raw");
     g_autoptr(GPtrArray) views = views_for_functions();
+    /* All traces share the workspace. */
+    Needs unmet = traces_lack_flops() ? NEEDS_FLOPS : 0;
     for (unsigned i = 0; i < views->len; i++) {
         const BundledView *view = views->pdata[i];
+        if (view->needs & unmet)
+            continue;
         g_autofree char *path = g_strdup_printf("%s/%s.cfg", folder, view->name);
         cxx_call_with_pair(add_hint, workspace, path, view->title);
     }

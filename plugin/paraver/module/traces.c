@@ -92,6 +92,22 @@ void traces_delete(KTrace *trace)
     kernel.original.trace_delete(trace);
 }
 
+static gboolean may_count_flops(G_GNUC_UNUSED void *key, void *value, G_GNUC_UNUSED void *data)
+{
+    const OpenTrace *open = value;
+    g_autoptr(Job) job = job_new(1, 0);
+    g_autoptr(Trace) trace =
+        S_ISREG(open->status.st_mode) ? trace_open(job, open->path, NULL) : NULL;
+    return !trace || !run_want(trace, NULL) || run_declares_flops(trace);
+}
+
+bool traces_lack_flops(void)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    return g_hash_table_size(open_traces) > 0 &&
+           !g_hash_table_find(open_traces, may_count_flops, NULL);
+}
+
 /* Whether the file holds what Paraver has in memory. */
 static bool check_file(const OpenTrace *open, GError **error)
 {

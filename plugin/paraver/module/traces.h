@@ -9,5 +9,8 @@ void traces_start(void);
 TraceLoad traces_load;
 TraceDelete traces_delete;
 
+/* True if Paraver has loaded traces, and none of their .pcf files has a counter of FLOPs. */
+bool traces_lack_flops(void);
+
 /* Valid until Paraver deletes the trace. Whatever makes values 0 is said once for a trace. */
 Values traces_values(const KTrace *trace, MetricId metric);
