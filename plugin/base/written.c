@@ -45,10 +45,10 @@ static char *line_for(const char *path)
     return print ? g_strjoin("\t", print, escaped, NULL) : NULL;
 }
 
-/* Locked, since several jobs may write into one folder. -1 on failure. */
+/* Each user has one. It is locked, since several jobs may write into one folder. -1 on failure. */
 static int open_list(const char *folder, int flags)
 {
-    g_autofree char *path = g_build_filename(folder, ".prvroof-written", NULL);
+    g_autofree char *path = g_strdup_printf("%s/.prvroof-written-%u", folder, getuid());
     int list = open(path, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
     if (list >= 0)
         flock(list, flags == O_RDONLY ? LOCK_SH : LOCK_EX);

@@ -1,6 +1,6 @@
 /*
  * Which files of a folder prvroof wrote under names of its own choice. The list is the file
- * .prvroof-written there. Without it, every file is taken for the user's.
+ * .prvroof-written-UID there. Without it, every file is taken for the user's.
  */
 #pragma once
 

@@ -29,7 +29,7 @@ same_on_ranks() {
     for count in $1; do
         rm -rf shared && mkdir shared
         (cd shared && on_ranks "$count" "${@:2}" >stdout)
-        diff -r -I '^#[0-9]*:C' -x .prvroof-written alone shared
+        diff -r -I '^#[0-9]*:C' -x '.prvroof-written-*' alone shared
     done
 }
 
