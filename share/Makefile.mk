@@ -8,7 +8,7 @@ data/stamp:
 
 countersdir = $(pkgdatadir)/counters
 dist_counters_DATA = share/counters/amd.xml share/counters/arm.xml share/counters/intel.xml \
-	share/counters/papi.xml share/counters/power.xml share/counters/software.xml
+	share/counters/counted.xml share/counters/papi.xml share/counters/power.xml share/counters/software.xml
 
 completionsdir = $(datadir)/bash-completion/completions
 dist_completions_DATA = share/completions/prvroof

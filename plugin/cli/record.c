@@ -12,11 +12,14 @@
 enum {
     EXIT_BY_SIGNAL = 128, /* plus the signal's number, as in a shell */
     DEFAULT_SAMPLE_NS = 10000000,
-    SAMPLE_NS_MIN = 1000000, /* no kernel's tick is shorter */
+    COUNTING_SAMPLE_NS = 4000000, /* samples are all that times a loop */
+    SAMPLE_NS_MIN = 1000000,      /* no kernel's tick is shorter */
 };
 
+#define DEFAULT_COUNT "off"
+
 typedef struct {
-    char *output, *events, *sample, *merge;
+    char *output, *events, *sample, *count, *merge;
     gboolean backtrace, keep;
 } Options;
 
@@ -25,6 +28,7 @@ static void options_clear(Options *options)
     g_free(options->output);
     g_free(options->events);
     g_free(options->sample);
+    g_free(options->count);
     g_free(options->merge);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -79,6 +83,46 @@ static bool check_stacks(const Options *options, GError **error)
     return (void)options, (void)error, true;
 }
 
+/* Whether to count in software, if the CPU's counters give no FLOPs or that was asked for. */
+static bool may_count(const Options *options, const RecorderSettings *settings, bool *may,
+                      GError **error)
+{
+    const char *count = options->count ? options->count : DEFAULT_COUNT;
+    bool is_on = strcmp(count, "on") == 0;
+    if (!is_on && strcmp(count, "auto") != 0 && strcmp(count, "off") != 0)
+        return fail_usage(error, "--count takes auto, on or off");
+    if (is_on && settings->sample_ns == 0)
+        return fail_usage(error, "--count on needs samples, so --sample cannot be 0");
+#ifdef HAVE_ZYDIS
+    *may = strcmp(count, "off") != 0 && settings->sample_ns > 0;
+    return true;
+#else
+    *may = false;
+    return !is_on || cli_fail_left_out("--count on", "Zydis, on x86-64", error);
+#endif
+}
+
+static bool choose_counting(const Cli *cli, const Options *options, bool speaks,
+                            RecorderSettings *settings, char **events, GError **error)
+{
+    if (!may_count(options, settings, &settings->counts, error))
+        return false;
+    bool is_on = g_strcmp0(options->count, "on") == 0;
+    g_autoptr(GError) lack = NULL;
+    /* The CPU's counters would count the copy's instructions too. */
+    if (!events_choose(cli->job, is_on && !options->events ? "none" : options->events, speaks,
+                       events, &lack, error))
+        return false;
+    settings->counts &= is_on || !*events;
+    if (lack && speaks)
+        job_note(cli->job, "no CPU counters (%s): %s", lack->message,
+                 settings->counts ? "counting in software"
+                                  : "going on with library calls and software counts");
+    if (settings->counts && !options->sample)
+        settings->sample_ns = COUNTING_SAMPLE_NS;
+    return true;
+}
+
 static bool record(Cli *cli, const Options *options, GError **error)
 {
     RecorderSettings settings = {.sample_ns = DEFAULT_SAMPLE_NS, .backtrace = options->backtrace};
@@ -86,7 +130,7 @@ static bool record(Cli *cli, const Options *options, GError **error)
     g_autofree char *events = NULL;
     if ((options->sample && !parse_interval(options->sample, &settings.sample_ns, error)) ||
         !check_stacks(options, error) ||
-        !events_choose(cli->job, options->events, folder.rank == 0, &events, error) ||
+        !choose_counting(cli, options, folder.rank == 0, &settings, &events, error) ||
         !recording_folder_join(&folder, error))
         return false;
     settings.events = events;
@@ -136,8 +180,12 @@ bool command_record(Cli *cli, GError **error)
          "FILE"},
         {"events", 0, 0, G_OPTION_ARG_FILENAME, &options.events,
          "Count these PAPI events, or none (default: the roofline's)", "NAME,..."},
+        {"count", 0, 0, G_OPTION_ARG_FILENAME, &options.count,
+         "Count FLOPs and bytes in software (default: auto, where the CPU does not)",
+         "auto|on|off"},
         {"sample", 0, 0, G_OPTION_ARG_FILENAME, &options.sample,
-         "Sample after so much CPU time (default: 10ms; 0 for none)", "INTERVAL"},
+         "Sample after so much CPU time (default: 10ms, or 4ms when counting; 0 for none)",
+         "INTERVAL"},
         {"backtrace", 0, 0, G_OPTION_ARG_NONE, &options.backtrace,
          "Record the call stacks of samples and calls"},
         {"keep", 0, 0, G_OPTION_ARG_NONE, &options.keep, "Keep the folder of raw records"},

@@ -12,7 +12,10 @@ libtools_la_SOURCES += \
 	plugin/record/routine.h \
 	plugin/record/types.h \
 	plugin/record/merge/costs.c plugin/record/merge/costs.h \
+	plugin/record/merge/flow.c plugin/record/merge/flow.h \
 	plugin/record/merge/gather.c \
+	plugin/record/merge/gather_loops.c \
+	plugin/record/merge/loops.c plugin/record/merge/loops.h \
 	plugin/record/merge/layout.c \
 	plugin/record/merge/messages.c plugin/record/merge/messages.h \
 	plugin/record/merge/names.c plugin/record/merge/names.h \
@@ -24,6 +27,7 @@ libtools_la_SOURCES += \
 	plugin/record/merge/symbols.c plugin/record/merge/symbols.h \
 	plugin/record/merge/translate.c plugin/record/merge/translator.h \
 	plugin/record/merge/translate_calls.c \
+	plugin/record/merge/translate_counts.c \
 	plugin/record/merge/translate_mpi.c \
 	plugin/record/merge/translate_stacks.c \
 	plugin/record/merge/write.c
@@ -42,6 +46,7 @@ libprvroof_record_la_SOURCES = \
 	plugin/record/preload/arguments.c plugin/record/preload/arguments.h \
 	plugin/record/preload/binding.c plugin/record/preload/binding.h \
 	plugin/record/preload/clock.c plugin/record/preload/clock.h \
+	plugin/record/preload/copying.c plugin/record/preload/copying.h \
 	plugin/record/preload/counting.c plugin/record/preload/counting.h \
 	plugin/record/preload/forward.c \
 	plugin/record/preload/frame_rules.c plugin/record/preload/frame_rules.h \

@@ -211,7 +211,8 @@ char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError 
     return g_strjoinv(",", (char **)set->pdata);
 }
 
-bool events_choose(Job *job, const char *asked, bool speaks, char **events, GError **error)
+bool events_choose(Job *job, const char *asked, bool speaks, char **events, GError **lack,
+                   GError **error)
 {
     *events = NULL;
     if (asked && strcmp(asked, "none") == 0)
@@ -221,11 +222,7 @@ bool events_choose(Job *job, const char *asked, bool speaks, char **events, GErr
         *events = g_strjoinv(",", names);
         return check_asked(names, error);
     }
-    g_autoptr(GError) cause = NULL;
-    const PapiModule *papi = events_open_papi(&cause);
-    *events = papi ? events_for_roofline(job, papi, speaks, &cause) : NULL;
-    if (cause && speaks)
-        job_note(job, "no CPU counters (%s): going on with library calls and software counts",
-                 cause->message);
+    const PapiModule *papi = events_open_papi(lack);
+    *events = papi ? events_for_roofline(job, papi, speaks, lack) : NULL;
     return true;
 }

@@ -30,7 +30,8 @@ MUST_CHECK char *events_for_roofline(Job *job, const PapiModule *papi, bool spea
 
 /*
  * The events for a recording, with commas between, as a new string; NULL for none. `asked` is the
- * user's list, or NULL for the roofline's. Only a bad list fails. Notes are made if `speaks`.
+ * user's list, or NULL for the roofline's. Only a bad list fails; `lack` tells why the CPU gives
+ * none. Notes are made if `speaks`.
  */
 MUST_CHECK bool events_choose(Job *job, const char *asked, bool speaks, char **events,
-                              GError **error);
+                              GError **lack, GError **error);

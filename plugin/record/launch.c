@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "record/affinity.h"
 #include "record/raw.h"
+#include "run/cpu.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,10 +29,13 @@ static char **make_environment(const char *library, const RecorderSettings *sett
     g_autofree char *folder = paths_absolute(settings->folder);
     g_autofree char *launcher = g_strdup_printf("%d", getpid());
     g_autofree char *sample_ns = g_strdup_printf("%" G_GINT64_FORMAT, settings->sample_ns);
+    g_autofree char *cpu = cpu_name_here();
     char **environment = set_or_unset(g_get_environ(), "LD_PRELOAD", preload);
     environment = set_or_unset(environment, "ASAN_OPTIONS", sanitizer);
     environment = set_or_unset(environment, RAW_ENV_FOLDER, folder);
     environment = set_or_unset(environment, RAW_ENV_LAUNCHER, launcher);
+    environment = set_or_unset(environment, RAW_ENV_CPU, cpu);
+    environment = set_or_unset(environment, RAW_ENV_COUNT, settings->counts ? "1" : NULL);
     environment = set_or_unset(environment, RAW_ENV_EVENTS, settings->events);
     environment =
         set_or_unset(environment, RAW_ENV_SAMPLE_NS, settings->sample_ns ? sample_ns : NULL);

@@ -5,9 +5,9 @@
 
 typedef struct {
     const char *folder;
-    const char *events; /* PAPI's names, with commas between; or NULL */
-    int64_t sample_ns;  /* or 0 */
-    bool backtrace;
+    const char *events;     /* PAPI's names, with commas between; or NULL */
+    int64_t sample_ns;      /* or 0 */
+    bool backtrace, counts; /* in software, which needs samples */
 } RecorderSettings;
 
 /*

@@ -57,7 +57,7 @@ bool recording_merge(const Job *job, const char *folder, const char *path, Merge
                      GError **error)
 {
     g_auto(Recording) recording = {job, pool_new(MERGE_MEMORY_BYTES)};
-    if (!recording_gather(&recording, folder, error))
+    if (!recording_gather(&recording, folder, error) || !recording_gather_loops(&recording, error))
         return false;
     for (guint i = 0; i < recording.processes->len; i++)
         if (!recording_translate(&recording, recording.processes->pdata[i], error))

@@ -14,6 +14,8 @@
 #define RAW_ENV_LAUNCHER "PRVROOF_RECORD_LAUNCHER"
 #define RAW_ENV_EVENTS "PRVROOF_RECORD_EVENTS"
 #define RAW_ENV_SAMPLE_NS "PRVROOF_RECORD_SAMPLE_NS"
+#define RAW_ENV_COUNT "PRVROOF_RECORD_COUNT"
+#define RAW_ENV_CPU "PRVROOF_RECORD_CPU"
 #define RAW_ENV_BACKTRACE "PRVROOF_RECORD_BACKTRACE"
 
 enum {
@@ -26,6 +28,7 @@ enum {
     RAW_HAS_TEXT = 0x80, /* added to a record's count of values */
     RAW_COUNTERS_MAX = 32,
     RAW_FRAMES_MAX = 32,
+    RAW_BLOCK_FIELDS = 4, /* the values of a RAW_BLOCK or a RAW_PASSES before its counts */
     RAW_GROUP_FIELDS = 3, /* the values of a RAW_MPI_GROUP before its ranks */
 };
 
@@ -71,6 +74,14 @@ typedef enum {
     RAW_MPI_MISSES,     /* probes and tests that found nothing since the last such record */
     RAW_OFF_CPU,        /* for how many nanoseconds, up to now */
     RAW_ABANDONED,      /* the innermost call, which a longjmp or an exception has left */
+
+    RAW_CPU = 40,  /* "name" */
+    RAW_COUNTING,  /* the thread is counted in software; count/counts.h has the terms */
+    RAW_COUNTS,    /* each CountKind since the last; none if some code was not counted */
+    RAW_TICK,      /* address, CountWhere, the ns that it stands for, ns of overhead besides */
+    RAW_BLOCKS_OF, /* the thread that the next passes are of */
+    RAW_BLOCK,     /* address, bytes, CountExits, target less address, weights... */
+    RAW_PASSES,    /* address, passes, those in windows, those modelled, and their lines... */
 } RawKind;
 
 /* Numbers take 7 bits a byte, low bits first, with the sign in the lowest bit. */

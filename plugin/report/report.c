@@ -14,6 +14,7 @@ static const TableColumn region_columns[] = {
     {NULL, "Region", CELL_TEXT},
     {"time_s", "Time", CELL_SECONDS},
     {"time_share", "Share", CELL_SHARE},
+    {NULL, "Error", CELL_SHARE},
     {"flops", NULL, CELL_REAL},
     {"bytes", NULL, CELL_REAL},
     {"intensity", "FLOP/B", CELL_REAL},
@@ -27,6 +28,8 @@ static const TableColumn region_columns[] = {
     {NULL, "L2 GB/s", CELL_RATIO},
     {NULL, "L3 GB/s", CELL_RATIO},
     {NULL, "DRAM GB/s", CELL_RATIO},
+    {NULL, "Vector", CELL_SHARE},
+    {NULL, "Trips", CELL_COUNT},
     {NULL, "Gain", CELL_SECONDS},
     {"limit", "Limit", CELL_TEXT},
     {"gain_s", NULL, CELL_SECONDS},
@@ -67,6 +70,9 @@ static const TableColumn region_columns[] = {
     {"cause", NULL, CELL_TEXT},
     {"evidence", NULL, CELL_TEXT},
     {"advice", NULL, CELL_TEXT},
+    {"time_error", NULL, CELL_SHARE},
+    {"vector_share", NULL, CELL_SHARE},
+    {"trips", NULL, CELL_REAL},
     {"baseline_time_s", NULL, CELL_SECONDS},
     {"baseline_intensity", NULL, CELL_REAL},
     {"baseline_gflops", NULL, CELL_REAL},
@@ -153,11 +159,14 @@ static void add_region(Table *table, const Roofline *roofline, const Region *reg
     add_shown_name(table, region);
     table_add_number(table, region->time_ns / 1e9);
     table_add_number(table, region->time_ns / roofline->total.time_ns);
+    table_add_number(table, region->time_error);
     table_add_number(table, region->point.flops);
     table_add_number(table, region->point.bytes);
     add_position(table, region);
     add_metrics(table, region, METRIC_GIPS, METRIC_IPC);
     add_metrics(table, region, METRIC_L2_GBS, METRIC_DRAM_GBS);
+    table_add_number(table, region->vector_share);
+    table_add_number(table, round(region->trips));
     table_add_number(table, region->highest_gain_ns / 1e9);
     table_add_text(table, cause_words(&region->verdict, &roofline->model));
     table_add_number(table, region->gain_ns / 1e9);
@@ -167,6 +176,9 @@ static void add_region(Table *table, const Roofline *roofline, const Region *reg
     add_metrics(table, region, METRIC_GBS, METRIC_WIDTH);
     add_coverage(table, region);
     add_limits(table, roofline, region);
+    table_add_number(table, region->time_error);
+    table_add_number(table, region->vector_share);
+    table_add_number(table, region->trips);
 }
 
 static double metric_of(const Region *region, MetricId id)
@@ -185,6 +197,7 @@ static bool is_worth_showing(const Roofline *roofline, const char *heading)
     const Region *total = &roofline->total;
     const double *at = total->verdict.at;
     double without_flops = isnan(at[METRIC_GFLOPS]) ? 0 : NAN;
+    double of_loops = roofline->selection->grouping.has_own_counts ? 0 : NAN;
     const struct {
         const char *heading;
         double value;
@@ -200,7 +213,10 @@ static bool is_worth_showing(const Roofline *roofline, const char *heading)
         {"DRAM GB/s", at[METRIC_DRAM_GBS] + without_flops},
         {"Gain", total->highest_gain_ns},
         {"Limit", roofline_has_counts(roofline) ? 0 : NAN},
-        {"Samples", total->samples},
+        {"Samples", isnan(of_loops) ? total->samples : NAN},
+        {"Error", of_loops},
+        {"Vector", of_loops + at[METRIC_GFLOPS]},
+        {"Trips", of_loops},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         if (g_strcmp0(heading, values[i].heading) == 0)
@@ -321,6 +337,11 @@ Facts *report_notes(const Roofline *roofline, const Roofline *breakdown, size_t 
     if (is_worth_showing(roofline, "Gain"))
         facts_add(notes, "Gain",
                   "an upper bound: the time saved if its most used resource were fully used");
+    if (grouping->has_own_counts || (breakdown && breakdown->selection->grouping.has_own_counts))
+        facts_add(notes, "Loops",
+                  "counts are exact and without inner loops; Error is the standard error of the "
+                  "sampled time, and so of the rates; Vector is a share of the FP instructions; "
+                  "Trips are those of the compiled loop, for each entry");
     if (estimate)
         facts_add(notes, "*",
                   "estimate: some counter was read in only part of its time, as with several "

@@ -67,6 +67,22 @@ static void add_coverage(Facts *facts, const Roofline *roofline, double running_
                   left, 100 * left_ns / running_ns);
 }
 
+static void add_counting(Facts *facts, Counting counting)
+{
+    if (!counting.is_counted)
+        return;
+    if (isnan(counting.counted_share)) {
+        facts_add(facts, "Counted", "in software, which slowed the run; it has no sample");
+        return;
+    }
+    facts_add(facts, "Counted", "%.1f%% of the program's CPU time, in software",
+              100 * counting.counted_share);
+    facts_add(facts, "",
+              "counting slowed the run: it added %.0f%% that is in no loop, and loops run a "
+              "little slower than they do alone",
+              100 * counting.overhead_share);
+}
+
 static void add_traffic(Facts *facts, const Roofline *roofline)
 {
     const Region *total = &roofline->total;
@@ -171,6 +187,7 @@ Facts *report_facts(const Findings *findings, const RooflineOptions *options)
     add_filters(facts, roofline->selection, options);
     counters_add_facts(facts, roofline->counters);
     add_coverage(facts, roofline, findings->running_ns);
+    add_counting(facts, roofline->run->counting);
     add_traffic(facts, roofline);
     if (roofline_has_counts(roofline))
         add_roofs(facts, roofline);

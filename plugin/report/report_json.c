@@ -33,6 +33,14 @@ static json_t *roofs_json(const Roofs *roofs)
         escape_json_text(roofs->mismatch));
 }
 
+static json_t *counting_json(const Run *run)
+{
+    if (!run->counting.is_counted)
+        return json_null();
+    return json_pack("{s:o, s:o}", "counted_share", escape_json_number(run->counting.counted_share),
+                     "overhead_share", escape_json_number(run->counting.overhead_share));
+}
+
 /* Sets "by", "total" and "regions". */
 static json_t *add_regions(json_t *object, const Roofline *roofline, const Roofline *baseline)
 {
@@ -52,12 +60,12 @@ json_t *report_json(const Findings *findings, const Roofline *baseline)
         parts ? add_regions(json_pack("{s:o}", "of", escape_json_text(roofline->regions.at->name)),
                             parts, NULL)
               : json_null();
-    return add_regions(json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
-                                 REPORT_JSON_VERSION, "trace",
-                                 escape_json_text(roofline->trace->path), "baseline",
-                                 escape_json_text(baseline ? baseline->trace->path : NULL),
-                                 "counters", counters_to_json(roofline->counters), "roofs",
-                                 roofline->roofs ? roofs_json(roofline->roofs) : json_null(),
-                                 "findings", findings_to_json(findings), "breakdown", breakdown),
-                       roofline, baseline);
+    return add_regions(
+        json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REPORT_JSON_VERSION,
+                  "trace", escape_json_text(roofline->trace->path), "baseline",
+                  escape_json_text(baseline ? baseline->trace->path : NULL), "counters",
+                  counters_to_json(roofline->counters), "counting", counting_json(roofline->run),
+                  "roofs", roofline->roofs ? roofs_json(roofline->roofs) : json_null(), "findings",
+                  findings_to_json(findings), "breakdown", breakdown),
+        roofline, baseline);
 }

@@ -45,6 +45,10 @@ void region_from_sums(Region *region, const Selection *selection, const Exact *s
     region->bursts = exact_value(sums[SUM_BURSTS]);
     region->samples =
         grouping_is_sampled(&selection->grouping) ? exact_value(sums[SUM_NAMINGS]) : NAN;
+    region->time_error = region->samples > 0 ? 1 / sqrt(region->samples) : NAN;
+    region->trips =
+        sums[SUM_TRIPS_NS] > 0 ? exact_value(sums[SUM_TRIPS_NS]) / totals.counted_ns : NAN;
+    region->vector_share = counts_vector_share(counters, counts);
     region->waiting_ns = exact_value(sums[SUM_WAITING_NS]);
     region->flops_ns = sums_measured_ns(sums, counters->flops_mask);
     region->memory_ns = sums_measured_ns(sums, counters->memory_mask);
@@ -53,7 +57,7 @@ void region_from_sums(Region *region, const Selection *selection, const Exact *s
         region->precision_shares[precision] = counts_precision_share(counters, counts, precision);
     region->has_scalable_counts = counts_sum(counters, counts, TERM_SCALABLE) > 0;
     region->is_estimate = totals.is_estimate;
-    region->is_blended = totals.counted_ns > 0 &&
+    region->is_blended = totals.counted_ns > 0 && !selection->grouping.has_own_counts &&
                          (sums[SUM_SHARED_NS] > 0 || grouping_is_sampled(&selection->grouping));
     region->is_bound = sums[SUM_LEAST_BYTES_NS] > 0;
 }
@@ -63,7 +67,8 @@ void region_judge(Region *region, const Counters *counters, const Model *model)
     const double *at = region->verdict.at;
     metrics_compute(&region->point, model, &region->verdict);
     /* Hardware that was not counting ran the same code; software that was not counting did not. */
-    double time_ns = counters->software ? region->point.duration_ns : region->time_ns;
+    double time_ns =
+        counters->software || counters->sparse_mask ? region->point.duration_ns : region->time_ns;
     region->gain_ns =
         at[METRIC_ROOF] == ROOF_ABOVE ? NAN : metrics_gain_ns(time_ns, at[METRIC_DISTANCE]);
     region->highest_gain_ns = metrics_gain_ns(time_ns, at[METRIC_HEADROOM]);

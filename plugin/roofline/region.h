@@ -9,6 +9,8 @@ typedef struct {
     char *name;
     double time_ns, bursts, samples;
     double waiting_ns, flops_ns, memory_ns, complete_ns; /* of it: not Running, and measured */
+    double trips, vector_share; /* for each entry of a loop; of its FP instructions */
+    double time_error;          /* the standard error of a sampled time, over that time */
     Point point;
     double isa_shares[ISA_COUNT], precision_shares[PRECISION_COUNT];
     bool has_scalable_counts;

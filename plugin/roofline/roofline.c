@@ -99,6 +99,7 @@ static void sum_total(Roofline *roofline, const RegionSums *sums)
     region_from_sums(&roofline->total, roofline->selection, row);
     roofline->total.name = g_strdup("total");
     roofline->total.is_blended = false;
+    roofline->total.time_error = NAN;
 }
 
 /* Stands for a row of the sums in sorts, as a Region is large. */
@@ -157,13 +158,20 @@ static void make_regions(Roofline *roofline, const RegionSums *sums)
         region_from_sums(region, roofline->selection, region_sums_row(sums, rankings[i].row));
         if (region_is_unnamed(&roofline->selection->grouping, region->key))
             region->samples = NAN;
+        /* The share of the samples that a region gets is binomial. */
+        region->time_error *= sqrt(MAX(1 - region->time_ns / roofline->total.time_ns, 0));
         region_judge(region, roofline->counters, &roofline->model);
     }
 }
 
+static bool walk_and_finish(Roofline *roofline, const RooflineOptions *options, GError **error);
+
 bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const RegionSums *sums,
                      GError **error)
 {
+    /* The counts of loops do not come from a caller's walk over the bursts. */
+    if (roofline->selection->grouping.has_own_counts && !sums->total)
+        return walk_and_finish(roofline, options, error);
     sum_total(roofline, sums);
     if (roofline->counters->needs_sve_bits && roofline->total.has_scalable_counts)
         return fail(error,
@@ -208,30 +216,39 @@ static bool tells_more(const Roofline *parts)
     return false;
 }
 
-Roofline *roofline_break_down(const Roofline *roofline, const RooflineOptions *options)
+/* The top region's time by another grouping; NULL if that tells nothing more. */
+static Roofline *break_down_by(const Roofline *roofline, const RooflineOptions *options,
+                               const char *by)
 {
     const Selection *selection = roofline->selection;
-    const Region *top = roofline->regions.at;
-    if (!top || top->time_ns <= DOMINANT_SHARE * roofline->total.time_ns)
+    RooflineOptions finer = *options;
+    finer.by = (char *)by;
+    g_autoptr(Roofline) parts = roofline_prepare(roofline->trace, &finer, selection->window, NULL);
+    if (!parts)
         return NULL;
+    parts->selection->window_masks = selection->window_masks;
+    parts->selection->outer = &selection->grouping;
+    parts->selection->outer_region = roofline->regions.at->key;
+    return walk_and_finish(parts, &finer, NULL) && tells_more(parts) ? g_steal_pointer(&parts)
+                                                                     : NULL;
+}
+
+Roofline *roofline_break_down(const Roofline *roofline, const RooflineOptions *options)
+{
+    const Grouping *grouping = &roofline->selection->grouping;
+    const Region *top = roofline->regions.at;
+    /* Nothing is finer than a loop. */
+    if (!top || top->time_ns <= DOMINANT_SHARE * roofline->total.time_ns ||
+        grouping->has_own_counts)
+        return NULL;
+    Roofline *parts = break_down_by(roofline, options, "loop");
     const Grouping *next = groupings_named();
-    while (next->name && g_strcmp0(next->name, selection->grouping.name) != 0)
+    while (next->name && g_strcmp0(next->name, grouping->name) != 0)
         next++;
     for (next = next->name ? next + 1 : groupings_named();
-         next->rule >= GROUP_BY_NESTING && !next->is_not_running; next++) {
-        RooflineOptions finer = *options;
-        finer.by = (char *)next->name;
-        g_autoptr(Roofline) parts =
-            roofline_prepare(roofline->trace, &finer, selection->window, NULL);
-        if (!parts)
-            continue;
-        parts->selection->window_masks = selection->window_masks;
-        parts->selection->outer = &selection->grouping;
-        parts->selection->outer_region = top->key;
-        if (walk_and_finish(parts, &finer, NULL) && tells_more(parts))
-            return g_steal_pointer(&parts);
-    }
-    return NULL;
+         !parts && next->rule >= GROUP_BY_NESTING && !next->is_not_running; next++)
+        parts = break_down_by(roofline, options, next->name);
+    return parts;
 }
 
 Needs roofline_meets(const Roofline *roofline)

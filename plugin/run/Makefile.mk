@@ -1,6 +1,7 @@
 libengine_la_SOURCES += \
 	plugin/run/burst.c plugin/run/burst.h \
 	plugin/run/burst_walk.c plugin/run/burst_walk.h \
+	plugin/run/counted.h \
 	plugin/run/counters.c plugin/run/counters.h \
 	plugin/run/counts.c \
 	plugin/run/cpu.c plugin/run/cpu.h \
@@ -10,6 +11,7 @@ libengine_la_SOURCES += \
 	plugin/run/family_xml.c \
 	plugin/run/grouping.c plugin/run/grouping.h \
 	plugin/run/isa.c plugin/run/isa.h \
+	plugin/run/loops.c plugin/run/loops.h \
 	plugin/run/names.c plugin/run/names.h \
 	plugin/run/options.c plugin/run/options.h \
 	plugin/run/regions.c plugin/run/regions.h \

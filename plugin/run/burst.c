@@ -155,6 +155,14 @@ static void fill_software_counts(const Counters *counters, Burst *burst, Counter
     counts->present |= burst->is_counted ? counters->flops_mask & ~wrapped : 0;
 }
 
+/* A burst that ran in part natively has only a note of that, and no count. */
+static void fill_sparse_counts(const Counters *counters, Burst *burst)
+{
+    if (counts_sum(counters, &burst->counts, TERM_UNCOUNTED) > 0)
+        burst->counts.present = burst->is_counted = 0;
+    counts_fill_zeros(counters, &burst->counts);
+}
+
 static inline void drop_impossible(const Counters *counters, Burst *burst, double largest)
 {
     Counts *counts = &burst->counts;
@@ -185,6 +193,8 @@ static ALWAYS_INLINE void take_reading(BurstCursor *cursor, Reading reading)
         burst->counts.present = burst->is_counted = 0;
     if (G_UNLIKELY(counters->absolute_mask))
         take_differences(cursor, remarks);
+    if (G_UNLIKELY(counters->sparse_mask))
+        fill_sparse_counts(counters, burst);
     if (counters->software)
         fill_software_counts(counters, burst, remarks.wrapped);
     else

@@ -67,7 +67,7 @@ static uint8_t *role_of(const Counters *counters, const CounterType *type)
 static void set_bounds(Counters *counters, unsigned index, const CounterType *type)
 {
     const double *terms = type->rule ? type->rule->terms : NULL;
-    if (type->is_software || type->is_uncore)
+    if (type->is_software || type->is_sparse || type->is_uncore)
         counters->most_per_ns[index] = INFINITY;
     else if (!terms)
         counters->most_per_ns[index] = UNKNOWN_PER_NS_MAX;
@@ -88,10 +88,14 @@ static unsigned add_counter(Counters *counters, unsigned type_index, const Count
         *role = (uint8_t)counters->count++;
         counters->at[*role] = (Counter){rule ? rule->name : type->name, type_index};
         counters->absolute_mask |= (CounterMask)type->is_absolute << *role;
+        counters->sparse_mask |= (CounterMask)type->is_sparse << *role;
         set_bounds(counters, *role, type);
     }
     for (Term term = 0; rule && term < TERM_COUNT; term++)
         counters->at[*role].terms[term] += rule->terms[term];
+    for (Amount amount = AMOUNT_L1_MISSES; amount <= AMOUNT_L3_WRITE_BACKS; amount++)
+        if (type->is_sparse && counters->at[*role].terms[TERM_BY_AMOUNT + amount] > 0)
+            counters->modelled_mask |= (CounterMask)1 << *role;
     counters->sees_prefetches |= rule && rule->prefetches;
     return *role;
 }

@@ -47,7 +47,9 @@ typedef struct {
     /* What a burst needs to have FLOPs; loads and stores; bytes; and so on. 0 if there is no way.
      */
     CounterMask flops_mask, memory_mask, bytes_mask, isa_mask, amount_masks[AMOUNT_COUNT];
-    CounterMask work_mask;     /* all that add to FLOPs, bytes or widths */
+    CounterMask work_mask; /* all that add to FLOPs, bytes or widths */
+    /* Those that a reading leaves out if they are 0; and of them, the cache model's. */
+    CounterMask sparse_mask, modelled_mask;
     CounterMask absolute_mask; /* those that the trace has only as running totals */
     bool tells_loads, tells_precision, counts_moves, counts_bytes, sees_prefetches;
     WidthRule width_rule;
@@ -96,6 +98,17 @@ typedef struct {
 static inline bool counts_have(const Counts *counts, CounterMask needed)
 {
     return needed && (counts->present & needed) == needed;
+}
+
+/* Gives sparse counters their zeros. The cache model's have them only if any of those was read. */
+static inline void counts_fill_zeros(const Counters *counters, Counts *counts)
+{
+    CounterMask known = counts->present & counters->sparse_mask ? counters->sparse_mask : 0;
+    if (!(counts->present & counters->modelled_mask))
+        known &= ~counters->modelled_mask;
+    for (CounterMask left = known & ~counts->present; left; left &= left - 1)
+        counts->at[__builtin_ctzll(left)] = 0;
+    counts->present |= known;
 }
 
 static inline double counts_sum_of(const Counters *counters, const Counts *counts, CounterMask mask,
@@ -152,4 +165,5 @@ static inline Work counts_work(const Counters *counters, const Counts *counts)
 /* From 0 to 1, or NaN. */
 double counts_load_share(const Counters *counters, const Counts *counts);
 double counts_precision_share(const Counters *counters, const Counts *counts, Precision precision);
+double counts_vector_share(const Counters *counters, const Counts *counts);
 void counts_isa_shares(const Counters *counters, const Counts *counts, double shares[ISA_COUNT]);

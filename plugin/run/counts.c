@@ -28,3 +28,14 @@ void counts_isa_shares(const Counters *counters, const Counts *counts, double sh
     for (Isa isa = 0; isa < ISA_COUNT; isa++)
         shares[isa] /= all;
 }
+
+double counts_vector_share(const Counters *counters, const Counts *counts)
+{
+    double operations = 0, scalar = 0;
+    for (CounterMask left = counts->present & counters->isa_mask; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        operations += counts->at[i];
+        scalar += counters->at[i].terms[TERM_BY_ISA + ISA_SCALAR] > 0 ? counts->at[i] : 0;
+    }
+    return operations > 0 ? 1 - scalar / operations : NAN;
+}

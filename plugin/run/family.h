@@ -37,6 +37,7 @@ typedef enum {
     TERM_STORES,
     TERM_THREADS,
     TERM_LEAST_BYTES,
+    TERM_UNCOUNTED,
     TERM_SCALABLE,
     TERM_NODE_READS, /* lines, at the memory controllers */
     TERM_NODE_WRITES,
@@ -89,6 +90,7 @@ typedef struct {
     char *name, *title, *path;
     double priority; /* the lowest is tried first */
     bool software;
+    bool sparse;        /* a reading leaves out the counters that are 0 */
     GPtrArray *aliases; /* of strings: from, to, from, to... */
     GPtrArray *groups;  /* of CounterGroup */
     GPtrArray *cpus;    /* of CpuAdvice */

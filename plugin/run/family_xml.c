@@ -74,10 +74,10 @@ static bool read_flag(const xmlNode *node, const char *name, bool *flag, GError 
 static bool check_attributes(const xmlNode *node, GError **error)
 {
     static const char *const known[] = {
-        "name",      "also",         "parts",      "optional", "flops",       "width",
-        "precision", "isa",          "scalable",   "loads",    "stores",      "accesses",
-        "bytes",     "instructions", "cycles",     "threads",  "least-bytes", "weight",
-        "type",      "description",  "prefetches", "unless",   NULL};
+        "name",      "also",         "parts",       "optional",   "flops",       "width",
+        "precision", "isa",          "scalable",    "loads",      "stores",      "accesses",
+        "bytes",     "instructions", "cycles",      "threads",    "least-bytes", "uncounted",
+        "weight",    "type",         "description", "prefetches", "unless",      NULL};
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
         if (!g_strv_contains(known, (const char *)attribute->name))
             return xml_fail(error, node, "a counter has no attribute '%s'", attribute->name);
@@ -115,6 +115,7 @@ static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
         !read_number(node, "bytes", &terms[TERM_BYTES], error) ||
         !read_number(node, "instructions", &terms[TERM_BY_AMOUNT + AMOUNT_INSTRUCTIONS], error) ||
         !read_number(node, "cycles", &terms[TERM_BY_AMOUNT + AMOUNT_CYCLES], error) ||
+        !read_number(node, "uncounted", &terms[TERM_UNCOUNTED], error) ||
         !read_number(node, "threads", &terms[TERM_THREADS], error) ||
         !read_number(node, "least-bytes", &terms[TERM_LEAST_BYTES], error))
         return false;
@@ -238,6 +239,7 @@ static bool read_root(xmlNode *root, Family *family, GError **error)
     return read_required(root, "name", &family->name, error) &&
            read_required(root, "title", &family->title, error) &&
            read_flag(root, "software", &family->software, error) &&
+           read_flag(root, "sparse", &family->sparse, error) &&
            read_number(root, "priority", &family->priority, error);
 }
 

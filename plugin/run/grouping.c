@@ -15,6 +15,7 @@
 
 static const Grouping named[] = {
     {"function", "user function", GROUP_BY_NESTING, {EVENT_USER_FUNCTION}},
+    {"loop", "loop", GROUP_BY_SAMPLE, {EVENT_LOOP}, .has_own_counts = true},
     {"openmp",
      "OpenMP function",
      GROUP_BY_NESTING,
@@ -95,6 +96,8 @@ static void want_types(Trace *trace, const Grouping *grouping)
         trace_want_type(trace, *type);
     if (grouping_is_sampled(grouping))
         trace_want_type(trace, EVENT_OFF_CPU);
+    if (grouping->has_own_counts)
+        trace_want_types(trace, EVENT_LOOP, EVENT_LAST_LOOP_COUNT);
 }
 
 bool grouping_want(Trace *trace, const char *by, GError **error)
@@ -241,6 +244,8 @@ static char *call_site_name(const Grouping *grouping, int64_t region)
 
 static const char *unnamed_name(const Grouping *grouping, int64_t region)
 {
+    if (region == LOOP_OF_OVERHEAD)
+        return "(counting)";
     if (region != 0)
         return region == REGION_START_UP ? "(start-up)" : "(not Running)";
     if (grouping->rule >= GROUP_BY_CALL_SITE)

@@ -1,6 +1,7 @@
 /* What --by groups time by. A region is a 64-bit key, which only its grouping can name. */
 #pragma once
 
+#include "run/counted.h"
 #include "run/regions.h"
 #include "trace/window.h"
 
@@ -22,12 +23,15 @@ enum {
 /* Time that no event names. Key 0 is the rest of it. */
 #define REGION_START_UP INT64_MAX
 #define REGION_NOT_RUNNING (INT64_MAX - 1)
+/* No region: where loops.h gathers the total. */
+#define REGION_ALL_BURSTS INT64_MIN
 
 typedef struct {
     const char *name;  /* for --by; NULL for a plain event type */
     const char *title; /* "user function" */
     GroupingRule rule;
     int64_t types[GROUPING_TYPES_MAX + 1]; /* they end with 0 */
+    bool has_own_counts;                   /* its regions are loops: see loops.h */
     bool is_not_running;                   /* its regions are not computation */
 
     /* Set by grouping_choose. */
@@ -69,5 +73,7 @@ static inline bool grouping_is_sampled(const Grouping *grouping)
 /* Whether the region is only what no event named. */
 static inline bool region_is_unnamed(const Grouping *grouping, int64_t region)
 {
-    return grouping->rule >= GROUP_BY_NESTING && (region == 0 || region >= REGION_NOT_RUNNING);
+    return grouping->rule >= GROUP_BY_NESTING &&
+           (region == 0 || region >= REGION_NOT_RUNNING ||
+            (grouping->has_own_counts && region == LOOP_OF_OVERHEAD));
 }

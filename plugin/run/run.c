@@ -1,11 +1,15 @@
 #include "run/run.h"
 
 #include "base/quantity.h"
+#include "base/ranks.h"
+#include "run/counted.h"
+#include "run/event_walk.h"
 #include "run/extrae.h"
 #include "run/survey.h"
 #include "run/threads.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define WHOLE_LENGTH_SHARE 0.98
 
@@ -30,6 +34,7 @@ static bool counter_type_find(const Trace *trace, int64_t type, CounterType *cou
     const Family *family = NULL;
     counter->rule = families_find_rule(families, counter->name, &family);
     counter->is_software = family && family->software;
+    counter->is_sparse = family && family->sparse;
     counter->is_uncore =
         (type >= EVENT_FIRST_UNCORE_COUNTER && type <= EVENT_LAST_UNCORE_COUNTER) ||
         (counter->rule && rule_is_uncore(counter->rule));
@@ -60,6 +65,7 @@ bool run_want(Trace *trace, GError **error)
         trace_want_type(trace, type);
         g_free(counter.name);
     }
+    trace_want_types(trace, EVENT_COUNTED_NS, EVENT_OVERHEAD_NS);
     threads_want(trace);
     return true;
 }
@@ -102,6 +108,20 @@ static GArray *list_counter_types(const Trace *trace)
     return counters;
 }
 
+static Counting measure_counting(const Trace *trace)
+{
+    const int64_t types[] = {EVENT_COUNTED_NS, EVENT_NATIVE_NS, EVENT_OVERHEAD_NS, 0};
+    g_autofree bool *slots = event_slots_new(trace, types);
+    uint64_t ns[3] = {0};
+    for (uint32_t thread = 0; slots && thread < trace->header->thread_count; thread++)
+        for (EventWalk at = {&trace->threads[thread], slots}; event_walk_next(&at);)
+            ns[g_array_index(trace->slot_types, int64_t, at.slot) - types[0]] += MAX(at.value, 0);
+    ranks_sum(trace->job, ns, G_N_ELEMENTS(ns));
+    double program_ns = ns[0] + ns[1] ? (double)(ns[0] + ns[1]) : NAN;
+    return (Counting){trace_has_type(trace, EVENT_FIRST_COUNTED), (double)ns[0] / program_ns,
+                      (double)ns[2] / program_ns};
+}
+
 static void run_free(void *data)
 {
     Run *run = data;
@@ -135,6 +155,7 @@ const Run *run_of(const Trace *trace)
     threads_classify(run);
     survey_counters(run);
     note_early_end(trace);
+    run->counting = measure_counting(trace);
     g_datalist_set_data_full(kept, kept_run, run, run_free);
     return run;
 }

@@ -29,11 +29,17 @@ typedef struct {
     char *name;              /* as counter_name_from_label gives it, or else the type's number */
     const CounterRule *rule; /* of the first family that knows the name; or NULL */
     bool is_absolute;        /* its values are running totals */
-    bool is_software, is_uncore;
+    bool is_software, is_uncore, is_sparse;
     bool is_garbage; /* its readings are impossible too often, so it is left out whole */
     bool
         is_rare; /* it counts next to none of the FLOPs, so a burst of another set can do without */
 } CounterType;
+
+typedef struct {
+    bool is_counted; /* the trace is a recording that was counted in software */
+    /* Over the program's own CPU time; NaN without samples. */
+    double counted_share, overhead_share;
+} Counting;
 
 typedef struct {
     const Trace *trace;
@@ -43,6 +49,7 @@ typedef struct {
     uint32_t threads_per_node, tasks_per_node; /* the most on any node, of CPU threads */
     GArray *counter_types;                     /* of CounterType, in the order of the types */
     double busy_ghz; /* the cycles a nanosecond of bursts that were on the CPU; or NaN */
+    Counting counting;
 } Run;
 
 /* Before the load. Fails if the counter families cannot be read. */

@@ -1,6 +1,7 @@
 #include "run/sums.h"
 
 #include "base/ranks.h"
+#include "run/loops.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ void region_sums_clear(RegionSums *sums)
     intmap_clear(&sums->rows);
     column_clear(&sums->regions);
     column_clear(&sums->cells);
+    g_clear_pointer(&sums->total, g_free);
 }
 
 static inline Exact *row_of(RegionSums *sums, int64_t region)
@@ -40,6 +42,36 @@ static void add_software_notes(RegionSums *sums, Exact *cells, const BurstWalk *
         cells[SUM_LEAST_BYTES_NS] += time;
 }
 
+static inline void add_counts(Exact *cells, const Counters *counters, const Counts *counts,
+                              Work work, double weight, Exact time)
+{
+    if (!isnan(work.bytes)) {
+        cells[SUM_BYTES] += exact_from_real(work.bytes * weight);
+        if (counters->counts_moves)
+            cells[SUM_MOVES] += exact_from_real(work.moves * weight);
+    }
+    bool complete = counts->present == counters_all(counters);
+    if (complete)
+        cells[SUM_COMPLETE_NS] += time;
+    for (CounterMask left = counts->present; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        cells[SUM_COUNTERS + 2 * i] += exact_from_real(counts->at[i] * weight);
+        if (!complete)
+            cells[SUM_COUNTERS + 2 * i + 1] += time;
+    }
+}
+
+void region_sums_add_counts(Exact *cells, const Counters *counters, const Counts *counts, Work work,
+                            double weight, Exact time)
+{
+    add_counts(cells, counters, counts, work, weight, time);
+}
+
+Exact *region_sums_row_of(RegionSums *sums, int64_t region)
+{
+    return row_of(sums, region);
+}
+
 static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Part *part)
 {
     const Counters *counters = walk->selection->counters;
@@ -60,20 +92,7 @@ static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Par
         cells[SUM_UNCOUNTED_NS] += time;
         return cells;
     }
-    if (!isnan(walk->work.bytes)) {
-        cells[SUM_BYTES] += exact_from_real(walk->work.bytes * weight);
-        if (counters->counts_moves)
-            cells[SUM_MOVES] += exact_from_real(walk->work.moves * weight);
-    }
-    bool complete = burst->counts.present == counters_all(counters);
-    if (complete)
-        cells[SUM_COMPLETE_NS] += time;
-    for (CounterMask left = burst->counts.present; left; left &= left - 1) {
-        int i = __builtin_ctzll(left);
-        cells[SUM_COUNTERS + 2 * i] += exact_from_real(burst->counts.at[i] * weight);
-        if (!complete)
-            cells[SUM_COUNTERS + 2 * i + 1] += time;
-    }
+    add_counts(cells, counters, &burst->counts, walk->work, weight, time);
     if (counters->software)
         add_software_notes(sums, cells, walk, time);
     return cells;
@@ -133,11 +152,25 @@ static void add_other_ranks(RegionSums *sums, const Job *job)
     }
 }
 
+/* Takes the total out of the rows, and the loops that have counts but no sample in the selection.
+ */
+static void keep_timed_loops(RegionSums *sums)
+{
+    g_auto(RegionSums) all = *sums;
+    *sums = (RegionSums){all.pool, all.row_length, .most_threads = all.most_threads};
+    sums->total = memcpy(g_new(Exact, all.row_length), row_of(&all, REGION_ALL_BURSTS),
+                         all.row_length * sizeof(Exact));
+    for (size_t row = 0; row < all.regions.count; row++)
+        if (all.regions.at[row] != REGION_ALL_BURSTS && region_sums_row(&all, row)[SUM_NS] > 0)
+            region_sums_add_row(sums, all.regions.at[row], region_sums_row(&all, row));
+}
+
 void region_sums_add_selection(RegionSums *sums, const Selection *selection)
 {
     int workers = selection_workers(selection);
     uint32_t threads = selection->trace->header->thread_count;
-    uint32_t chunks = ((uint32_t)workers + threads - 1) / threads;
+    bool has_loops = selection->grouping.has_own_counts;
+    uint32_t chunks = has_loops ? 1 : ((uint32_t)workers + threads - 1) / threads;
 #pragma omp parallel num_threads(workers)
     {
         g_auto(BurstWalk) walk = {0};
@@ -145,6 +178,10 @@ void region_sums_add_selection(RegionSums *sums, const Selection *selection)
         region_sums_init(&own, selection);
 #pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
         for (uint32_t i = 0; i < threads * chunks; i++) {
+            if (has_loops) {
+                loops_add_thread(&own, selection, i);
+                continue;
+            }
             for (burst_walk_restart_chunk(&walk, selection, i / chunks, i % chunks, chunks);
                  burst_walk_next(&walk);)
                 region_sums_add(&own, &walk);
@@ -153,11 +190,15 @@ void region_sums_add_selection(RegionSums *sums, const Selection *selection)
     }
     if (selection->trace->job->ranks)
         add_other_ranks(sums, selection->trace->job);
+    if (has_loops)
+        keep_timed_loops(sums);
 }
 
 Exact *region_sums_total(const RegionSums *sums)
 {
     Exact *total = g_new0(Exact, sums->row_length);
+    if (sums->total)
+        return memcpy(total, sums->total, sums->row_length * sizeof *total);
     for (size_t row = 0; row < sums->regions.count; row++)
         for (size_t i = 0; i < sums->row_length; i++)
             total[i] += region_sums_row(sums, row)[i];

@@ -16,6 +16,7 @@ typedef enum {
     SUM_MOVES,           /* ...and their loads and stores */
     SUM_EXTRA_THREAD_NS, /* time x the threads beyond one that a library used */
     SUM_LEAST_BYTES_NS,  /* in bursts whose bytes are a lower bound */
+    SUM_TRIPS_NS,        /* time x a loop's trips for each entry */
     /* Then for each counter: its count, and the time of the incomplete bursts that have it. */
     SUM_COUNTERS,
 } Sum;
@@ -27,6 +28,7 @@ typedef struct {
     COLUMN(int64_t) regions;
     COLUMN(Exact) cells;
     uint32_t most_threads;
+    Exact *total; /* of the bursts, where the rows are loops and so have other counts; or NULL */
 } RegionSums;
 
 void region_sums_init(RegionSums *sums, const Selection *selection);
@@ -40,7 +42,13 @@ void region_sums_merge(RegionSums *sums, const RegionSums *other);
 /* Adds all selected bursts of the trace, in parallel and over all ranks. */
 void region_sums_add_selection(RegionSums *sums, const Selection *selection);
 
-/* The sum of all rows, as a new row. */
+/* The region's row, which is added if it is new. Adding another moves it. */
+Exact *region_sums_row_of(RegionSums *sums, int64_t region);
+/* Adds `weight` times the counts to a row, as measured for `time`. */
+void region_sums_add_counts(Exact *cells, const Counters *counters, const Counts *counts, Work work,
+                            double weight, Exact time);
+
+/* The sum of all bursts, as a new row. */
 Exact *region_sums_total(const RegionSums *sums);
 
 static inline const Exact *region_sums_row(const RegionSums *sums, size_t row)

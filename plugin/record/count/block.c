@@ -86,7 +86,6 @@ Block *block_get(Copier *copier, Range *range, uintptr_t address)
     block->next_in_bucket = copier->buckets[bucket_of(address)];
     copier->buckets[bucket_of(address)] = block;
     block->older = copier->newest;
-    block->number = block->older ? block->older->number + 1 : 0;
     STORE(copier->newest, block);
     return block;
 }

@@ -9,6 +9,7 @@
 #include "record/count/counts.h"
 #include "record/count/decode.h"
 #include "record/count/maps.h"
+#include "record/count/module.h"
 #include "record/count/slots.h"
 #include "record/count/timings.h"
 
@@ -45,14 +46,9 @@ typedef struct {
     bool writes, bypasses_caches;
 } Access;
 
-typedef struct {
-    uint64_t passes, lines[COUNT_TRAFFIC_KINDS];
-} Traffic;
-
 /* Instructions that always run together. Blocks may overlap, and then they end alike. */
 typedef struct Block {
     uint32_t weights[COUNT_KINDS];
-    uint32_t number;
     struct Block *next_in_bucket, *older;
     Range *range;
     uintptr_t address, target;
@@ -63,7 +59,8 @@ typedef struct Block {
     Copy copies[COPY_KINDS];
     Access *accesses;
     Traffic seen, recent, modelled; /* in this window, in the last few, and in all */
-    uint64_t reported_passes, reported_window_passes, reported_modelled_passes;
+    uint64_t reported_passes, reported_window_passes;
+    Traffic reported;
     struct Block *next_seen;
 } Block;
 
@@ -83,6 +80,7 @@ struct Copier {
     bool is_taken, is_reporting;
     unsigned owner; /* counts the threads that have had it */
     int tid;
+    bool has_missed; /* code since the last reading, which could not be copied */
     CopyKind kind;
     unsigned switches;                  /* grows whenever a place in a copy may have become stale */
     unsigned forgotten, forgotten_seen; /* grows when a range goes */

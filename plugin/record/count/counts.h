@@ -34,5 +34,5 @@ typedef enum {
 typedef enum {
     COUNT_IN_COPY,
     COUNT_IN_NATIVE_CODE,
-    COUNT_IN_OVERHEAD, /* in the copier, or in a window of the cache model */
+    COUNT_IN_OVERHEAD, /* in the copier */
 } CountWhere;

@@ -127,6 +127,7 @@ void count_dispatch(void)
         next = may_copy_system_call(slots) ? site : NULL;
     else
         next = find_copy(copier, slots->target, request);
+    copier->has_missed |= !next && request != REQUEST_SYSTEM_CALL;
     if (request == REQUEST_LINK && next && chunk_reaches(site, (uintptr_t)next))
         emit_patch(site, next);
     slots->next = next ? next : native_code;

@@ -37,7 +37,7 @@ static const char *start(uintptr_t recorder)
     return NULL;
 }
 
-static void read_counts(int64_t *counts)
+static bool read_counts(int64_t *counts)
 {
     Copier *copier = count_slots.copier;
     chunks_add_passes(copier);
@@ -47,6 +47,9 @@ static void read_counts(int64_t *counts)
         counts[kind] = total > 0 ? total / COUNT_WEIGHT_ONE : 0;
         copier->totals[kind] -= counts[kind] * COUNT_WEIGHT_ONE;
     }
+    bool is_whole = !copier->has_missed && !count_is_stopped;
+    copier->has_missed = false;
+    return is_whole;
 }
 
 static uint64_t passes_of(const Copy *copy)
@@ -65,17 +68,20 @@ static void report_block(const Copier *copier, Block *block, CountReport *report
     window_passes = window_passes < passes ? window_passes : passes;
     block->reported_passes += passes;
     block->reported_window_passes = in_windows;
-    if (!report)
+    CountedBlock counted = {copier->tid,    block->described_to != copier->owner,
+                            block->address, block->target,
+                            block->bytes,   block->exits,
+                            block->weights, passes,
+                            window_passes,  block->modelled};
+    Traffic before = block->reported;
+    block->reported = counted.modelled;
+    counted.modelled.passes -= before.passes;
+    for (int kind = 0; kind < COUNT_TRAFFIC_KINDS; kind++)
+        counted.modelled.lines[kind] -= before.lines[kind];
+    if (!report || LOAD(block->range->is_gone))
         return;
-    bool is_new = block->described_to != copier->owner;
-    bool has_grown = is_new || block->modelled.passes != block->reported_modelled_passes;
     block->described_to = copier->owner;
-    block->reported_modelled_passes = block->modelled.passes;
-    report(&(CountedBlock){copier->tid, block->number, is_new, block->address, block->target,
-                           block->bytes, block->exits, block->weights, passes, window_passes,
-                           has_grown && block->modelled.passes ? block->modelled.lines : NULL,
-                           block->modelled.passes},
-           data);
+    report(&counted, data);
 }
 
 static void report_blocks(bool all_threads, CountReport *report, void *data)

@@ -26,17 +26,20 @@ typedef struct {
         window_ns; /* spent in windows of the cache model since the last, and not part of `ns` */
 } CountTick;
 
+/* What the cache model has seen of a block. */
+typedef struct {
+    uint64_t passes, lines[COUNT_TRAFFIC_KINDS];
+} Traffic;
+
 typedef struct {
     int tid;
-    uint32_t number; /* among the thread's blocks */
-    bool is_new;     /* it has not been reported for this thread before */
+    bool is_new; /* it has not been reported for this thread before */
     uintptr_t address, target;
     unsigned bytes, exits;
     const uint32_t *weights;
-    uint64_t passes, window_passes; /* since the last report; the first includes the second */
-    /* All that the cache model has seen of the block so far. NULL if that has not grown. */
-    const uint64_t *modelled_lines;
-    uint64_t modelled_passes;
+    /* Since the last report. The passes include those in windows. */
+    uint64_t passes, window_passes;
+    Traffic modelled;
 } CountedBlock;
 
 typedef void CountReport(const CountedBlock *block, void *data);
@@ -56,8 +59,11 @@ typedef struct {
     /* Between those two, in the timer's handler. It makes `resume` enter the copy. */
     CountTick (*tick)(CountPlace *place);
 
-    /* The thread's COUNT_KINDS counts since the last reading. Nothing may interrupt it. */
-    void (*read)(int64_t *counts);
+    /*
+     * The thread's COUNT_KINDS counts since the last reading; false if it has run code that cannot
+     * be copied. Nothing may interrupt it.
+     */
+    bool (*read)(int64_t *counts);
     /* Gives each block that has run since the last report: the caller's, or those of all threads.
      */
     void (*report)(bool all_threads, CountReport *report, void *data);

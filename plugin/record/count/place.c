@@ -157,21 +157,14 @@ CountTick place_tick(CountPlace *opaque)
     Copier *copier = count_slots.copier;
     if (!copier)
         return (CountTick){COUNT_IN_NATIVE_CODE};
-    Window *window = &copier->window;
     int64_t now_ns = system_clock_ns(CLOCK_REALTIME);
-    CountTick tick = {place->where};
+    int64_t cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    CountTick tick = {place->where, .window_ns = window_take_ns(copier, cpu_ns)};
+    tick.ns = cpu_ns - copier->tick_cpu_ns - tick.window_ns;
+    copier->tick_cpu_ns = cpu_ns;
     STORE(copier->tick_ns, now_ns);
-    if (copier->kind == COPY_TRACING && place->where != COUNT_IN_NATIVE_CODE) {
-        tick.where = COUNT_IN_OVERHEAD; /* the time before the window goes to the next tick */
-    } else {
-        if (place->may_enter)
-            window_end(copier);
-        int64_t cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-        tick.window_ns = window->cpu_ns;
-        tick.ns = cpu_ns - copier->tick_cpu_ns - window->cpu_ns;
-        copier->tick_cpu_ns = cpu_ns;
-        window->cpu_ns = 0;
-    }
+    if (place->may_enter && !place->was_in_copy)
+        window_end(copier);
     place->enters = place->may_enter;
     if (place->was_in_copy && !count_is_stopped)
         window_tick(copier, now_ns);

@@ -68,7 +68,6 @@ void window_tick(Copier *copier, int64_t now_ns)
     if (!has_shapes || now_ns / period_ns == window->end_ns / period_ns ||
         (!window->buffer && !make_buffer(window)))
         return;
-    window->begin_cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     if (!copier_switch(copier, COPY_TRACING))
         return;
     window->end_ns = now_ns + period_ns / WINDOWS_A_PERIOD;
@@ -108,6 +107,16 @@ void window_end(Copier *copier)
         learn(window->seen);
     copier_switch(copier, COPY_PLAIN);
     copier->window.cpu_ns += system_clock_ns(CLOCK_THREAD_CPUTIME_ID) - copier->window.begin_cpu_ns;
+}
+
+int64_t window_take_ns(Copier *copier, int64_t cpu_ns)
+{
+    Window *window = &copier->window;
+    int64_t ns =
+        window->cpu_ns + (copier->kind == COPY_TRACING ? cpu_ns - window->begin_cpu_ns : 0);
+    window->begin_cpu_ns = cpu_ns;
+    window->cpu_ns = 0;
+    return ns;
 }
 
 static void touch_lanes(Caches *caches, Access access, const uint64_t *words, uint64_t *lines)

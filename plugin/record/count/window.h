@@ -6,9 +6,11 @@
 /* Once a process. False if the caches are not known, and then no window ever begins. */
 bool windows_start(void);
 
-/* At a tick: begins or ends a window if one is due. */
+/* At a tick, after window_take_ns: begins or ends a window if one is due. */
 void window_tick(Copier *copier, int64_t now_ns);
 /* Empties the buffer into the model, and ends the window if that is due. */
 void window_drain(Copier *copier);
+/* The CPU time in windows since the last call, which gives the present one. */
+int64_t window_take_ns(Copier *copier, int64_t cpu_ns);
 /* Does nothing outside a window. */
 void window_end(Copier *copier);

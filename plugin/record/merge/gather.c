@@ -46,6 +46,8 @@ void recording_clear(Recording *recording)
     value_names_clear(&recording->regions);
     value_names_clear(&recording->counters);
     g_clear_pointer(&recording->counter_types, g_array_unref);
+    value_names_clear(&recording->cpus);
+    loops_clear(&recording->loops);
     shapes_clear(&recording->shapes);
     symbols_clear(&recording->symbols);
     messages_clear(&recording->messages);

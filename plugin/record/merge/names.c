@@ -15,6 +15,11 @@ uint32_t value_names_add(ValueNames *names, const char *label)
     return names->labels->len;
 }
 
+uint32_t value_names_find(const ValueNames *names, const char *label)
+{
+    return names->values ? GPOINTER_TO_UINT(g_hash_table_lookup(names->values, label)) : 0;
+}
+
 void value_names_clear(ValueNames *names)
 {
     g_clear_pointer(&names->values, g_hash_table_unref);

@@ -10,6 +10,8 @@ typedef struct {
 } ValueNames;
 
 uint32_t value_names_add(ValueNames *names, const char *label);
+/* 0 if it has none. */
+uint32_t value_names_find(const ValueNames *names, const char *label);
 void value_names_clear(ValueNames *names);
 
 static inline uint32_t value_names_count(const ValueNames *names)

@@ -2,6 +2,8 @@
 #include "base/escape.h"
 #include "record/merge/recording.h"
 #include "record/types.h"
+#include "run/counted.h"
+#include "run/cpu.h"
 
 #include <string.h>
 
@@ -83,6 +85,53 @@ static void print_software_counts(GString *out)
     print_type(out, RECORDED_BURST_THREADS, "PRVROOF_THREADS [Threads that did the counted work]");
     print_type(out, RECORDED_LEAST_BYTES, "PRVROOF_LEAST_BYTES [The bytes are a lower bound]");
     print_type(out, RECORDED_UNCOUNTED, "PRVROOF_UNCOUNTED [No software counts for this burst]");
+}
+
+static void print_counted(const Recording *recording, GString *out)
+{
+    static const struct {
+        const char *name, *text;
+    } kinds[COUNT_KINDS] = {
+        {"INSTRUCTIONS", "Instructions"},
+        {"FP_SCALAR_DOUBLE", "Scalar double-precision operations"},
+        {"FP_128B_DOUBLE", "128-bit double-precision operations"},
+        {"FP_256B_DOUBLE", "256-bit double-precision operations"},
+        {"FP_512B_DOUBLE", "512-bit double-precision operations"},
+        {"FP_SCALAR_SINGLE", "Scalar single-precision operations"},
+        {"FP_128B_SINGLE", "128-bit single-precision operations"},
+        {"FP_256B_SINGLE", "256-bit single-precision operations"},
+        {"FP_512B_SINGLE", "512-bit single-precision operations"},
+        {"LOADS", "Loads"},
+        {"STORES", "Stores"},
+        {"MOVED_BYTES", "Bytes loaded and stored"},
+        {"DIVIDER_NS", "Nanoseconds of the divider"},
+        {"CHAIN_NS", "Nanoseconds of carried chains"},
+        [COUNT_MISSES] = {"L1_MISSES", "Modelled L1 misses"},
+        {"L2_MISSES", "Modelled L2 misses"},
+        {"L3_MISSES", "Modelled L3 misses"},
+        {"L1_WRITE_BACKS", "Modelled L1 write-backs"},
+        {"L2_WRITE_BACKS", "Modelled L2 write-backs"},
+        {"L3_WRITE_BACKS", "Modelled L3 write-backs"},
+    };
+    for (int kind = 0; kind < COUNT_KINDS; kind++) {
+        if (!kinds[kind].name)
+            continue;
+        g_autofree char *counter = g_strdup_printf("PRVROOF_%s [%s, software-counted]",
+                                                   kinds[kind].name, kinds[kind].text);
+        g_autofree char *of_loop = g_strconcat("Loop total: ", kinds[kind].text, NULL);
+        print_counter(out, EVENT_FIRST_COUNTED + kind, counter);
+        print_type(out, EVENT_FIRST_LOOP_COUNT + kind, of_loop);
+    }
+    print_type(out, EVENT_NOT_COUNTED, "PRVROOF_NOT_COUNTED [Part of this burst ran natively]");
+    print_named_type(out, EVENT_LOOP, "Sampled loop", &recording->loops.names);
+    print_type(out, EVENT_COUNTED_NS, "Sample's nanoseconds in counted code");
+    print_type(out, EVENT_NATIVE_NS, "Sample's nanoseconds in code that was not counted");
+    print_type(out, EVENT_OVERHEAD_NS, "Sample's nanoseconds in the recorder");
+    print_named_type(out, EVENT_COUNTS_OF_LOOP, "Loop whose totals follow",
+                     &recording->loops.names);
+    print_type(out, EVENT_LOOP_TRIPS, "Loop's trips for each entry, in hundredths");
+    print_type(out, EVENT_LOOP_WINDOW_INSTRUCTIONS,
+               "Loop total: Instructions under the cache model");
 }
 
 static void print_calls(const Recording *recording, GString *out)
@@ -169,6 +218,9 @@ void recording_print_pcf(const Recording *recording, GString *out)
     for (guint i = 0; i < recording->counter_types->len; i++)
         print_counter(out, g_array_index(recording->counter_types, uint32_t, i),
                       recording->counters.labels->pdata[i]);
+    print_named_type(out, EVENT_CPU_NAME, "CPU", &recording->cpus);
+    if (recording->is_counted)
+        print_counted(recording, out);
     if (recording->has_counts)
         print_software_counts(out);
 }

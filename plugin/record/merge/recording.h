@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/output.h"
+#include "record/merge/loops.h"
 #include "record/merge/messages.h"
 #include "record/merge/shapes.h"
 #include "record/merge/symbols.h"
@@ -38,7 +39,8 @@ typedef struct Track {
     COLUMN(TrackEntry) entries;
     COLUMN(TrackState) states;
     Pieces pieces;
-    char object[48]; /* "cpu:application:task:thread:" */
+    size_t first_report; /* of the loops' passes, + 1; or 0 */
+    char object[48];     /* "cpu:application:task:thread:" */
     uint32_t object_length;
 } Track;
 
@@ -58,11 +60,13 @@ typedef struct {
     Pool *pool;
     GPtrArray *processes;    /* in the order in which they began */
     GPtrArray *applications; /* each a GPtrArray of processes */
-    ValueNames nodes, regions;
+    ValueNames nodes, cpus, regions;
     ValueNames counters;   /* their labels */
     GArray *counter_types; /* of uint32_t, in the same order */
     Shapes shapes;
     Symbols symbols;
+    Loops loops;
+    bool is_counted;                                  /* in software, in some thread */
     int sample_depth, caller_depth, mpi_caller_depth; /* of the deepest stack of each kind */
     Messages messages;
     int64_t wall_begin_ns, end_ns;
@@ -75,6 +79,7 @@ Track *recording_add_track(RecordedProcess *process);
 void recording_clear(Recording *recording);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recording, recording_clear)
 
+MUST_CHECK bool recording_gather_loops(Recording *recording, GError **error);
 MUST_CHECK bool recording_translate(Recording *recording, RecordedProcess *process, GError **error);
 void recording_lay_out(Recording *recording);
 

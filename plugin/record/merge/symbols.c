@@ -7,6 +7,7 @@
 #include <string.h>
 
 #ifdef HAVE_DW
+#include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #endif
 
@@ -25,13 +26,13 @@ typedef struct {
     int line;
 } SourcePlace;
 
-#ifdef HAVE_DW
 typedef struct {
     uint64_t begin, bytes;
     const char *name;
     int publicity; /* 0 if it is local, 1 if weak, 2 if global */
 } Function;
 
+#ifdef HAVE_DW
 /* By address. Of one function's names, the most public comes last, and of those the first given. */
 static int compare_functions(const void *first, const void *second)
 {
@@ -63,22 +64,7 @@ static GArray *list_functions(Dwfl_Module *module)
     return functions;
 }
 
-static const char *find_function(const GArray *functions, uint64_t address)
-{
-    guint low = 0;
-    for (guint high = functions->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(functions, Function, middle).begin <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    /* In a stripped library, the nearest symbol is usually another function's. */
-    const Function *nearest = low ? &g_array_index(functions, Function, low - 1) : NULL;
-    return nearest && address - nearest->begin < nearest->bytes ? nearest->name : NULL;
-}
-
-static SourcePlace look_up(CodeObject *object, uint64_t address)
+static Dwfl_Module *open_object(CodeObject *object)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
     if (!object->session && (object->session = dwfl_begin(&callbacks))) {
@@ -86,17 +72,61 @@ static SourcePlace look_up(CodeObject *object, uint64_t address)
         dwfl_report_end(object->session, NULL, NULL);
         object->functions = object->module ? list_functions(object->module) : NULL;
     }
-    if (!object->module)
-        return (SourcePlace){0};
-    SourcePlace place = {find_function(object->functions, address)};
-    Dwfl_Line *line = dwfl_module_getsrc(object->module, address);
+    return object->module;
+}
+
+/* Zeroed if there is none. */
+static Function find_function(CodeObject *object, uint64_t address)
+{
+    guint low = 0;
+    for (guint high = open_object(object) ? object->functions->len : 0; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(object->functions, Function, middle).begin <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    /* In a stripped library, the nearest symbol is usually another function's. */
+    Function nearest = low ? g_array_index(object->functions, Function, low - 1) : (Function){0};
+    return address - nearest.begin < nearest.bytes ? nearest : (Function){0};
+}
+
+static SourcePlace look_up(CodeObject *object, uint64_t address)
+{
+    SourcePlace place = {find_function(object, address).name};
+    Dwfl_Line *line = object->module ? dwfl_module_getsrc(object->module, address) : NULL;
     place.file = line ? dwfl_lineinfo(line, NULL, &place.line, NULL, NULL, NULL) : NULL;
     return place;
 }
+
+/* The innermost function that was inlined at the address, or NULL. */
+static const char *find_inlined(CodeObject *object, uint64_t address)
+{
+    Dwarf_Addr bias;
+    Dwarf_Die *unit = object->module ? dwfl_module_addrdie(object->module, address, &bias) : NULL;
+    Dwarf_Die *scopes = NULL;
+    const char *name = NULL;
+    int count = unit ? dwarf_getscopes(unit, address - bias, &scopes) : 0;
+    for (int i = 0; i < count && !name; i++)
+        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
+            name = dwarf_diename(&scopes[i]);
+    free(scopes);
+    return name;
+}
 #else
+static Function find_function(CodeObject *object, uint64_t address)
+{
+    return (void)object, (void)address, (Function){0};
+}
+
 static SourcePlace look_up(CodeObject *object, uint64_t address)
 {
     return (void)object, (void)address, (SourcePlace){0};
+}
+
+static const char *find_inlined(CodeObject *object, uint64_t address)
+{
+    return (void)object, (void)address, NULL;
 }
 #endif
 
@@ -158,12 +188,16 @@ static const char *last_name(const char *path)
     return slash ? slash + 1 : *path ? path : "generated code";
 }
 
+static char *name_function(const CodeObject *object, const char *symbol)
+{
+    return symbol ? demangle(symbol) : g_strdup_printf("unknown in %s", last_name(object->path));
+}
+
 static CodePlace name_place(Symbols *symbols, CodeObject *object, uint64_t address)
 {
     SourcePlace source = look_up(object, address);
     const char *file = last_name(object->path);
-    g_autofree char *function =
-        source.function ? demangle(source.function) : g_strdup_printf("unknown in %s", file);
+    g_autofree char *function = name_function(object, source.function);
     g_autofree char *line = g_strdup_printf("%d (%s) [%s]", source.line,
                                             source.file ? last_name(source.file) : function, file);
     return (CodePlace){value_names_add(&symbols->functions, function),
@@ -180,4 +214,34 @@ CodePlace symbols_resolve(Symbols *symbols, uint32_t number, uint64_t address)
     intmap_set(&object->places, (int64_t)address, symbols->places->len);
     g_array_append_val(symbols->places, place);
     return place;
+}
+
+uint64_t symbols_find_function(Symbols *symbols, uint32_t number, uint64_t address)
+{
+    return find_function(symbols->objects->pdata[number], address).begin;
+}
+
+/* Without what a compiler adds to the pieces of a function, such as "._omp_fn.0" and ".cold". */
+static char *name_whole_function(const CodeObject *object, const char *symbol)
+{
+    g_autofree char *stem = symbol ? g_strndup(symbol, 1 + strcspn(symbol + 1, ".")) : NULL;
+    return name_function(object, stem);
+}
+
+char *symbols_name_function(Symbols *symbols, uint32_t number, uint64_t address)
+{
+    CodeObject *object = symbols->objects->pdata[number];
+    return name_whole_function(object, find_function(object, address).name);
+}
+
+char *symbols_name_loop(Symbols *symbols, uint32_t number, uint64_t address)
+{
+    CodeObject *object = symbols->objects->pdata[number];
+    SourcePlace source = look_up(object, address);
+    const char *inlined = source.file ? find_inlined(object, address) : NULL;
+    g_autofree char *function =
+        name_whole_function(object, inlined && *inlined ? inlined : source.function);
+    return source.file
+               ? g_strdup_printf("%s (%s:%d)", function, last_name(source.file), source.line)
+               : g_strdup_printf("%s (loop at 0x%" G_GINT64_MODIFIER "x)", function, address);
 }

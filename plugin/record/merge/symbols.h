@@ -19,4 +19,9 @@ typedef struct {
 uint32_t symbols_add_object(Symbols *symbols, const char *path);
 /* `address` is as in the object's file. What cannot be resolved is named after the object. */
 CodePlace symbols_resolve(Symbols *symbols, uint32_t number, uint64_t address);
+/* Where the function that holds the address begins; 0 if none is known. */
+uint64_t symbols_find_function(Symbols *symbols, uint32_t number, uint64_t address);
+/* New strings: the function, and "function (file:line)" for the loop with this branch. */
+char *symbols_name_function(Symbols *symbols, uint32_t number, uint64_t address);
+char *symbols_name_loop(Symbols *symbols, uint32_t number, uint64_t address);
 void symbols_clear(Symbols *symbols);

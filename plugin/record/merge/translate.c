@@ -144,6 +144,8 @@ static bool translate_record(void *data, const RawRecord *record)
         return translate_stack_record(translator, record);
     case RAW_MPI_CALL ... RAW_MPI_MISSES:
         return translate_mpi_record(translator, record);
+    case RAW_CPU ... RAW_PASSES:
+        return translate_count_record(translator, record);
     default: /* a later recorder may add kinds */
         return true;
     }
@@ -179,6 +181,7 @@ static void end_track(Translator *translator, int64_t process_end_ns)
     for (; translator->regions.count > 1; translator->now_ns++)
         end_region(translator);
     close_region(translator);
+    translator_add_loops(translator, INT64_MAX);
     translator_add_event(translator, RECORDED_APPLICATION, 0);
     track->end_ns = translator->now_ns;
 }

@@ -29,14 +29,18 @@ static const MappedObject *find_object(const Translator *translator, int64_t add
     return NULL;
 }
 
+CodeAddress translator_find_code(Translator *translator, int64_t address)
+{
+    const MappedObject *object = find_object(translator, address);
+    return object ? (CodeAddress){object->number, (uint64_t)address - (uint64_t)object->bias}
+                  : (CodeAddress){symbols_add_object(&translator->recording->symbols, "")};
+}
+
 static CodePlace resolve(Translator *translator, int64_t address, bool is_return)
 {
-    Symbols *symbols = &translator->recording->symbols;
-    const MappedObject *object = find_object(translator, address);
     /* A call's return address may already be in the next line. */
-    return object ? symbols_resolve(symbols, object->number,
-                                    (uint64_t)address - (uint64_t)object->bias - is_return)
-                  : symbols_resolve(symbols, symbols_add_object(symbols, ""), 0);
+    CodeAddress at = translator_find_code(translator, (int64_t)((uint64_t)address - is_return));
+    return symbols_resolve(&translator->recording->symbols, at.object, at.address);
 }
 
 /* Fortran's calls pass through MPI's own bindings, which are not the caller that users mean. */

@@ -67,6 +67,16 @@ void translator_set_state(Translator *translator, uint32_t state);
 bool translate_call_record(Translator *translator, const RawRecord *record);
 bool translate_mpi_record(Translator *translator, const RawRecord *record);
 bool translate_stack_record(Translator *translator, const RawRecord *record);
+bool translate_count_record(Translator *translator, const RawRecord *record);
+
+typedef struct {
+    uint32_t object;  /* among the recording's symbols */
+    uint64_t address; /* as in its file */
+} CodeAddress;
+
+CodeAddress translator_find_code(Translator *translator, int64_t address);
+/* Adds the loops' counts that were reported up to a time of the node's clock. */
+void translator_add_loops(Translator *translator, int64_t until_ns);
 
 /* Adds the stack of the call that begins now, under types that go up from these. */
 void translator_add_callers(Translator *translator, uint32_t function_type, uint32_t line_type,

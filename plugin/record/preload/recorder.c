@@ -17,6 +17,7 @@
 THREAD_LOCAL RecordedThread this_thread;
 
 static char folder[STREAM_PATH_BYTES]; /* empty in a process that is not being recorded */
+static char cpu_name[RAW_TEXT_MAX];
 static RawHeader identity;
 static pthread_key_t ending_key;
 /* With either, a thread is followed from its start, and not only from its first call. */
@@ -60,6 +61,9 @@ static bool open_stream(void)
         return false;
     this_thread.stream_number++;
     sampler_describe(&this_thread.stream);
+    copying_describe(&this_thread.stream);
+    if (*cpu_name && header.tid == header.pid)
+        stream_add_text(&this_thread.stream, RAW_CPU, NULL, 0, cpu_name);
     return true;
 }
 
@@ -72,6 +76,8 @@ static void start_thread(void *tick_stack)
     this_thread.begin_ns = clock_read_ns(CLOCK_MONOTONIC);
     pthread_setspecific(ending_key, &this_thread);
     sampler_start_thread(tick_stack);
+    if (!this_thread.is_in_mpi)
+        copying_start_thread();
     if (!has_counters || !open_stream())
         return;
     counting_start_thread(&this_thread.stream);
@@ -92,18 +98,25 @@ bool thread_open_stream(void)
     return is_open;
 }
 
-static void record_end(void)
+static void record_end(bool ends_process)
 {
     tick_stop_timer();
-    if (this_thread.stream.header)
-        moment_record_end(RAW_END, NULL, 0);
+    bool has_records = this_thread.stream.header || (!ends_process && copying_has_work());
+    Stream *stream = has_records ? moment_open() : NULL;
+    if (!stream)
+        return;
+    copying_add_blocks(stream, ends_process);
+    stream_add(stream, RAW_END, NULL, 0);
+    stream_make_room(stream);
+    moment_close();
 }
 
 static void end_thread(void *unused)
 {
     (void)unused;
-    record_end();
+    record_end(false);
     recorder_leave_to(THREAD_UNRECORDED);
+    copying_end_thread();
     counting_end_thread();
     tick_end_thread();
     unwind_end_thread();
@@ -122,6 +135,7 @@ static void restart_in_child(void)
         counting_restart_in_child();
         start_thread(tick_stack);
         recorder_leave();
+        copying_enter();
     }
     errno = saved_errno;
 }
@@ -133,11 +147,13 @@ static void start_process(void)
         return;
     int saved_errno = errno;
     strncpy(folder, path, sizeof folder - 1);
+    strncpy(cpu_name, getenv(RAW_ENV_CPU) ?: "", sizeof cpu_name - 1);
     identify_process();
     clock_start();
     stacks_start();
     has_counters = counting_start();
     has_samples = sampler_start();
+    copying_start();
     pthread_atfork(NULL, NULL, restart_in_child);
     errno = saved_errno;
 }
@@ -180,6 +196,7 @@ static void *run_recorded(void *tick_stack)
 {
     ThreadTask task = *(ThreadTask *)tick_stack;
     follow_thread(tick_stack);
+    copying_enter();
     return task.run(task.argument);
 }
 
@@ -213,6 +230,7 @@ static int finish_creation(ThreadTask task, int status)
     tick_reclaim_signal();
     if (status != 0 && (task.run == run_recorded || task.run == run_for_mpi))
         tick_stack_free(task.argument);
+    copying_enter();
     return status;
 }
 
@@ -251,5 +269,16 @@ __attribute__((constructor)) static void start_recorder(void)
 /* The stream stays open, for calls from destructors that run after this one. */
 __attribute__((destructor)) static void end_recorder(void)
 {
-    record_end();
+    record_end(true);
+}
+
+/* The child of a vfork has its parent's memory, and nothing of its own to end. */
+EXPORTED typeof(_exit) exit_at_once __asm__("_exit");
+
+void exit_at_once(int status)
+{
+    if (identity.pid == getpid())
+        record_end(true);
+    for (;;)
+        syscall(SYS_exit_group, status);
 }

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "record/preload/clock.h"
+#include "record/preload/copying.h"
 #include "record/preload/counting.h"
 #include "record/preload/sampler.h"
 #include "record/preload/signals.h"
@@ -50,6 +51,7 @@ typedef struct {
     int64_t begin_ns;       /* 0 until it has started */
     int64_t checked_ns;     /* when the sampler last looked for time off the CPU */
     unsigned stream_number; /* changes when a fork gives the thread a new stream */
+    bool is_copied;         /* counted in software */
     bool is_in_mpi;         /* in an MPI call, or made by one */
 } RecordedThread;
 
@@ -117,6 +119,8 @@ static inline void moment_read_counters(Stream *stream)
 {
     if (this_thread.counters)
         counting_add_reading(stream);
+    if (this_thread.is_copied)
+        copying_add_reading(stream);
 }
 
 static inline void moment_begin(Stream *stream)
@@ -136,6 +140,8 @@ static inline Stream *moment_open(void)
 static inline void moment_close(void)
 {
     stream_commit(&this_thread.stream);
+    if (this_thread.is_copied)
+        copying_enter();
     recorder_leave();
 }
 

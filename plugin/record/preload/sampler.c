@@ -37,11 +37,18 @@ static void take_sample(ucontext_t *context)
     /* Signals that wait to be released must not arrive in here. */
     Stream *stream = this_thread.held_signals ? NULL : moment_resume();
     if (stream) {
-        moment_begin(stream);
+        moment_advance(stream, 0);
+        copying_add_tick(stream, context);
+        moment_read_counters(stream);
         stack_add_sample(stream, context);
         moment_close();
     }
     errno = saved_errno;
+}
+
+static void take_tick(ucontext_t *context)
+{
+    copying_take_tick(context, take_sample);
 }
 
 bool sampler_start(void)
@@ -58,7 +65,7 @@ void sampler_start_thread(void *stack)
         return;
     }
     sampling.cpu_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
-    sampling.is_on = tick_start_thread(stack ? stack : tick_stack_new(), interval_ns, take_sample);
+    sampling.is_on = tick_start_thread(stack ? stack : tick_stack_new(), interval_ns, take_tick);
     if (!sampling.is_on)
         say("a thread is not sampled: ", strerror(errno), NULL);
 }

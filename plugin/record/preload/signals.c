@@ -1,5 +1,6 @@
 #include "record/preload/signals.h"
 
+#include "record/preload/machine.h"
 #include "record/preload/recorder.h"
 #include "record/preload/tick.h"
 
@@ -9,11 +10,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* A handler of one argument can be called with three. */
-typedef void (*Handler)(int number, siginfo_t *info, void *context);
+enum {
+    CANCEL_SIGNAL = 32 /* glibc's */
+};
 
 static struct {
-    Handler handler;
+    SignalHandler handler;
     int flags;
 } program_actions[NSIG];
 
@@ -85,9 +87,26 @@ static void deliver(int number, siginfo_t *info, void *context)
     /* If the handler does not return, what was half written stays so. */
     if (is_inside)
         this_thread.place = THREAD_UNRECORDED;
+    CountPlace interrupted;
+    uintptr_t address = context_registers(context).pc;
+    copying_leave(context, &interrupted);
+    if (is_fault(number) && info->si_code > 0 && (uintptr_t)info->si_addr == address)
+        info->si_addr = (void *)context_registers(context).pc;
     __atomic_load_n(&program_actions[number].handler, __ATOMIC_ACQUIRE)(number, info, context);
+    copying_resume(context, &interrupted);
     if (is_inside)
         this_thread.place = place;
+}
+
+void signals_wrap_cancelling(void)
+{
+    KernelAction action;
+    if (syscall(SYS_rt_sigaction, CANCEL_SIGNAL, NULL, &action, sizeof action.mask) != 0 ||
+        !(action.flags & SA_SIGINFO))
+        return;
+    program_actions[CANCEL_SIGNAL].handler = action.handler;
+    action.handler = deliver;
+    syscall(SYS_rt_sigaction, CANCEL_SIGNAL, &action, NULL, sizeof action.mask);
 }
 
 static bool is_to_be_wrapped(int number, const struct sigaction *action)

@@ -51,8 +51,7 @@ __attribute__((noinline)) static void add_object(Stream *stream, const LoadedObj
         (struct KnownObject){object->begin, object->end, object->stamp};
 }
 
-/* Finds the object that holds `address`, unless `object` is that one already. */
-static bool describe(Stream *stream, uintptr_t address, LoadedObject *object)
+bool stack_describe_object(Stream *stream, uintptr_t address, LoadedObject *object)
 {
     if (object_holds(object, address))
         return true;
@@ -65,7 +64,7 @@ static bool describe(Stream *stream, uintptr_t address, LoadedObject *object)
 
 void stack_describe_address(Stream *stream, uintptr_t address)
 {
-    describe(stream, address, &(LoadedObject){0});
+    stack_describe_object(stream, address, &(LoadedObject){0});
 }
 
 /* Records `first`, and the frames beyond it that are not the recorder's. */
@@ -75,10 +74,10 @@ static void add_stack(Stream *stream, RawKind kind, StackWalk *walk, uintptr_t f
     int count = 1;
     bool is_past_first = false;
     LoadedObject object = {0};
-    describe(stream, first, &object);
+    stack_describe_object(stream, first, &object);
     for (int frame = 0; frame < OWN_FRAMES_MAX + RAW_FRAMES_MAX && stacks_wanted; frame++) {
         uintptr_t pc = walk->registers.pc;
-        bool has_object = describe(stream, pc, &object);
+        bool has_object = stack_describe_object(stream, pc, &object);
         if (is_past_first && !address_is_recorders(pc))
             addresses[count++] = (int64_t)pc;
         is_past_first |= pc == first;

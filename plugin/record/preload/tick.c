@@ -22,8 +22,6 @@ enum {
     SWITCH_BYTES = 512,        /* used before the switch to the tick stack */
 };
 
-typedef void (*SignalHandler)(int number, siginfo_t *info, void *context);
-
 static TickHandler tick_handler;
 static SignalHandler glibc_handler;
 
@@ -92,16 +90,6 @@ static void receive(int number, siginfo_t *info, void *context)
             call_on_stack(context, tick_handler, ticking.stack + STACK_BYTES);
     }
 }
-
-/* The kernel's form of struct sigaction. */
-typedef struct {
-    SignalHandler handler;
-    unsigned long flags;
-#ifndef __riscv
-    void (*restorer)(void);
-#endif
-    uint64_t mask;
-} KernelAction;
 
 void tick_reclaim_signal(void)
 {
