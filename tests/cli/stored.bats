@@ -57,3 +57,9 @@ unpack_recordings() {
     [ "$(jq -c '.roofs | [.bandwidth_gbs[], .fp_peak_gflops, .fma_peak_gflops]' <<<"$output")" = \
         "[337.8769,160.5863,128.2111,31.3419,27.9723,55.9866]" ]
 }
+
+@test "stored roofs keep their CPU and its core" {
+    run -0 prvroof roofs show "$STORED/core_roofline.csv"
+    [[ ${lines[0]} == *", AMD EPYC (family 26 model 2)" ]]
+    [ "${lines[1]}" = "A core: 4.20 GHz, 7 instructions a cycle, a division every 4.0 cycles" ]
+}
