@@ -99,7 +99,7 @@ every_habit_unchanged() {
 @test "calls go on being recorded after a handler jumps out of some, and are not inside those" {
     need_wrappers
     build leaves_calls blas
-    torture --events none ./leaves_calls
+    OPENBLAS_NUM_THREADS=1 torture --events none ./leaves_calls # or another thread might jump
     daxpy=$(sed -n 's/    cblas_daxpy$//p' t.pcf)
     [ "$(awk -F: -v daxpy="$daxpy" '$1 == 2 { for (i = 7; i < NF; i += 2) if ($i == 96100001) {
         outermost += $(i + 1) == daxpy && depth == 0; depth += $(i + 1) ? 1 : -1 } }
@@ -113,7 +113,7 @@ every_habit_unchanged() {
         build swaps -DWORK=$name -shared -fPIC && mv swaps libraries/$name.so
     done
     build swaps
-    torture --events none ./swaps
+    torture --events none --sample 10ms ./swaps
     samples() { grep -c ":30000000:$(sed -n "s/    $1\$//p" t.pcf):" t.prv; }
     near "$(samples one)" 10 7
     near "$(samples two)" 30 12

@@ -5,7 +5,7 @@
 #include <errno.h>
 
 enum {
-    STACK_BYTES = 64 << 10,
+    STACK_BYTES = 256 << 10, /* signal handlers may run on it too */
     SPARE_BYTES = 256 << 10,
     COPIER_BYTES_MAX = 256 << 20,
     TABLE_BYTES = TABLE_ENTRIES * sizeof(uintptr_t),

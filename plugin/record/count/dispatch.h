@@ -9,5 +9,5 @@ extern Area dispatch_return_area;
 /* Once a process. False if the system forbids executable memory. */
 bool dispatch_start(void);
 
-/* switch.S calls this on the copier's stack, with signals blocked. It sets the slot `next`. */
+/* switch.S calls this on the copier's stack. It sets the slot `next`. */
 void count_dispatch(void);

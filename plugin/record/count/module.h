@@ -53,8 +53,12 @@ typedef struct {
     /* Returns into the copy. Not for a signal handler. */
     void (*enter)(void);
 
-    /* A handler calls these first and last. Between them the context is the program's own. */
-    void (*leave)(ucontext_t *context, CountPlace *place);
+    /*
+     * A handler calls these first and last. Between them the context is the program's own, unless
+     * `leave` finds the copier at work. Then it returns a mask: a signal that is blocked in the
+     * context, and added to that mask, is unblocked when the copier is done.
+     */
+    uint64_t *(*leave)(ucontext_t *context, CountPlace *place);
     void (*resume)(ucontext_t *context, const CountPlace *place);
     /* Between those two, in the timer's handler. It makes `resume` enter the copy. */
     CountTick (*tick)(CountPlace *place);

@@ -82,15 +82,10 @@ static void set_in_copy(bool in_copy)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-void place_leave(ucontext_t *context, CountPlace *opaque)
+static void leave(Copier *copier, ucontext_t *context, Place *place)
 {
-    Place *place = (Place *)opaque;
-    Copier *copier = count_slots.copier;
     greg_t *registers = context->uc_mcontext.gregs;
     uintptr_t address = (uintptr_t)registers[REG_RIP];
-    *place = (Place){.where = COUNT_IN_NATIVE_CODE};
-    if (!copier)
-        return;
     memcpy(place->in_copy, registers, sizeof place->in_copy);
     size_t bytes_past;
     place->mark = chunks_find_mark(copier, address, &bytes_past);
@@ -110,7 +105,20 @@ void place_leave(ucontext_t *context, CountPlace *opaque)
     memcpy(place->original, registers, sizeof place->original);
     memcpy(place->scratch, &count_slots, sizeof place->scratch);
     count_slots.request = 0;
+    /* The thread may never come back to where switch.S unblocks them. */
+    context->uc_sigmask.__val[0] &= ~count_slots.held_signals;
+    count_slots.held_signals = 0;
     set_in_copy(false);
+}
+
+uint64_t *place_leave(ucontext_t *context, CountPlace *place)
+{
+    *(Place *)place = (Place){.where = COUNT_IN_NATIVE_CODE};
+    if (count_slots.is_busy)
+        return &count_slots.held_signals;
+    if (count_slots.copier)
+        leave(count_slots.copier, context, (Place *)place);
+    return NULL;
 }
 
 /* Counts the whole of a pass that was cut short. The block that runs its rest must then not count.

@@ -4,6 +4,6 @@
 
 #include "record/count/module.h"
 
-void place_leave(ucontext_t *context, CountPlace *place);
+uint64_t *place_leave(ucontext_t *context, CountPlace *place);
 void place_resume(ucontext_t *context, const CountPlace *place);
 CountTick place_tick(CountPlace *place);

@@ -16,8 +16,9 @@
 #define SLOT_IN_COPY 88
 #define SLOT_TABLE 96
 #define SLOT_STACK 104
-#define SLOT_SIGNALS 112
-#define SLOT_COPIER 120
+#define SLOT_IS_BUSY 112
+#define SLOT_HELD_SIGNALS 120
+#define SLOT_COPIER 128
 
 /* x87, SSE, AVX and AVX-512: the registers that the copier or the C library may change. */
 #define SAVED_STATE 0xe7
@@ -38,10 +39,12 @@ typedef struct {
     uint64_t *cursor;                 /* where a window's next addresses go */
     /* Also set while a signal handler that we do not know runs on top of the copy. */
     volatile uint64_t in_copy;
-    uintptr_t table;  /* the address of the look-up table, over 8 */
-    uintptr_t stack;  /* the dispatcher's: its state is saved from here up */
-    uint64_t signals; /* the program's mask, while the dispatcher runs */
-    Copier *copier;   /* NULL in a thread that is not counted */
+    uintptr_t table; /* the address of the look-up table, over 8 */
+    uintptr_t stack; /* the dispatcher's: its state is saved from here up */
+    /* In the dispatcher. It blocks no signal, or the kernel would give those to other threads. */
+    volatile uint64_t is_busy;
+    uint64_t held_signals; /* blocked until it is done */
+    Copier *copier;        /* NULL in a thread that is not counted */
 } Slots;
 
 _Static_assert(offsetof(Slots, copier) == SLOT_COPIER, "the offsets above are those of Slots");

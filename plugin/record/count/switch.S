@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 
 #define LABEL(name) .globl name; .hidden name; name:
-#define SIG_SETMASK 2
+#define SIG_UNBLOCK 1
 
     .text
 
@@ -40,17 +40,9 @@ LABEL(count_miss)
     mov %r10, %fs:SLOT_R10(%rcx)
     mov %r11, %fs:SLOT_R11(%rcx)
 
-/* From here all that differs from the program's state is in the slots, or signals are blocked. */
+/* From here all that differs from the program's state is in the slots, or the thread is busy. */
 LABEL(count_all_in_slots)
-    mov %fs:0, %rdx
-    lea SLOT_SIGNALS(%rdx, %rcx), %rdx
-    lea all_signals(%rip), %rsi
-    mov $SIG_SETMASK, %edi
-    mov $8, %r10d
-    mov $SYS_rt_sigprocmask, %eax
-    syscall
-
-    mov count_slots@gottpoff(%rip), %rcx
+    movq $1, %fs:SLOT_IS_BUSY(%rcx)
     mov %rsp, %rax
     mov %fs:SLOT_STACK(%rcx), %rsp
     push %rax
@@ -69,17 +61,21 @@ LABEL(count_all_in_slots)
     pop %r8
     popfq
     pop %rsp
+    mov count_slots@gottpoff(%rip), %rdx
+    movq $0, %fs:SLOT_IS_BUSY(%rdx)
 
-    mov count_slots@gottpoff(%rip), %rcx
+    mov %fs:SLOT_HELD_SIGNALS(%rdx), %rcx
+    jrcxz 3f
     mov %fs:0, %rsi
-    lea SLOT_SIGNALS(%rsi, %rcx), %rsi
+    lea SLOT_HELD_SIGNALS(%rsi, %rdx), %rsi
     mov $0, %edx
-    mov $SIG_SETMASK, %edi
+    mov $SIG_UNBLOCK, %edi
     mov $8, %r10d
     mov $SYS_rt_sigprocmask, %eax
     syscall
 
-    mov count_slots@gottpoff(%rip), %rcx
+3:  mov count_slots@gottpoff(%rip), %rcx
+    movq $0, %fs:SLOT_HELD_SIGNALS(%rcx)
     mov %fs:SLOT_RDX(%rcx), %rdx
     mov %fs:SLOT_RSI(%rcx), %rsi
     mov %fs:SLOT_RDI(%rcx), %rdi
@@ -88,10 +84,5 @@ LABEL(count_all_in_slots)
     /* The rest needs the slots' offset without a register, so it is made at run time. */
     jmp *count_return_code(%rip)
 LABEL(count_switch_end)
-
-    .section .rodata
-    .balign 8
-all_signals:
-    .quad -1
 
     .section .note.GNU-stack, "", @progbits

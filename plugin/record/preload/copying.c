@@ -22,9 +22,9 @@ static const CountModule *module;
 
 static THREAD_LOCAL struct {
     bool has_entered;
-    bool is_whole;          /* the next reading has missed nothing, as far as is known here */
-    CountPlace *tick;       /* during one */
-    unsigned dropped_ticks; /* that found the thread in the recorder */
+    bool is_whole;    /* the next reading has missed nothing, as far as is known here */
+    CountPlace *tick; /* during one */
+    unsigned ticks;   /* since the last sample; the others found the recorder or the copier */
     int64_t blocks_ns;
 } copying;
 
@@ -123,10 +123,9 @@ void copying_add_blocks(Stream *stream, bool of_all_threads)
     copying.blocks_ns = stream->now_ns;
 }
 
-void copying_leave(ucontext_t *context, CountPlace *place)
+uint64_t *copying_leave(ucontext_t *context, CountPlace *place)
 {
-    if (module)
-        module->leave(context, place);
+    return module ? module->leave(context, place) : NULL;
 }
 
 void copying_resume(ucontext_t *context, const CountPlace *place)
@@ -139,9 +138,9 @@ void copying_take_tick(ucontext_t *context, void (*sample)(ucontext_t *context))
 {
     CountPlace place;
     copying.tick = &place;
-    copying.dropped_ticks++;
-    copying_leave(context, &place);
-    sample(context);
+    copying.ticks++;
+    if (!copying_leave(context, &place))
+        sample(context);
     copying_resume(context, &place);
     copying.tick = NULL;
 }
@@ -154,13 +153,12 @@ void copying_add_tick(Stream *stream, const ucontext_t *context)
     CountTick tick = module->tick(copying.tick);
     if (address_is_recorders(address))
         tick.where = COUNT_IN_OVERHEAD;
-    int64_t own_ns = MAX(tick.ns, 0) / copying.dropped_ticks;
-    copying.dropped_ticks = 0;
+    int64_t all_ns = MAX(tick.ns, 0) + tick.window_ns;
+    int64_t own_ns = MIN(MAX(tick.ns, 0), all_ns / copying.ticks);
+    copying.ticks = 0;
     copying.is_whole &= tick.where != COUNT_IN_NATIVE_CODE;
     stack_describe_address(stream, address);
-    stream_add(stream, RAW_TICK,
-               (int64_t[]){(int64_t)address, tick.where, own_ns,
-                           tick.window_ns + MAX(tick.ns, 0) - own_ns},
+    stream_add(stream, RAW_TICK, (int64_t[]){(int64_t)address, tick.where, own_ns, all_ns - own_ns},
                4);
     int64_t wait_ns = (stream->now_ns - this_thread.begin_ns) / BLOCKS_A_LIFETIME;
     if (stream->now_ns - copying.blocks_ns > MIN(MAX(wait_ns, BLOCKS_NS_MIN), BLOCKS_NS_MAX))

@@ -22,8 +22,8 @@ void copying_add_blocks(Stream *stream, bool of_all_threads);
 /* Whether the thread has worked enough to deserve a file, though no tick has found it. */
 bool copying_has_work(void);
 
-/* Around a signal handler, which then sees the program's own addresses. */
-void copying_leave(ucontext_t *context, CountPlace *place);
+/* Around a signal handler, which then sees the program's own addresses: see count/module.h. */
+uint64_t *copying_leave(ucontext_t *context, CountPlace *place);
 void copying_resume(ucontext_t *context, const CountPlace *place);
 
 /* Records a tick, as part of `sample`, and lets the thread go on in the copy. */

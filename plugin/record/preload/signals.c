@@ -43,8 +43,8 @@ static void set_in_mask(sigset_t *mask, int number, bool is_set)
 
 static void deliver(int number, siginfo_t *info, void *context);
 
-/* Sends the signal again, and leaves it blocked. False if the queue is full. */
-static bool hold_back(int number, siginfo_t *info, ucontext_t *context)
+/* Sends the signal again, and leaves it blocked and in `held`. False if the queue is full. */
+static bool hold_back(int number, siginfo_t *info, ucontext_t *context, volatile uint64_t *held)
 {
     int saved_errno = errno;
     uint64_t bit = signal_bit(number);
@@ -58,7 +58,7 @@ static bool hold_back(int number, siginfo_t *info, ucontext_t *context)
     }
     if (is_sent) {
         set_in_mask(&context->uc_sigmask, number, true);
-        __atomic_fetch_or(&this_thread.held_signals, bit, __ATOMIC_RELAXED);
+        __atomic_fetch_or(held, bit, __ATOMIC_RELAXED);
     }
     errno = saved_errno;
     return is_sent;
@@ -82,14 +82,17 @@ static void deliver(int number, siginfo_t *info, void *context)
     ThreadPlace place = this_thread.place;
     bool is_inside =
         place == THREAD_IN_RECORDER || (place == THREAD_IN_PROGRAM && this_thread.held_signals);
-    if (is_inside && !is_fault(number) && hold_back(number, info, context))
+    if (is_inside && !is_fault(number) &&
+        hold_back(number, info, context, &this_thread.held_signals))
+        return;
+    CountPlace interrupted;
+    uintptr_t address = context_registers(context).pc;
+    uint64_t *held_by_copier = copying_leave(context, &interrupted);
+    if (held_by_copier && !is_fault(number) && hold_back(number, info, context, held_by_copier))
         return;
     /* If the handler does not return, what was half written stays so. */
     if (is_inside)
         this_thread.place = THREAD_UNRECORDED;
-    CountPlace interrupted;
-    uintptr_t address = context_registers(context).pc;
-    copying_leave(context, &interrupted);
     if (is_fault(number) && info->si_code > 0 && (uintptr_t)info->si_addr == address)
         info->si_addr = (void *)context_registers(context).pc;
     __atomic_load_n(&program_actions[number].handler, __ATOMIC_ACQUIRE)(number, info, context);
