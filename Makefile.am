@@ -7,7 +7,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/plugin -I$(srcdir)/tests/unit \
 	-DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBDIR='"$(pkglibdir)"' \
 	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	$(GLIB_CFLAGS) $(XML_CFLAGS) $(ZLIB_CFLAGS) $(JANSSON_CFLAGS) $(ISAL_CFLAGS) \
-	$(HWLOC_CFLAGS) $(MICROHTTPD_CFLAGS) $(PAPI_CFLAGS) $(UNWIND_CFLAGS) $(DW_CFLAGS) \
+	$(HWLOC_CFLAGS) $(MICROHTTPD_CFLAGS) $(PAPI_CFLAGS) $(DW_CFLAGS) \
 	$(OTF2_CFLAGS) $(MPI_CFLAGS) $(CRITERION_CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(WERROR)
 # Without contraction, every CPU rounds alike and so prints the same digits.

@@ -72,7 +72,6 @@ OPTIONAL([HWLOC], [hwloc], [roofs measure], [PACKAGE_FOUND([HWLOC], [hwloc >= 2]
 OPTIONAL([MICROHTTPD], [microhttpd], [gui], [PACKAGE_FOUND([MICROHTTPD], [libmicrohttpd])])
 OPTIONAL([PAPI], [papi], [hardware counters in record and counters],
          [PACKAGE_FOUND([PAPI], [papi])])
-OPTIONAL([UNWIND], [unwind], [call stacks in record], [PACKAGE_FOUND([UNWIND], [libunwind])])
 OPTIONAL([DW], [dw], [function names in record], [PACKAGE_FOUND([DW], [libdw])])
 OPTIONAL([ZYDIS], [zydis], [record --count (x86-64 only)], [
     AS_IF([test "$host_cpu" = x86_64], [AC_CHECK_HEADER([Zydis/Zydis.h],

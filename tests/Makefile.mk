@@ -23,6 +23,13 @@ endif
 
 if HAVE_BATS
 TESTS += $(cli_tests)
+
+# A sanitized library cannot be preloaded, nor run under a limit on addresses; MPI leaks; and roofs
+# and conformance would only take long.
+plain_tests = record% counting% module.bats paraver.bats limits.bats mpi.bats measure.bats conformance.bats
+check-sanitized: all $(check_PROGRAMS)
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS \
+		TESTS='$(filter-out $(addprefix tests/cli/,$(plain_tests)),$(TESTS))'
 endif
 
 check_PROGRAMS += tests/tools/make-trace
@@ -40,7 +47,7 @@ CLEANFILES += prvroof-serial$(EXEEXT)
 bench: all tests/tools/make-trace$(EXEEXT) prvroof-serial$(EXEEXT)
 	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/run
 	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/bench/serial
-.PHONY: bench check-unit
+.PHONY: bench check-unit check-sanitized
 
 # For tools that compile outside make: the linter, the fuzzers and the cross-compiled test.
 print-cppflags:

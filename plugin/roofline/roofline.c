@@ -238,7 +238,7 @@ Roofline *roofline_break_down(const Roofline *roofline, const RooflineOptions *o
     const Grouping *grouping = &roofline->selection->grouping;
     const Region *top = roofline->regions.at;
     /* Nothing is finer than a loop. */
-    if (!top || top->time_ns <= DOMINANT_SHARE * roofline->total.time_ns ||
+    if (roofline->regions.count == 0 || top->time_ns <= DOMINANT_SHARE * roofline->total.time_ns ||
         grouping->has_own_counts)
         return NULL;
     Roofline *parts = break_down_by(roofline, options, "loop");

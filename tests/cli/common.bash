@@ -25,6 +25,11 @@ need_paraver() {
     [ -x "${PARAVER_HOME:-}/bin/paramedir" ] || skip "PARAVER_HOME is not set"
 }
 
+# A sanitized library cannot be preloaded into other programs, nor run under a limit on addresses.
+need_plain_build() {
+    ! grep -q '^CFLAGS = .*-fsanitize' "$BUILD_DIR/Makefile" || skip "not under the sanitizers"
+}
+
 # need_feature NAME: skips the test unless configure defined HAVE_NAME.
 need_feature() {
     grep -q "^#define HAVE_$1 1" "$BUILD_DIR/config.h" || skip "built without $1"

@@ -63,6 +63,7 @@ refused() {
 }
 
 @test "record takes no name that is in use, unless it was given, and no other trace's .pcf" {
+    need_plain_build
     copy_paper_as false
     copy_paper_as run
     run -1 prvroof record --events none -- false

@@ -19,6 +19,7 @@ record() {
 }
 
 need_wrappers() {
+    need_plain_build
     [[ $(uname -m) =~ x86_64|aarch64 ]] || skip "library calls are not wrapped on this CPU"
 }
 

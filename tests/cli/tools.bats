@@ -154,6 +154,7 @@ write_long_trace() {
 }
 
 @test "a cut of threads that each have a type of their own closes each call, in little memory" {
+    need_plain_build
     prepare
     awk 'BEGIN { printf "#Paraver (01/01/2026 at 12:00):1000_ns:0:1:1(8000:0)\n"
         for (i = 1; i <= 8000; i++) print "1:0:1:1:" i ":0:1000:1"

@@ -1,6 +1,7 @@
 /* The input as a .pcf and as a .row. */
 #include "run/names.h"
 #include "harness.h"
+#include "run/family.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -11,6 +12,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         bool absolute;
         g_free(counter_name_from_label(type->label, &absolute));
         g_free(name_of_function(type->label));
+        g_free(name_of_line(type->label));
+        g_autofree char *shortened = name_shortened(type->label, 12 + (int)(size % 40));
+        if (!g_utf8_validate(shortened, -1, NULL))
+            abort();
         if (pcf_type(pcf, type->type) != type)
             abort();
     }

@@ -2,27 +2,33 @@
 #include "analysis/study.h"
 #include "harness.h"
 #include "label/label.h"
+#include "label/names.h"
+#include "report/findings_text.h"
 #include "report/listing.h"
 #include "report/report.h"
 #include "report/roofline_plot.h"
 #include "report/story.h"
 
-static void write_results(const Roofline *roofline)
+static void write_results(const Roofline *roofline, const RooflineOptions *options)
 {
+    g_autoptr(Findings) findings = findings_new(roofline, options);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Facts) facts = report_facts(roofline);
+    g_autoptr(Facts) facts = report_facts(findings, options);
     g_autoptr(Table) table = report_regions(roofline, roofline);
     g_autoptr(Points) points = points_new(roofline, false);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Output) nowhere = output_open(roofline->trace->job, "/dev/null", NULL);
     table_write_text(table, SIZE_MAX, text);
-    json_decref(report_json(roofline, NULL));
+    findings_write_text(findings, text);
+    json_decref(report_json(findings, NULL));
     /* The plot takes longer than all the rest. */
     if (text->len % 8 == 0)
         roofline_plot(roofline, roofline, text);
-    if (!listing_write(roofline, nowhere, NULL) ||
-        !label_save(points, "out.prv", LABEL_NAMED_BY_USER, written, NULL) ||
-        !story_append(roofline->trace, text, NULL))
+    if (!listing_write(roofline, nowhere, NULL) || !story_append(roofline->trace, text, NULL))
+        abort();
+    /* A trace may have its own use for a label's type. */
+    if (label_check_types(roofline, NULL) &&
+        !label_save(points, "out.prv", LABEL_NAMED_BY_USER, written, NULL))
         abort();
 }
 
@@ -43,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(Study) study = study_open(job, "t.prv", &options, NULL);
     /* Larger headers are legal, and only slow the search. */
     if (study && study->trace->header->thread_count < 1000 && story_want(study->trace, NULL) &&
-        study_analyse(study, &options, NULL))
-        write_results(study->roofline);
+        findings_want(study->trace, NULL) && study_analyse(study, &options, NULL))
+        write_results(study->roofline, &options);
     return 0;
 }

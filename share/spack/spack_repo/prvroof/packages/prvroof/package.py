@@ -25,7 +25,7 @@ class Prvroof(AutotoolsPackage):
         "hwloc": "hwloc@2:",
         "microhttpd": "libmicrohttpd",
         "papi": "papi",
-        "unwind": "libunwind",
+        "zydis": "zydis",
         "dw": "elfutils",
         "otf2": "otf2",
         "mpi": "mpi",
