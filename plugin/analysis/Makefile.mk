@@ -2,6 +2,7 @@ libtools_la_SOURCES += \
 	plugin/analysis/activity.c plugin/analysis/activity.h \
 	plugin/analysis/alike.c plugin/analysis/alike.h \
 	plugin/analysis/calltree.c plugin/analysis/calltree.h \
+	plugin/analysis/comparison.c plugin/analysis/comparison.h \
 	plugin/analysis/findings.c plugin/analysis/findings.h \
 	plugin/analysis/matching.c plugin/analysis/matching.h \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \

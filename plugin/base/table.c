@@ -17,6 +17,7 @@ struct Table {
     size_t column_count, unshown_rows;
     GArray *cells;
     GStringChunk *texts;
+    GHashTable *wholes; /* from the address of a shortened text */
 };
 
 bool format_parse(const char *name, Format *format, GError **error)
@@ -35,6 +36,7 @@ Table *table_new(const TableColumn *columns, size_t count)
     table->column_count = count;
     table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     table->texts = g_string_chunk_new(4096);
+    table->wholes = g_hash_table_new(NULL, NULL);
     return table;
 }
 
@@ -43,6 +45,7 @@ void table_free(Table *table)
     g_free(table->columns);
     g_array_unref(table->cells);
     g_string_chunk_free(table->texts);
+    g_hash_table_unref(table->wholes);
     g_free(table);
 }
 
@@ -56,6 +59,14 @@ static void table_add(Table *table, Cell cell, bool is_text)
 void table_add_text(Table *table, const char *text)
 {
     table_add(table, (Cell){.text = text ? g_string_chunk_insert(table->texts, text) : NULL}, true);
+}
+
+void table_add_shortened(Table *table, const char *shortened, const char *whole)
+{
+    char *text = g_string_chunk_insert(table->texts, shortened);
+    table_add(table, (Cell){.text = text}, true);
+    if (strcmp(shortened, whole) != 0)
+        g_hash_table_insert(table->wholes, text, g_string_chunk_insert(table->texts, whole));
 }
 
 void table_add_number(Table *table, double number)
@@ -76,6 +87,27 @@ size_t table_row_count(const Table *table)
 static Cell table_cell(const Table *table, size_t row, size_t column)
 {
     return g_array_index(table->cells, Cell, row * table->column_count + column);
+}
+
+void table_append_columns(Table *table, const Table *more)
+{
+    size_t rows = table_row_count(table), had = table->column_count;
+    g_assert(rows == table_row_count(more));
+    g_autoptr(GArray) cells = table->cells;
+    table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    table->column_count += more->column_count;
+    table->columns = g_renew(TableColumn, table->columns, table->column_count);
+    memcpy(table->columns + had, more->columns, more->column_count * sizeof *more->columns);
+    for (size_t row = 0; row < rows; row++) {
+        g_array_append_vals(table->cells, &g_array_index(cells, Cell, row * had), (unsigned)had);
+        for (size_t column = 0; column < more->column_count; column++) {
+            Cell cell = table_cell(more, row, column);
+            if (more->columns[column].kind == CELL_TEXT)
+                table_add_text(table, cell.text);
+            else
+                table_add_number(table, cell.number);
+        }
+    }
 }
 
 /* Sets `out` to the cell as people read it. Line 0 is the heading, and line 1 the first row. */
@@ -146,8 +178,12 @@ void table_write_html(const Table *table, size_t rows_max, GString *out)
                 continue;
             show_cell(table, line, column, cell);
             bool is_text = table->columns[column].kind == CELL_TEXT;
+            const char *whole =
+                line && is_text
+                    ? g_hash_table_lookup(table->wholes, table_cell(table, line - 1, column).text)
+                    : NULL;
             g_string_append_printf(out, "<%s%s>", tag, is_text ? "" : " class=\"number\"");
-            escape_markup(out, cell->str);
+            escape_markup(out, whole ? whole : cell->str);
             g_string_append_printf(out, "</%s>", tag);
         }
         g_string_append(out, "</tr>\n");

@@ -40,7 +40,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 /* Cells are added row by row, from the left. NULL and NaN mean no value. The text is copied. */
 void table_add_text(Table *table, const char *text);
+/* A text that a terminal shows shortened, and HTML whole. */
+void table_add_shortened(Table *table, const char *shortened, const char *whole);
 void table_add_number(Table *table, double number);
+/* Adds the columns of a table that has as many rows. */
+void table_append_columns(Table *table, const Table *more);
 /* Further rows that are not worth adding, as text and HTML would only count them. */
 void table_count_unshown(Table *table, size_t rows);
 size_t table_row_count(const Table *table);

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/delivery.h"
+#include "report/changes.h"
 #include "report/findings_text.h"
 #include "report/html.h"
 #include "report/listing.h"
@@ -32,7 +33,7 @@ static void request_clear(Request *request)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-static void write_text(const Request *request, const Findings *findings, const Roofline *baseline,
+static void write_text(const Request *request, const Findings *findings, const Comparison *baseline,
                        GString *out)
 {
     const Roofline *roofline = findings->roofline, *parts = findings->breakdown;
@@ -50,14 +51,15 @@ static void write_text(const Request *request, const Findings *findings, const R
         table_write_text(table, rows, g_string_append(out, ":\n"));
     }
     if (baseline) {
-        g_autoptr(Table) changes = report_changes(roofline, baseline);
-        escape_plain(g_string_append(out, "\nAgainst "), baseline->trace->path);
-        table_write_text(changes, rows, g_string_append(out, ":\n"));
+        g_autoptr(Table) changes = changes_table(baseline, roofline);
+        g_autofree char *summary = changes_summary(baseline, roofline);
+        escape_plain(g_string_append_c(out, '\n'), summary);
+        table_write_text(changes, rows, g_string_append_c(out, '\n'));
     }
     facts_write_text(notes, g_string_append_c(out, '\n'));
 }
 
-static bool write_html(const Request *request, const Findings *findings, const Roofline *baseline,
+static bool write_html(const Request *request, const Findings *findings, const Comparison *baseline,
                        const GString *plot, GString *page, GError **error)
 {
     const Roofline *roofline = findings->roofline;
@@ -73,8 +75,8 @@ static bool write_html(const Request *request, const Findings *findings, const R
     table_write_html(regions, HTML_ROWS, page);
     facts_write_html(notes, page);
     if (baseline) {
-        g_autoptr(Table) changes = report_changes(roofline, baseline);
-        g_autofree char *heading = g_strconcat("Against ", baseline->trace->path, NULL);
+        g_autoptr(Table) changes = changes_table(baseline, roofline);
+        g_autofree char *heading = changes_summary(baseline, roofline);
         html_heading(page, heading);
         table_write_html(changes, HTML_ROWS, page);
     }
@@ -85,7 +87,7 @@ static bool write_html(const Request *request, const Findings *findings, const R
 }
 
 static void write_result(const Request *request, Format format, const Findings *findings,
-                         const Roofline *baseline, GString *out)
+                         const Comparison *baseline, GString *out)
 {
     const Roofline *roofline = findings->roofline;
     if (format == FORMAT_TEXT) {
@@ -93,10 +95,10 @@ static void write_result(const Request *request, Format format, const Findings *
         return;
     }
     if (format == FORMAT_CSV) {
-        g_autoptr(Table) regions = report_regions(roofline, baseline);
+        g_autoptr(Table) regions = changes_regions(baseline, roofline, SIZE_MAX);
         table_write_csv(regions, out);
     } else {
-        g_autoptr(json_t) document = report_json(findings, baseline);
+        g_autoptr(json_t) document = report_json(findings, baseline, SIZE_MAX);
         escape_json_dump(out, document);
     }
     if (!roofline->roofs && roofline->counters->flops_mask)
@@ -104,7 +106,7 @@ static void write_result(const Request *request, Format format, const Findings *
 }
 
 static bool deliver(const Cli *cli, const Request *request, Format format, const Roofline *roofline,
-                    const Roofline *baseline, GError **error)
+                    const Comparison *baseline, GError **error)
 {
     g_autoptr(Findings) findings = findings_new(roofline, &request->options);
     g_auto(Delivery) delivery = {0};
@@ -126,26 +128,6 @@ static bool deliver(const Cli *cli, const Request *request, Format format, const
     if (out)
         write_result(request, format, findings, baseline, out);
     return delivery_save(&delivery, cli, error);
-}
-
-/* A window's CSV holds the times of one trace, so it cannot select in another. */
-static Study *open_baseline(Job *job, const char *path, const RooflineOptions *options,
-                            GError **error)
-{
-    if (options->window_csv) {
-        fail_usage(error, "--window-csv fits one trace only; use --window with --baseline");
-        return NULL;
-    }
-    return study_open(job, path, options, error);
-}
-
-/* Groups the baseline as the trace was grouped, whatever its own default would be. */
-static bool analyse_baseline(Study *baseline, RooflineOptions *options, const Roofline *roofline,
-                             GError **error)
-{
-    if (!options->by)
-        options->by = g_strdup(roofline->selection->grouping.name);
-    return study_analyse(baseline, options, error);
 }
 
 bool command_report(Cli *cli, GError **error)
@@ -186,9 +168,13 @@ bool command_report(Cli *cli, GError **error)
         (request.html && !story_want(study->trace, error)))
         return false;
     g_autoptr(Study) before =
-        request.baseline ? open_baseline(cli->job, request.baseline, options, error) : NULL;
+        request.baseline ? comparison_open_baseline(cli->job, request.baseline, options, error)
+                         : NULL;
     if ((request.baseline && !before) || !study_analyse(study, options, error) ||
-        (before && !analyse_baseline(before, options, study->roofline, error)))
+        (before && !study_load(before, error)))
         return false;
-    return deliver(cli, &request, format, study->roofline, before ? before->roofline : NULL, error);
+    g_autoptr(Comparison) comparison =
+        before ? comparison_new(study->roofline, before, options, error) : NULL;
+    return (!before || comparison) &&
+           deliver(cli, &request, format, study->roofline, comparison, error);
 }

@@ -3,6 +3,7 @@ libtools_la_SOURCES += \
 	plugin/report/calls_plots.c plugin/report/calls_plots.h \
 	plugin/report/calls_tables.c plugin/report/calls_tables.h \
 	plugin/report/causes.c plugin/report/causes.h \
+	plugin/report/changes.c plugin/report/changes.h \
 	plugin/report/counters_text.c plugin/report/counters_text.h \
 	plugin/report/density.c plugin/report/density.h \
 	plugin/report/findings_text.c plugin/report/findings_text.h \

@@ -5,7 +5,6 @@
 
 enum {
     SHOWN_NAME_CHARACTERS = 40,
-    BASELINE_COLUMNS = 5,
 };
 
 /* Columns with a heading are for people, who see only those in which the total has a value. */
@@ -73,11 +72,6 @@ static const TableColumn region_columns[] = {
     {"time_error", NULL, CELL_SHARE},
     {"vector_share", NULL, CELL_SHARE},
     {"trips", NULL, CELL_REAL},
-    {"baseline_time_s", NULL, CELL_SECONDS},
-    {"baseline_intensity", NULL, CELL_REAL},
-    {"baseline_gflops", NULL, CELL_REAL},
-    {"baseline_distance", NULL, CELL_RATIO},
-    {"speedup", NULL, CELL_RATIO},
 };
 
 /* Row 0 is the total. */
@@ -86,22 +80,16 @@ static const Region *region_of_row(const Roofline *roofline, size_t row)
     return row == 0 ? &roofline->total : &roofline->regions.at[row - 1];
 }
 
-GHashTable *report_index_regions(const Roofline *roofline)
-{
-    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = roofline ? roofline->regions.count : 0; i-- > 0;)
-        g_hash_table_insert(index, roofline->regions.at[i].name, &roofline->regions.at[i]);
-    return index;
-}
-
-static void add_shown_name(Table *table, const Region *region)
+void report_add_name(Table *table, const Region *region)
 {
     g_autofree char *name = name_shortened(region->name, SHOWN_NAME_CHARACTERS);
-    g_autofree char *marked =
-        g_strconcat(name, region->is_estimate || region->is_blended || region->is_bound ? " " : "",
+    g_autofree char *marks =
+        g_strconcat(region->is_estimate || region->is_blended || region->is_bound ? " " : "",
                     region->is_estimate ? "*" : "", region->is_blended ? "~" : "",
                     region->is_bound ? "^" : "", NULL);
-    table_add_text(table, marked);
+    g_autofree char *shortened = g_strconcat(name, marks, NULL);
+    g_autofree char *whole = g_strconcat(region->name, marks, NULL);
+    table_add_shortened(table, shortened, whole);
 }
 
 static void add_metrics(Table *table, const Region *region, MetricId first, MetricId last)
@@ -153,10 +141,10 @@ static void add_limits(Table *table, const Roofline *roofline, const Region *reg
 }
 
 /* In the order of region_columns. */
-static void add_region(Table *table, const Roofline *roofline, const Region *region)
+void report_add_region(Table *table, const Roofline *roofline, const Region *region)
 {
     table_add_text(table, region->name);
-    add_shown_name(table, region);
+    report_add_name(table, region);
     table_add_number(table, region->time_ns / 1e9);
     table_add_number(table, region->time_ns / roofline->total.time_ns);
     table_add_number(table, region->time_error);
@@ -179,16 +167,6 @@ static void add_region(Table *table, const Roofline *roofline, const Region *reg
     table_add_number(table, region->time_error);
     table_add_number(table, region->vector_share);
     table_add_number(table, region->trips);
-}
-
-static double metric_of(const Region *region, MetricId id)
-{
-    return region ? region->verdict.at[id] : NAN;
-}
-
-static double time_s(const Region *region)
-{
-    return region ? region->time_ns / 1e9 : NAN;
 }
 
 /* Beside the CARM's columns there is no room for the instruction roofline's. */
@@ -224,7 +202,7 @@ static bool is_worth_showing(const Roofline *roofline, const char *heading)
     return true;
 }
 
-static Table *regions_table_new(const Roofline *roofline, bool with_baseline)
+static Table *regions_table_new(const Roofline *roofline)
 {
     TableColumn columns[G_N_ELEMENTS(region_columns)];
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
@@ -232,76 +210,16 @@ static Table *regions_table_new(const Roofline *roofline, bool with_baseline)
         if (!is_worth_showing(roofline, columns[i].heading))
             columns[i].heading = NULL;
     }
-    return table_new(columns, G_N_ELEMENTS(columns) - (with_baseline ? 0 : BASELINE_COLUMNS));
-}
-
-Table *report_regions(const Roofline *roofline, const Roofline *baseline)
-{
-    Table *table = regions_table_new(roofline, baseline != NULL);
-    g_autoptr(GHashTable) index = report_index_regions(baseline);
-    for (size_t row = 0; row <= roofline->regions.count; row++) {
-        const Region *region = region_of_row(roofline, row);
-        add_region(table, roofline, region);
-        if (!baseline)
-            continue;
-        const Region *before = row ? g_hash_table_lookup(index, region->name) : &baseline->total;
-        table_add_number(table, time_s(before));
-        table_add_number(table, metric_of(before, METRIC_INTENSITY));
-        table_add_number(table, metric_of(before, METRIC_GFLOPS));
-        table_add_number(table, metric_of(before, METRIC_DISTANCE));
-        table_add_number(table, time_s(before) / time_s(region));
-    }
-    return table;
+    return table_new(columns, G_N_ELEMENTS(columns));
 }
 
 Table *report_top_regions(const Roofline *roofline, size_t rows_max)
 {
-    Table *table = regions_table_new(roofline, false);
+    Table *table = regions_table_new(roofline);
     size_t rows = roofline->regions.count + 1;
     for (size_t row = 0; row < MIN(rows, rows_max); row++)
-        add_region(table, roofline, region_of_row(roofline, row));
+        report_add_region(table, roofline, region_of_row(roofline, row));
     table_count_unshown(table, rows - MIN(rows, rows_max));
-    return table;
-}
-
-/* Either region may be NULL. */
-static void add_change(Table *table, const Region *before, const Region *now)
-{
-    static const MetricId metrics[] = {METRIC_INTENSITY, METRIC_GFLOPS, METRIC_DISTANCE};
-    add_shown_name(table, now ? now : before);
-    table_add_number(table, time_s(before));
-    table_add_number(table, time_s(now));
-    table_add_number(table, time_s(before) / time_s(now));
-    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++) {
-        table_add_number(table, metric_of(before, metrics[i]));
-        table_add_number(table, metric_of(now, metrics[i]));
-    }
-}
-
-Table *report_changes(const Roofline *roofline, const Roofline *baseline)
-{
-    static const TableColumn columns[] = {
-        {"name", "Region", CELL_TEXT},
-        {"baseline_time_s", "Time was", CELL_SECONDS},
-        {"time_s", "now", CELL_SECONDS},
-        {"speedup", "Speed-up", CELL_RATIO},
-        {"baseline_intensity", "FLOP/B was", CELL_REAL},
-        {"intensity", "now", CELL_REAL},
-        {"baseline_gflops", "GFLOP/s was", CELL_REAL},
-        {"gflops", "now", CELL_REAL},
-        {"baseline_distance", "Distance was", CELL_RATIO},
-        {"distance", "now", CELL_RATIO},
-    };
-    Table *table = table_new(columns, G_N_ELEMENTS(columns));
-    g_autoptr(GHashTable) before = report_index_regions(baseline);
-    g_autoptr(GHashTable) now = report_index_regions(roofline);
-    add_change(table, &baseline->total, &roofline->total);
-    for (size_t i = 0; i < roofline->regions.count; i++)
-        add_change(table, g_hash_table_lookup(before, roofline->regions.at[i].name),
-                   &roofline->regions.at[i]);
-    for (size_t i = 0; i < baseline->regions.count; i++)
-        if (!g_hash_table_contains(now, baseline->regions.at[i].name))
-            add_change(table, &baseline->regions.at[i], NULL);
     return table;
 }
 

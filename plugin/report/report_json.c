@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "report/changes.h"
 #include "report/counters_text.h"
 #include "report/findings_text.h"
 #include "report/report.h"
@@ -42,9 +43,10 @@ static json_t *counting_json(const Run *run)
 }
 
 /* Sets "by", "total" and "regions". */
-static json_t *add_regions(json_t *object, const Roofline *roofline, const Roofline *baseline)
+static json_t *add_regions(json_t *object, const Roofline *roofline, const Comparison *comparison,
+                           size_t regions_max)
 {
-    g_autoptr(Table) table = report_regions(roofline, baseline);
+    g_autoptr(Table) table = changes_regions(comparison, roofline, regions_max);
     json_t *regions = table_to_json(table);
     json_object_set_new(object, "by", escape_json_text(roofline->selection->grouping.title));
     json_object_set(object, "total", json_array_get(regions, 0));
@@ -53,19 +55,22 @@ static json_t *add_regions(json_t *object, const Roofline *roofline, const Roofl
     return object;
 }
 
-json_t *report_json(const Findings *findings, const Roofline *baseline)
+json_t *report_json(const Findings *findings, const Comparison *comparison, size_t regions_max)
 {
     const Roofline *roofline = findings->roofline, *parts = findings->breakdown;
     json_t *breakdown =
         parts ? add_regions(json_pack("{s:o}", "of", escape_json_text(roofline->regions.at->name)),
-                            parts, NULL)
+                            parts, NULL, regions_max)
               : json_null();
     return add_regions(
-        json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REPORT_JSON_VERSION,
+        json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REPORT_JSON_VERSION,
                   "trace", escape_json_text(roofline->trace->path), "baseline",
-                  escape_json_text(baseline ? baseline->trace->path : NULL), "counters",
-                  counters_to_json(roofline->counters), "counting", counting_json(roofline->run),
-                  "roofs", roofline->roofs ? roofs_json(roofline->roofs) : json_null(), "findings",
+                  escape_json_text(comparison ? comparison->before.roofline->trace->path : NULL),
+                  "run_speedup",
+                  escape_json_number(comparison ? changes_run_speedup(comparison) : NAN),
+                  "counters", counters_to_json(roofline->counters), "counting",
+                  counting_json(roofline->run), "roofs",
+                  roofline->roofs ? roofs_json(roofline->roofs) : json_null(), "findings",
                   findings_to_json(findings), "breakdown", breakdown),
-        roofline, baseline);
+        roofline, comparison, regions_max);
 }

@@ -281,9 +281,10 @@ static void draw_marks(const Plot *plot)
     }
 }
 
-void roofline_plot(const Roofline *roofline, const Roofline *baseline, GString *out)
+void roofline_plot(const Roofline *roofline, const Comparison *baseline, GString *out)
 {
-    g_autoptr(GHashTable) before = report_index_regions(baseline);
+    g_autoptr(GHashTable) before =
+        baseline ? g_hash_table_ref(baseline->before.by_name) : g_hash_table_new(NULL, NULL);
     g_autofree Density *density = density_new(roofline);
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     Plot plot = {roofline, before, density, .shown = shown, .out = out};

@@ -1,7 +1,7 @@
 /* The roofline as a picture: roofs, the total, regions as discs, and bursts as a density. */
 #pragma once
 
-#include "roofline/roofline.h"
+#include "analysis/comparison.h"
 
 /* Appends the SVG. With a baseline, which may be NULL, arrows show how the regions moved. */
-void roofline_plot(const Roofline *roofline, const Roofline *baseline, GString *out);
+void roofline_plot(const Roofline *roofline, const Comparison *baseline, GString *out);

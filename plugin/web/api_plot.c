@@ -85,14 +85,14 @@ static LogRange range_rounded(LogRange range)
 }
 
 /* It takes in the first view's dots too, so that a filter seldom moves the axes. */
-static Box fitted_view(const Session *session, const Scene *scene, const Roofline *baseline,
+static Box fitted_view(const Session *session, const Scene *scene, const Comparison *baseline,
                        const Roofs *second, uint32_t threads)
 {
     Axes axes = {.x = session->first_extent.x, .y = session->first_extent.y};
     range_unite(&axes.x, scene->dots.extent.x);
     range_unite(&axes.y, scene->dots.extent.y);
     fit_regions(&axes, scene->roofline);
-    fit_regions(&axes, baseline);
+    fit_regions(&axes, baseline ? baseline->before.roofline : NULL);
     axes_settle(&axes);
     fit_roofs(&axes, scene->roofline->roofs, threads);
     fit_roofs(&axes, second, threads);
@@ -100,16 +100,14 @@ static Box fitted_view(const Session *session, const Scene *scene, const Rooflin
 }
 
 /* The document of `report --format json` for the longest regions, with their keys and colours. */
-static json_t *listed_report_json(const Scene *scene, const Roofline *baseline,
+static json_t *listed_report_json(const Scene *scene, const Comparison *baseline,
                                   const Palette *palette)
 {
     const Roofline *roofline = scene->roofline;
     g_autoptr(Findings) findings = findings_new(roofline, &scene->options);
     Roofline listed = *roofline;
     listed.regions.count = MIN(listed.regions.count, LISTED_REGIONS_MAX);
-    Findings of_listed = *findings;
-    of_listed.roofline = &listed;
-    json_t *report = report_json(&of_listed, baseline);
+    json_t *report = report_json(findings, baseline, LISTED_REGIONS_MAX);
     for (size_t i = 0; i < listed.regions.count; i++) {
         json_t *row = json_array_get(json_object_get(report, "regions"), i);
         g_autofree char *key = g_strdup_printf("%" PRId64, listed.regions.at[i].key);
@@ -174,7 +172,8 @@ json_t *api_plot(Session *session, Query *query, GError **error)
     const Roofline *roofline = scene->roofline;
     /* A filter that the baseline cannot take does not keep the trace itself from showing. */
     g_autoptr(GError) mishap = NULL;
-    const Roofline *baseline = session->baseline ? session_baseline(session, scene, &mishap) : NULL;
+    const Comparison *baseline =
+        session->baseline ? session_baseline(session, scene, &mishap) : NULL;
     uint32_t threads = threads_to_draw(roofline, &view.pick);
     if (!query_text(query, "view"))
         view.box = fitted_view(session, scene, baseline, second.roofs, threads);

@@ -23,7 +23,7 @@ static void scene_forget(Scene *scene)
     g_clear_pointer(&scene->key, g_free);
     g_clear_pointer(&scene->legend, json_decref);
     g_clear_pointer(&scene->roofline, roofline_free);
-    g_clear_pointer(&scene->baseline, roofline_free);
+    g_clear_pointer(&scene->baseline, comparison_free);
     options_clear(&scene->options);
 }
 
@@ -133,17 +133,11 @@ Scene *session_scene(Session *session, Query *query, GError **error)
     return scene;
 }
 
-const Roofline *session_baseline(Session *session, Scene *scene, GError **error)
+const Comparison *session_baseline(Session *session, Scene *scene, GError **error)
 {
-    if (scene->baseline)
-        return scene->baseline;
-    const Selection *selection = scene->roofline->selection;
-    g_auto(RooflineOptions) options = {0};
-    options_copy(&options, &scene->options);
-    if (!options.by)
-        options.by = g_strdup(selection->grouping.name);
-    const Window *window = selection->window_masks ? session->baseline->window : NULL;
-    scene->baseline = roofline_new(session->baseline->trace, &options, window, error);
+    if (!scene->baseline)
+        scene->baseline =
+            comparison_new(scene->roofline, session->baseline, &scene->options, error);
     return scene->baseline;
 }
 

@@ -1,7 +1,7 @@
 /* One trace, open for as long as the program serves it, and what the page last asked of it. */
 #pragma once
 
-#include "analysis/study.h"
+#include "analysis/comparison.h"
 #include "web/paint.h"
 #include "web/roof_sets.h"
 
@@ -27,7 +27,7 @@ typedef struct {
     char *key;
     Trait trait;
     ColourBy colour;
-    Roofline *baseline;
+    Comparison *baseline;
 } Scene;
 
 typedef struct {
@@ -58,7 +58,7 @@ void session_warm_up(Session *session);
 /* The scene of a request. It lasts until the next call. */
 MUST_CHECK Scene *session_scene(Session *session, Query *query, GError **error);
 /* The baseline trace under the scene's options. The session must have a baseline. */
-MUST_CHECK const Roofline *session_baseline(Session *session, Scene *scene, GError **error);
+MUST_CHECK const Comparison *session_baseline(Session *session, Scene *scene, GError **error);
 /* The command line's options, with the machine and the options that follow `prefix` in a query. */
 MUST_CHECK bool session_options(const Session *session, Query *query, const char *prefix,
                                 RooflineOptions *options, GError **error);

@@ -75,6 +75,33 @@ copy_paper() {
     grep -q 'marker-end' moved.svg
 }
 
+@test "a filter is set against the baseline's time for the same work" {
+    copy_paper
+    # The baseline takes twice as long, and has a region of another name.
+    awk -F: -v OFS=: '$1 == 1 { $6 = sprintf("%.0f", 2 * $6); $7 = sprintf("%.0f", 2 * $7) }
+        $1 == 2 { $6 = sprintf("%.0f", 2 * $6) } { print }' "$PAPER" >paper.prv
+    sed -i 's/dense/gone/' paper.pcf
+    speedups='[.total, (.regions[] | select(.name == "stream")) | .speedup * 1000 | round] | @csv'
+    # 0.75 GFLOP in the first 500 ms, which take 2.25 s at the baseline's 2 GFLOP in 6 s.
+    [ "$(report_json "$speedups" "$PAPER" --baseline paper.prv --end 500ms)" = 2250,2250 ]
+    [ "$(report_json "$speedups" "$PAPER" --baseline paper.prv --threads 1.1 --min-duration 1ms)" = 2000,2000 ]
+    [ "$(report_json "$speedups" "$PAPER" --baseline paper.prv --min-value 0.1)" = 2000,2000 ]
+    [ "$(report_json '.regions[-1] | [.name, .time_s, .baseline_time_s] | @csv' "$PAPER" --baseline paper.prv)" = '"gone",0,4' ]
+    prvroof report "$PAPER" --baseline paper.prv --format csv | grep -q '^gone,0,'
+}
+
+@test "against a baseline with fewer threads, speed-ups are of a thread's time" {
+    echo $'EVENT_TYPE\n0 60000019 User function\nVALUES\n1 serial\n2 parallel' | tee one.pcf >two.pcf
+    printf '%s\n' '#Paraver (01/01/2026 at 12:00):500_ns:1(1):1:1(1:1)' 1:1:1:1:1:0:500:1 \
+        2:1:1:1:1:0:60000019:1 2:1:1:1:1:100:60000019:0:60000019:2 >one.prv
+    printf '%s\n' '#Paraver (01/01/2026 at 12:00):300_ns:1(2):1:1(2:1)' 1:1:1:1:1:0:300:1 \
+        2:1:1:1:1:0:60000019:1 1:2:1:1:2:100:300:1 2:1:1:1:1:100:60000019:0:60000019:2 \
+        2:2:1:1:2:100:60000019:2 >two.prv
+    [ "$(report_json '[.regions[] | .name, .speedup] | @csv' two.prv --baseline one.prv)" = '"parallel",2,"serial",1' ]
+    run -0 prvroof report two.prv --baseline one.prv
+    [[ $output = *"the run is 1.67 times shorter"* ]]
+}
+
 @test "without roofs there are rates, no distances, and advice" {
     copy_paper
     [ "$(report_json '.regions[1] | [.gflops, .roof, .distance] | @csv' paper.prv)" = 16,, ]

@@ -14,16 +14,16 @@ static void write_results(const Roofline *roofline, const RooflineOptions *optio
     g_autoptr(Findings) findings = findings_new(roofline, options);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(Facts) facts = report_facts(findings, options);
-    g_autoptr(Table) table = report_regions(roofline, roofline);
+    g_autoptr(Table) table = report_top_regions(roofline, SIZE_MAX);
     g_autoptr(Points) points = points_new(roofline, false);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Output) nowhere = output_open(roofline->trace->job, "/dev/null", NULL);
     table_write_text(table, SIZE_MAX, text);
     findings_write_text(findings, text);
-    json_decref(report_json(findings, NULL));
+    json_decref(report_json(findings, NULL, SIZE_MAX));
     /* The plot takes longer than all the rest. */
     if (text->len % 8 == 0)
-        roofline_plot(roofline, roofline, text);
+        roofline_plot(roofline, NULL, text);
     if (!listing_write(roofline, nowhere, NULL) || !story_append(roofline->trace, text, NULL))
         abort();
     /* A trace may have its own use for a label's type. */
