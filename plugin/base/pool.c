@@ -39,7 +39,7 @@ struct Pool {
     Allocation *free_lists[CLASS_COUNT];
     GArray *slabs; /* of Mapping */
     char *slab_next, *slab_end;
-    Spill *spill;
+    Spill *_Atomic spill;
     GError *spill_error;
 };
 
@@ -137,14 +137,22 @@ void pool_free(Pool *pool)
     for (unsigned i = 0; i < pool->slabs->len; i++)
         mapping_free(pool, g_array_index(pool->slabs, Mapping, i));
     g_array_unref(pool->slabs);
-    g_clear_pointer(&pool->spill, spill_free);
+    if (pool->spill)
+        spill_free(pool->spill);
     g_clear_error(&pool->spill_error);
     pthread_mutex_destroy(&pool->lock);
     g_free(pool);
 }
 
+void pool_trim(Pool *pool)
+{
+    if (G_UNLIKELY(pool->spill))
+        spill_trim(pool->spill);
+}
+
 void *pool_alloc(Pool *pool, size_t bytes)
 {
+    pool_trim(pool);
     size_t whole = bytes + sizeof(Allocation);
     pthread_mutex_lock(&pool->lock);
     Mapping room = whole <= SLAB_ALLOCATION_BYTES_MAX ? slab_cut(pool, whole)
@@ -219,6 +227,7 @@ void pool_release(void *memory)
 
 bool pool_check(Pool *pool, GError **error)
 {
+    pool_trim(pool);
     pthread_mutex_lock(&pool->lock);
     bool ok = !pool->spill_error || fail(error, "%s", pool->spill_error->message);
     pthread_mutex_unlock(&pool->lock);

@@ -21,6 +21,8 @@ MUST_CHECK void *pool_resize(Pool *pool, void *memory, size_t used_bytes, size_t
 /* Takes NULL too. */
 void pool_release(void *memory);
 
+/* Gives back disk-backed pages if that is overdue. For long walks that do not allocate. */
+void pool_trim(Pool *pool);
 /* Fails once the disk has refused to back an allocation. Long loops ask between steps. */
 MUST_CHECK bool pool_check(Pool *pool, GError **error);
 
