@@ -12,9 +12,9 @@
 enum {
     BLOCK_BYTES = 256 << 10,
     STEPS_PER_WORKER = 30000,
-    /* A worker's text, index and output take up to 2 MB outside the pool: an eighth of this. */
-    LIMIT_BYTES_PER_WORKER = 16 << 20,
-    WORKERS_AT_ANY_LIMIT = 4,
+    /* A worker's text, index and output take some 2 MB, and it maps spilled pages quickly. */
+    LIMIT_BYTES_PER_WORKER = 32 << 20,
+    WORKERS_AT_ANY_LIMIT = 2,
 };
 
 typedef struct {

@@ -32,46 +32,24 @@ static const uint64_t powers_of_ten[EXACT_DECIMALS_MAX + 1] = {
     10000000000000000000U,
 };
 
-/* The eight digits of a value below 1e8, one a byte, the first in the lowest byte. */
-static inline uint64_t spread_digits(uint64_t value)
-{
-    uint64_t fours = (uint32_t)value / 10000 | (uint64_t)((uint32_t)value % 10000) << 32;
-    uint64_t high_twos = (fours * 10486 >> 20) & 0x0000007f0000007fU;
-    uint64_t twos = high_twos | (fours - high_twos * 100) << 16;
-    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000fU;
-    return tens | (twos - tens * 10) << 8;
-}
-
-/* The last `count` of those digits, 1 to 8. */
-static inline char *store_digits(char *out, uint64_t digits, int count)
-{
-    uint64_t text = GUINT64_TO_LE((digits | 0x3030303030303030U) >> (64 - 8 * count));
-    memcpy(out, &text, sizeof text);
-    return out + count;
-}
-
-static inline char *print_short(char *out, uint64_t value)
-{
-    uint64_t digits = spread_digits(value);
-    return store_digits(out, digits, 8 - __builtin_ctzll(digits | 1ULL << 56) / 8);
-}
+/* clang-format off */
+#define ONES(p) p"0" p"1" p"2" p"3" p"4" p"5" p"6" p"7" p"8" p"9"
+#define TENS(p) ONES(p"0") ONES(p"1") ONES(p"2") ONES(p"3") ONES(p"4") \
+                ONES(p"5") ONES(p"6") ONES(p"7") ONES(p"8") ONES(p"9")
+#define HUNDREDS(p) TENS(p"0") TENS(p"1") TENS(p"2") TENS(p"3") TENS(p"4") \
+                    TENS(p"5") TENS(p"6") TENS(p"7") TENS(p"8") TENS(p"9")
+const char print_four_digits[] =
+    HUNDREDS("0") HUNDREDS("1") HUNDREDS("2") HUNDREDS("3") HUNDREDS("4")
+    HUNDREDS("5") HUNDREDS("6") HUNDREDS("7") HUNDREDS("8") HUNDREDS("9");
+/* clang-format on */
 
 /* Exactly `count` digits, with leading zeros. */
 static inline char *print_padded(char *out, uint64_t value, int count)
 {
     if (count <= 8)
-        return store_digits(out, spread_digits(value), count);
+        return print_last_digits(out, eight_digits((uint32_t)value), count);
     out = print_padded(out, value / 100000000, count - 8);
-    return store_digits(out, spread_digits(value % 100000000), 8);
-}
-
-char *print_u64(char *out, uint64_t value)
-{
-    if (value < 100000000)
-        return print_short(out, value);
-    uint64_t high = value / 100000000;
-    out = high < 100000000 ? print_short(out, high) : print_u64(out, high);
-    return store_digits(out, spread_digits(value % 100000000), 8);
+    return print_last_digits(out, eight_digits((uint32_t)(value % 100000000)), 8);
 }
 
 char *print_i64(char *out, int64_t value)

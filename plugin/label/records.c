@@ -15,6 +15,7 @@ G_STATIC_ASSERT(ROOF_CODE_COUNT <= 10 && BOUND_CODE_COUNT <= 10); /* a code is o
 
 enum {
     TYPE_TEXT_BYTES = sizeof ":96000001:" - 1,
+    HINT_COUNT = 4096,
     PREFETCH_BYTES = 3 * sizeof(BurstPoint),
     LABEL_BYTES_MAX = METRIC_LABEL_COUNT * (TYPE_TEXT_BYTES + 20) + PRINT_BYTES_MAX,
 };
@@ -27,25 +28,33 @@ typedef struct {
     char type_texts[METRIC_LABEL_COUNT][16];
     int metric_count;
     GString *zeros;      /* the events of a label that ends a burst */
-    size_t *last_bursts; /* for each thread, the one last looked at */
     LabelFlags *written; /* for each thread and burst */
     Points *fetched;
 } Labeller;
 
-/* What follows a record. */
+/* Text of the block that goes to the output as it is, and the label that may follow it. */
 typedef struct {
-    uint32_t record;
-    const Point *point; /* NULL for zeros */
-} Insertion;
+    const char *from, *to;
+    bool ends_line; /* with a newline that is not in the text */
 
-typedef COLUMN(Insertion) Insertions;
+    uint8_t label;         /* LABEL_AT_BEGIN, LABEL_AT_END or 0 */
+    uint32_t head_bytes;   /* of the labelled line, up to its first event */
+    const char *head;
+    const Point *point;
+    uint8_t *burst_labels; /* those of the burst that are written already */
+} Excerpt;
+
+typedef struct {
+    COLUMN(Excerpt) excerpts;
+    size_t hints[HINT_COUNT]; /* by thread: the burst that was last looked at */
+} LabelWorker;
 
 /* The first burst that ends at or after a time. Mostly that is the last one found, or the next. */
 static size_t find_burst(const ThreadPoints *thread, size_t hint, int64_t time_ns)
 {
     const BurstPoint *bursts = thread->bursts.at;
-    size_t low = hint > 0 && bursts[hint - 1].end_ns >= time_ns ? 0 : hint;
     size_t high = thread->bursts.count;
+    size_t low = hint > high || (hint > 0 && bursts[hint - 1].end_ns >= time_ns) ? 0 : hint;
     for (size_t step = 1; low < high; step *= 2) {
         size_t probe = low + MIN(step - 1, (high - low) / 2);
         if (bursts[probe].end_ns >= time_ns)
@@ -56,7 +65,7 @@ static size_t find_burst(const ThreadPoints *thread, size_t hint, int64_t time_n
     return low;
 }
 
-static bool has_loaded_event(const Trace *trace, const Record *record)
+static ALWAYS_INLINE bool has_loaded_event(const Trace *trace, const Record *record)
 {
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2)
         if (trace_slot(trace, record_field(record, field)) != TRACE_NO_SLOT)
@@ -64,46 +73,108 @@ static bool has_loaded_event(const Trace *trace, const Record *record)
     return false;
 }
 
-static bool claim_label(Labeller *labeller, const Record *record, const Point **point)
+/* Extends the last excerpt if it can. */
+static ALWAYS_INLINE void add_excerpt(LabelWorker *worker, const char *from, const char *to,
+                                      bool ends_line, Pool *pool)
+{
+    if (ends_line && *to == '\n') {
+        to++;
+        ends_line = false;
+    }
+    Excerpt *last = &worker->excerpts.at[worker->excerpts.count - 1];
+    if (last->to != from || last->ends_line || last->label) {
+        column_push(pool, &worker->excerpts, (Excerpt){from, to, ends_line});
+    } else {
+        last->to = to;
+        last->ends_line = ends_line;
+    }
+}
+
+/* A line that has nothing else is left out. */
+static void add_without_old_labels(LabelWorker *worker, const Trace *trace, Record record)
+{
+    Pool *pool = trace->job->pool;
+    bool is_started = false;
+    for (uint32_t field = FIELD_FIRST_TYPE; field < record.field_count; field += 2) {
+        if (label_is_earlier(trace, record_field(&record, field)))
+            continue;
+        if (!is_started)
+            add_excerpt(worker, record.text, record_field_text(&record, FIELD_FIRST_TYPE) - 1, false, pool);
+        is_started = true;
+        add_excerpt(worker, record_field_text(&record, field) - 1,
+                    record_field_text(&record, field + 2) - 1, false, pool);
+    }
+    if (is_started)
+        add_excerpt(worker, record.text + record.length, record.text + record.length, true, pool);
+}
+
+/* Puts a label after the last excerpt, if a burst begins or ends at the record. */
+static ALWAYS_INLINE void propose_label(LabelWorker *worker, const Labeller *labeller,
+                                        const Trace *trace, const Record *record)
 {
     const ThreadPoints *thread = &labeller->points->threads[record->thread];
-    size_t *last = &labeller->last_bursts[record->thread];
-    uint8_t *written = labeller->written[record->thread].at;
+    size_t *hint = &worker->hints[record->thread % HINT_COUNT];
     int64_t time_ns = record->time * labeller->tick_ns;
-    size_t at = *last = find_burst(thread, *last, time_ns);
+    size_t at = *hint = find_burst(thread, *hint, time_ns);
     if (at == thread->bursts.count)
-        return false;
+        return;
     const BurstPoint *bursts = thread->bursts.at;
     /* The processor cannot follow so many threads' bursts by itself. */
     __builtin_prefetch((const char *)&bursts[at] + PREFETCH_BYTES);
     at += at + 1 < thread->bursts.count && bursts[at + 1].begin_ns == time_ns;
-    int flag = bursts[at].begin_ns == time_ns ? LABEL_AT_BEGIN
-               : bursts[at].end_ns == time_ns ? LABEL_AT_END
-                                              : 0;
-    if (!flag || written[at] & flag || !has_loaded_event(labeller->points->roofline->trace, record))
-        return false;
-    written[at] |= flag;
-    *point = flag == LABEL_AT_BEGIN ? &bursts[at].point : NULL;
-    return true;
+    int label = bursts[at].begin_ns == time_ns ? LABEL_AT_BEGIN
+                : bursts[at].end_ns == time_ns ? LABEL_AT_END
+                                               : 0;
+    if (!label || !has_loaded_event(trace, record))
+        return;
+    if (worker->excerpts.at[worker->excerpts.count - 1].label)
+        add_excerpt(worker, record->text, record->text, false, trace->job->pool);
+    Excerpt *last = &worker->excerpts.at[worker->excerpts.count - 1];
+    last->label = (uint8_t)label;
+    last->head = record->text;
+    last->head_bytes = (uint32_t)(record_field_text(record, FIELD_FIRST_TYPE) - 1 - record->text);
+    last->point = &bursts[at].point;
+    last->burst_labels = &labeller->written[record->thread].at[at];
+    /* The rest of the point is read when the label is printed. */
+    __builtin_prefetch((const char *)last->point + sizeof(Point) / 2);
+    __builtin_prefetch((const char *)last->point + sizeof(Point) - 1);
 }
 
-static bool decide_labels(void *data, Piece *piece, G_GNUC_UNUSED GError **error)
+static void find_excerpts(void *data, Piece *piece, Block *block)
 {
-    Labeller *labeller = data;
-    Insertions *insertions = piece->scratch;
-    insertions->count = 0;
-    for (uint32_t i = 0; i < piece->record_count; i++) {
-        Insertion insertion = {i};
-        if (piece->records[i].kind == RECORD_EVENT &&
-            claim_label(labeller, &piece->records[i], &insertion.point))
-            column_push(labeller->points->roofline->trace->job->pool, insertions, insertion);
+    const Labeller *labeller = data;
+    const Trace *trace = labeller->points->roofline->trace;
+    LabelWorker *worker = piece->scratch;
+    worker->excerpts.count = 0;
+    column_push(trace->job->pool, &worker->excerpts, (Excerpt){block->chunk.text, block->chunk.text});
+    for (Record record; block_next(block, &record);) {
+        bool has_events = record.kind == RECORD_EVENT && record.field_count > FIELD_FIRST_TYPE;
+        if (!labeller->only_labels && labeller->has_old_labels && has_events)
+            add_without_old_labels(worker, trace, record);
+        else if (!labeller->only_labels)
+            add_excerpt(worker, record.text, record.text + record.length, true, trace->job->pool);
+        if (has_events)
+            propose_label(worker, labeller, trace, &record);
+    }
+}
+
+/* Of several lines at one time, only the first in the file keeps its label. */
+static bool drop_repeated_labels(G_GNUC_UNUSED void *data, Piece *piece, G_GNUC_UNUSED GError **error)
+{
+    LabelWorker *worker = piece->scratch;
+    for (size_t i = 0; i < worker->excerpts.count; i++) {
+        Excerpt *excerpt = &worker->excerpts.at[i];
+        if (excerpt->label) {
+            excerpt->label &= ~*excerpt->burst_labels;
+            *excerpt->burst_labels |= excerpt->label;
+        }
     }
     return true;
 }
 
 static char *print_events(char *out, const Labeller *labeller, const Verdict *verdict)
 {
-    for (int i = 0; i < labeller->metric_count; i++) {
+    for (int i = 0, count = labeller->metric_count; i < count; i++) {
         MetricId id = labeller->metrics[i];
         double value = metric_for_paraver(verdict->at[id]);
         memcpy(out, labeller->type_texts[i], sizeof labeller->type_texts[i]);
@@ -119,53 +190,34 @@ static char *print_events(char *out, const Labeller *labeller, const Verdict *ve
     return out;
 }
 
-static void add_label(GString *text, const Labeller *labeller, const Record *record,
-                      const Point *point)
+static char *print_label(char *out, const Labeller *labeller, const Excerpt *excerpt)
 {
-    char *out = text_reserve(text, record->length + LABEL_BYTES_MAX);
-    out = copy_fields(out, record, 0, FIELD_FIRST_TYPE);
-    if (point) {
-        Verdict verdict;
-        metrics_compute(point, &labeller->points->roofline->model, &verdict);
-        out = print_events(out, labeller, &verdict);
-    } else {
-        out = mempcpy(out, labeller->zeros->str, labeller->zeros->len);
-    }
-    text_commit(text, out);
+    out = copy_chunk_text(out, excerpt->head, excerpt->head + excerpt->head_bytes);
+    if (excerpt->label == LABEL_AT_END)
+        return mempcpy(out, labeller->zeros->str, labeller->zeros->len);
+    Verdict verdict;
+    metrics_compute(excerpt->point, &labeller->points->roofline->model, &verdict);
+    return print_events(out, labeller, &verdict);
 }
 
-static void add_without_labels(GString *text, const Trace *trace, const Record *record)
+static void format_excerpts(void *data, Piece *piece)
 {
-    char *out = text_reserve(text, record->length + COPY_STEP_BYTES);
-    out = copy_fields(out, record, 0, FIELD_FIRST_TYPE);
-    const char *events = out;
-    for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2)
-        if (!label_is_earlier(trace, record_field(record, field)))
-            out = copy_fields(out, record, field, field + 2);
-    bool emptied = out == events && record->field_count > FIELD_FIRST_TYPE;
-    *out++ = '\n';
-    text_commit(text, emptied ? text->str + text->len : out);
-}
-
-static void format_records(void *data, Piece *piece)
-{
-    const Labeller *labeller = data;
-    const Insertions *insertions = piece->scratch;
-    size_t inserted = 0;
-    for (uint32_t i = 0; i < piece->record_count; i++) {
-        const Record *record = &piece->records[i];
-        if (!labeller->only_labels && labeller->has_old_labels && record->kind == RECORD_EVENT)
-            add_without_labels(piece->text, labeller->points->roofline->trace, record);
-        else if (!labeller->only_labels)
-            text_add_record(piece->text, record);
-        if (inserted < insertions->count && insertions->at[inserted].record == i)
-            add_label(piece->text, labeller, record, insertions->at[inserted++].point);
+    const LabelWorker *worker = piece->scratch;
+    for (size_t i = 0; i < worker->excerpts.count; i++) {
+        const Excerpt *excerpt = &worker->excerpts.at[i];
+        size_t bytes = (size_t)(excerpt->to - excerpt->from);
+        char *out = text_reserve(piece->text, bytes + excerpt->head_bytes + LABEL_BYTES_MAX);
+        if (bytes > 0)
+            out = mempcpy(out, excerpt->from, bytes);
+        if (excerpt->ends_line)
+            *out++ = '\n';
+        text_commit(piece->text, excerpt->label ? print_label(out, data, excerpt) : out);
     }
 }
 
-static void insertions_clear(void *scratch)
+static void label_worker_clear(void *scratch)
 {
-    column_clear((Insertions *)scratch);
+    column_clear(&((LabelWorker *)scratch)->excerpts);
 }
 
 static void labeller_init(Labeller *labeller, const Points *points, bool only_labels)
@@ -175,7 +227,6 @@ static void labeller_init(Labeller *labeller, const Points *points, bool only_la
                            only_labels,
                            .tick_ns = trace->header->tick_ns,
                            .zeros = g_string_new(NULL),
-                           .last_bursts = g_new0(size_t, points->thread_count),
                            .written = g_new0(LabelFlags, points->thread_count)};
     for (int64_t type = LABEL_FIRST_TYPE; type <= LABEL_LAST_TYPE; type++)
         labeller->has_old_labels |= label_is_earlier(trace, type);
@@ -199,7 +250,6 @@ static void labeller_clear(Labeller *labeller)
     for (uint32_t i = 0; i < labeller->points->thread_count; i++)
         column_clear(&labeller->written[i]);
     g_free(labeller->written);
-    g_free(labeller->last_bursts);
     g_clear_pointer(&labeller->fetched, points_free);
     g_string_free(labeller->zeros, TRUE);
 }
@@ -207,8 +257,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labeller, labeller_clear)
 
 bool label_write_records(const Points *points, Output *output, bool only_labels, GError **error)
 {
-    static const Rewriter rewriter = {"labelling",   sizeof(Insertions), NULL,
-                                      decide_labels, format_records,     insertions_clear};
+    static const Rewriter rewriter = {"labelling", sizeof(LabelWorker), find_excerpts, drop_repeated_labels, format_excerpts, label_worker_clear};
     const Trace *trace = points->roofline->trace;
     if (source_size_estimate(trace->source) == SIZE_MAX)
         return fail(error, "%s: labelling reads the trace twice, so it cannot be a pipe",

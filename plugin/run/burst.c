@@ -331,6 +331,7 @@ void burst_cursor_start(BurstCursor *cursor, const Counters *counters, uint32_t 
     const Thread *records = &trace->threads[thread];
     if (thread + 1 < trace->header->thread_count)
         thread_prefetch(records + 1);
+    pool_trim(trace->job->pool);
     *cursor = (BurstCursor){.private = {counters, records, all_states, .from_ns = from_ns,
                                         .end_ns = counters->run->threads[thread].end_ns,
                                         .markers_from_ns = INT64_MAX}};

@@ -31,17 +31,10 @@ void label_value(GString *out, const Labeller *labeller, double value);
 void label_number(GString *out, double value, int decimals);
 
 /* A number in paramedir's files, which has its point even without decimals. As print_fixed. */
-static inline char *label_print_plain(char *out, double value, int decimals)
+static ALWAYS_INLINE char *label_print_plain(char *out, double value, int decimals)
 {
-    /* Paraver's default, in short: the product is exact enough unless it is near a tie. */
-    if (decimals == 2 && !signbit(value) && value < 0x1p40) {
-        int64_t hundredths = (int64_t)(value * 100 + 0.5);
-        if (G_LIKELY(fabs(value * 100 - (double)hundredths) < 0.48)) {
-            unsigned part = (unsigned)((uint64_t)hundredths % 100);
-            out = print_u64(out, (uint64_t)hundredths / 100);
-            return mempcpy(out, (char[]){'.', (char)('0' + part / 10), (char)('0' + part % 10)}, 3);
-        }
-    }
+    if (G_LIKELY(decimals == 2 && !signbit(value) && value < 0x1p52)) /* Paraver's default */
+        return print_hundredths(out, value);
     out = print_fixed(out, value, decimals);
     if (G_UNLIKELY(decimals == 0) && g_ascii_isdigit(out[-1]))
         *out++ = '.';
