@@ -48,7 +48,8 @@ static ALWAYS_INLINE char *print_u64(char *out, uint64_t value)
     if (G_LIKELY(high < e8))
         out = print_below_1e8(out, (uint32_t)high);
     else
-        out = print_last_digits(print_below_1e8(out, (uint32_t)(high / e8)), eight_digits((uint32_t)(high % e8)), 8);
+        out = print_last_digits(print_below_1e8(out, (uint32_t)(high / e8)),
+                                eight_digits((uint32_t)(high % e8)), 8);
     return print_last_digits(out, eight_digits((uint32_t)(value % e8)), 8);
 }
 

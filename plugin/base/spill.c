@@ -105,7 +105,8 @@ void spill_free(Spill *spill)
     g_free(spill);
 }
 
-/* Left to itself, Linux caches a mapped file in pages of up to 2 MiB, and one access maps a whole one. */
+/* Left to itself, Linux caches a mapped file in pages of up to 2 MiB, and one access maps a whole
+ * one. */
 static void cache_in_small_pages(int file, size_t bytes)
 {
     for (size_t offset = 0; offset < bytes; offset += READ_AHEAD_BYTES)

@@ -25,10 +25,13 @@ static const CsvWindow windows[] = {
     {NULL},
 };
 
-static double window_value(const CsvWindow *window, const Points *points, const Point *point)
+static double window_value(const CsvWindow *window, const Points *points, uint32_t thread,
+                           size_t burst)
 {
+    Point point;
+    points_get(points, thread, burst, &point);
     Verdict verdict;
-    metrics_compute(point, &points->roofline->model, &verdict);
+    metrics_compute(&point, &points->roofline->model, &verdict);
     double value = verdict.at[window->metric];
     return metric_for_paraver(window->is_proximity ? 1 / MAX(1, value) : value);
 }
@@ -39,7 +42,7 @@ static void format_row(GString *text, const Points *points, uint32_t thread, siz
     const BurstPoint *burst = &points->threads[thread].bursts.at[index];
     window_csv_add_row(
         text, points->roofline->trace->header, thread,
-        (Segment){burst->begin_ns, burst->end_ns, window_value(window, points, &burst->point)});
+        (Segment){burst->begin_ns, burst->end_ns, window_value(window, points, thread, index)});
 }
 
 static double largest_value(const CsvWindow *window, const Points *points)
@@ -50,8 +53,7 @@ static double largest_value(const CsvWindow *window, const Points *points)
     num_threads(selection_workers(points->roofline->selection))
     for (uint32_t thread = 0; thread < points->thread_count; thread++)
         for (size_t i = 0; i < points->threads[thread].bursts.count; i++) {
-            double value =
-                window_value(window, points, &points->threads[thread].bursts.at[i].point);
+            double value = window_value(window, points, thread, i);
             largest = MAX(largest, value);
         }
     g_autoptr(Parcels) all = ranks_share(points->roofline->trace->job, &largest, sizeof largest);

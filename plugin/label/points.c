@@ -1,8 +1,20 @@
 #include "label/points.h"
 
-/* Each thread's records go as soon as its points are made, so the two are never all in memory. */
-static void drop_records(Thread *records)
+/* Fills the empty column `to` as column_copy does, but in the memory of `spent` if that has room.
+ */
+#define copy_over(pool, to, from, spent)                                                           \
+    ((from)->count > 0 &&                                                                          \
+             (from)->count * sizeof *(from)->at <= (spent)->count * sizeof *(spent)->at            \
+         ? (void)((to)->at = memcpy((spent)->at, (from)->at, (from)->count * sizeof *(from)->at),  \
+                  (to)->count = (to)->capacity = (from)->count, (spent)->at = NULL)                \
+         : (void)(column_copy(pool, to, from)))
+
+/* A thread's points mostly fit over its records, so that labelling needs no more memory. */
+static void replace_records(Pool *pool, Thread *records, const ThreadPoints *found,
+                            ThreadPoints *kept)
 {
+    copy_over(pool, &kept->bursts, &found->bursts, &records->lines);
+    copy_over(pool, &kept->values, &found->values, &records->events);
     Thread left = {.origins = records->origins};
     records->origins.at = NULL;
     thread_clear(records);
@@ -21,18 +33,15 @@ static void walk_threads(Points *points, Trace *trace, RegionSums *sums)
         region_sums_init(&own, selection);
 #pragma omp for schedule(dynamic, selection_chunk(selection)) nowait
         for (uint32_t thread = 0; thread < points->thread_count; thread++) {
-            found.bursts.count = 0;
+            found.bursts.count = found.values.count = 0;
             for (burst_walk_restart(&walk, selection, thread); burst_walk_next(&walk);) {
                 region_sums_add(&own, &walk);
-                column_push(
-                    pool, &found.bursts,
-                    (BurstPoint){walk.burst->begin_ns, walk.burst->end_ns, burst_point(&walk)});
+                points_add_walk(points, &found, &walk);
             }
-            drop_records(&trace->threads[thread]);
-            column_copy(pool, &points->threads[thread].bursts, &found.bursts);
+            replace_records(pool, &trace->threads[thread], &found, &points->threads[thread]);
         }
         region_sums_merge(sums, &own);
-        column_clear(&found.bursts);
+        thread_points_clear(&found);
     }
 }
 

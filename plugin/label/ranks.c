@@ -3,7 +3,8 @@
 #include "base/ranks.h"
 
 typedef struct {
-    BurstPoint burst;
+    int64_t begin_ns, end_ns;
+    Point point;
     uint32_t thread;
     uint8_t elsewhere;
 } Delivery;
@@ -26,7 +27,9 @@ static void pack_thread(const Points *owned, uint32_t index, Parcels *parcels)
         bool is_followed = i + 1 < points->bursts.count && burst[1].begin_ns == burst->end_ns;
         int first = origin_at(&trace->threads[index], &cursor, burst->begin_ns);
         int last = is_followed ? -1 : origin_at(&trace->threads[index], &cursor, burst->end_ns);
-        Delivery delivery = {*burst, index, last == first ? 0 : LABEL_AT_END};
+        Delivery delivery = {burst->begin_ns, burst->end_ns, .thread = index,
+                             .elsewhere = last == first ? 0 : LABEL_AT_END};
+        points_get(owned, index, i, &delivery.point);
         parcel_add(trace->job, &parcels->at[first], &delivery, sizeof delivery);
         delivery.elsewhere = LABEL_AT_BEGIN;
         if (last >= 0 && last != first)
@@ -46,7 +49,8 @@ Points *label_fetch_bursts(const Points *owned, LabelFlags *elsewhere)
     Delivery delivery;
     for (int rank = 0; rank < parcels->count; rank++)
         while (parcel_take(&parcels->at[rank], &delivery, sizeof delivery)) {
-            column_push(job->pool, &points->threads[delivery.thread].bursts, delivery.burst);
+            points_add(points, &points->threads[delivery.thread], delivery.begin_ns,
+                       delivery.end_ns, &delivery.point);
             column_push(job->pool, &elsewhere[delivery.thread], delivery.elsewhere);
         }
     return points;

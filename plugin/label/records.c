@@ -16,7 +16,7 @@ G_STATIC_ASSERT(ROOF_CODE_COUNT <= 10 && BOUND_CODE_COUNT <= 10); /* a code is o
 enum {
     TYPE_TEXT_BYTES = sizeof ":96000001:" - 1,
     HINT_COUNT = 4096,
-    PREFETCH_BYTES = 3 * sizeof(BurstPoint),
+    PREFETCH_BYTES = 128,
     LABEL_BYTES_MAX = METRIC_LABEL_COUNT * (TYPE_TEXT_BYTES + 20) + PRINT_BYTES_MAX,
 };
 
@@ -37,11 +37,10 @@ typedef struct {
     const char *from, *to;
     bool ends_line; /* with a newline that is not in the text */
 
-    uint8_t label;         /* LABEL_AT_BEGIN, LABEL_AT_END or 0 */
-    uint32_t head_bytes;   /* of the labelled line, up to its first event */
+    uint8_t label;       /* LABEL_AT_BEGIN, LABEL_AT_END or 0 */
+    uint32_t head_bytes; /* of the labelled line, up to its first event */
     const char *head;
-    const Point *point;
-    uint8_t *burst_labels; /* those of the burst that are written already */
+    uint32_t thread, burst;
 } Excerpt;
 
 typedef struct {
@@ -99,7 +98,8 @@ static void add_without_old_labels(LabelWorker *worker, const Trace *trace, Reco
         if (label_is_earlier(trace, record_field(&record, field)))
             continue;
         if (!is_started)
-            add_excerpt(worker, record.text, record_field_text(&record, FIELD_FIRST_TYPE) - 1, false, pool);
+            add_excerpt(worker, record.text, record_field_text(&record, FIELD_FIRST_TYPE) - 1,
+                        false, pool);
         is_started = true;
         add_excerpt(worker, record_field_text(&record, field) - 1,
                     record_field_text(&record, field + 2) - 1, false, pool);
@@ -133,11 +133,9 @@ static ALWAYS_INLINE void propose_label(LabelWorker *worker, const Labeller *lab
     last->label = (uint8_t)label;
     last->head = record->text;
     last->head_bytes = (uint32_t)(record_field_text(record, FIELD_FIRST_TYPE) - 1 - record->text);
-    last->point = &bursts[at].point;
-    last->burst_labels = &labeller->written[record->thread].at[at];
-    /* The rest of the point is read when the label is printed. */
-    __builtin_prefetch((const char *)last->point + sizeof(Point) / 2);
-    __builtin_prefetch((const char *)last->point + sizeof(Point) - 1);
+    last->thread = record->thread;
+    last->burst = (uint32_t)at;
+    __builtin_prefetch(thread->values.at + (bursts[at].row + 1) * labeller->points->value_count);
 }
 
 static void find_excerpts(void *data, Piece *piece, Block *block)
@@ -146,7 +144,8 @@ static void find_excerpts(void *data, Piece *piece, Block *block)
     const Trace *trace = labeller->points->roofline->trace;
     LabelWorker *worker = piece->scratch;
     worker->excerpts.count = 0;
-    column_push(trace->job->pool, &worker->excerpts, (Excerpt){block->chunk.text, block->chunk.text});
+    column_push(trace->job->pool, &worker->excerpts,
+                (Excerpt){block->chunk.text, block->chunk.text});
     for (Record record; block_next(block, &record);) {
         bool has_events = record.kind == RECORD_EVENT && record.field_count > FIELD_FIRST_TYPE;
         if (!labeller->only_labels && labeller->has_old_labels && has_events)
@@ -159,14 +158,15 @@ static void find_excerpts(void *data, Piece *piece, Block *block)
 }
 
 /* Of several lines at one time, only the first in the file keeps its label. */
-static bool drop_repeated_labels(G_GNUC_UNUSED void *data, Piece *piece, G_GNUC_UNUSED GError **error)
+static bool drop_repeated_labels(void *data, Piece *piece, G_GNUC_UNUSED GError **error)
 {
     LabelWorker *worker = piece->scratch;
     for (size_t i = 0; i < worker->excerpts.count; i++) {
         Excerpt *excerpt = &worker->excerpts.at[i];
         if (excerpt->label) {
-            excerpt->label &= ~*excerpt->burst_labels;
-            *excerpt->burst_labels |= excerpt->label;
+            uint8_t *written = &((Labeller *)data)->written[excerpt->thread].at[excerpt->burst];
+            excerpt->label &= ~*written;
+            *written |= excerpt->label;
         }
     }
     return true;
@@ -195,8 +195,10 @@ static char *print_label(char *out, const Labeller *labeller, const Excerpt *exc
     out = copy_chunk_text(out, excerpt->head, excerpt->head + excerpt->head_bytes);
     if (excerpt->label == LABEL_AT_END)
         return mempcpy(out, labeller->zeros->str, labeller->zeros->len);
+    Point point;
+    points_get(labeller->points, excerpt->thread, excerpt->burst, &point);
     Verdict verdict;
-    metrics_compute(excerpt->point, &labeller->points->roofline->model, &verdict);
+    metrics_compute(&point, &labeller->points->roofline->model, &verdict);
     return print_events(out, labeller, &verdict);
 }
 
@@ -223,9 +225,7 @@ static void label_worker_clear(void *scratch)
 static void labeller_init(Labeller *labeller, const Points *points, bool only_labels)
 {
     const Trace *trace = points->roofline->trace;
-    *labeller = (Labeller){points,
-                           only_labels,
-                           .tick_ns = trace->header->tick_ns,
+    *labeller = (Labeller){points, only_labels, .tick_ns = trace->header->tick_ns,
                            .zeros = g_string_new(NULL),
                            .written = g_new0(LabelFlags, points->thread_count)};
     for (int64_t type = LABEL_FIRST_TYPE; type <= LABEL_LAST_TYPE; type++)
@@ -257,7 +257,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labeller, labeller_clear)
 
 bool label_write_records(const Points *points, Output *output, bool only_labels, GError **error)
 {
-    static const Rewriter rewriter = {"labelling", sizeof(LabelWorker), find_excerpts, drop_repeated_labels, format_excerpts, label_worker_clear};
+    static const Rewriter rewriter = {"labelling",     sizeof(LabelWorker),
+                                      find_excerpts,   drop_repeated_labels,
+                                      format_excerpts, label_worker_clear};
     const Trace *trace = points->roofline->trace;
     if (source_size_estimate(trace->source) == SIZE_MAX)
         return fail(error, "%s: labelling reads the trace twice, so it cannot be a pipe",

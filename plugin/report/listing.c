@@ -36,7 +36,8 @@ static void format_burst(GString *text, const Points *points, uint32_t thread, s
                          const void *data)
 {
     const Names *names = data;
-    const Point *point = &points->threads[thread].bursts.at[index].point;
+    Point stored, *point = &stored;
+    points_get(points, thread, index, point);
     const BurstDetail *detail = &points->threads[thread].details.at[index];
     const char *name = names->cells->pdata[intmap_get(&names->rows, detail->region)];
     double weight = (double)detail->selected_ns / point->duration_ns;

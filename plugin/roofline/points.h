@@ -6,7 +6,8 @@
 
 typedef struct {
     int64_t begin_ns, end_ns; /* of the whole burst */
-    Point point;
+    uint32_t threads;         /* as in its Point */
+    uint32_t row;             /* of ThreadPoints.values, which holds the rest of that */
 } BurstPoint;
 
 /* What only a listing of bursts needs. */
@@ -18,6 +19,7 @@ typedef struct {
 
 typedef struct {
     COLUMN(BurstPoint) bursts;   /* in time order */
+    COLUMN(double) values;       /* Points.value_count a row */
     COLUMN(BurstDetail) details; /* one for each, if asked for */
 } ThreadPoints;
 
@@ -25,6 +27,10 @@ typedef struct {
     const Roofline *roofline;
     uint32_t thread_count;
     ThreadPoints *threads;
+    /* Where each value of a row is in a Point. Amounts that the trace does not count have none. */
+    uint16_t value_offsets[sizeof(Point) / sizeof(double)];
+    size_t value_count;
+    Point unmeasured;
 } Points;
 
 /* The roofline must outlive the result; the trace's records need not. */
@@ -32,6 +38,13 @@ Points *points_new(const Roofline *roofline, bool with_details);
 Points *points_new_empty(const Roofline *roofline);
 void points_free(Points *points);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Points, points_free)
+
+/* Adds a burst to `thread`, which may be a worker's own and not one of the points'. */
+void points_add(const Points *points, ThreadPoints *thread, int64_t begin_ns, int64_t end_ns,
+                const Point *point);
+void points_add_walk(const Points *points, ThreadPoints *thread, const BurstWalk *walk);
+void points_get(const Points *points, uint32_t thread, size_t burst, Point *point);
+void thread_points_clear(ThreadPoints *thread);
 
 /* Appends the text of one burst. Called from several workers at once. */
 typedef void (*BurstFormatter)(GString *text, const Points *points, uint32_t thread, size_t burst,

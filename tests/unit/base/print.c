@@ -12,6 +12,11 @@ static void assert_fixed_equals_printf(double value, int decimals)
     snprintf(theirs, sizeof theirs, "%.*f", decimals, value);
     if (strcmp(ours, theirs) != 0)
         cr_assert_fail("%a to %d decimals: %s, not %s", value, decimals, ours, theirs);
+    if (decimals != 2 || signbit(value) || !(value < 0x1p52))
+        return;
+    *print_hundredths(ours, value) = '\0';
+    if (strcmp(ours, theirs) != 0)
+        cr_assert_fail("%a in hundredths: %s, not %s", value, ours, theirs);
 }
 
 Test(print, fixed_equals_printf)
