@@ -2,6 +2,7 @@
 #include "run/names.h"
 #include "harness.h"
 #include "run/family.h"
+#include "trace/trace.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
