@@ -53,14 +53,18 @@ static inline bool find_next_reading(BurstCursor *cursor, Reading *reading)
 
 /*
  * A type that is twice in one record adds up. In a later record of the same time it ends a burst of
- * no length, such as an MPI call that the merger's clock correction squeezed.
+ * no length, such as an MPI call that the merger's clock correction squeezed; software has no such
+ * bursts.
  */
-static bool adds_to(const Thread *thread, Reading reading, const Event *first, const Event *again)
+static bool adds_to(const BurstCursor *cursor, Reading reading, const Event *first,
+                    const Event *again)
 {
+    const Thread *thread = cursor->private.thread;
     const EventLine *line = reading.first;
     while (thread->events.at + line[1].first_event <= first)
         line++;
-    return first->slot == again->slot && again < thread->events.at + line[1].first_event;
+    return first->slot == again->slot &&
+           (cursor->private.counters->software || again < thread->events.at + line[1].first_event);
 }
 
 /* Nearly every reading has each counter once, in 32 bits. False if this one has anything else. */
@@ -116,7 +120,7 @@ static Remarks take_any_counts(BurstCursor *cursor, Reading reading)
             counts[role] = (double)value;
             sources[role] = event;
             present |= bit;
-        } else if (adds_to(thread, reading, sources[role], event)) {
+        } else if (adds_to(cursor, reading, sources[role], event)) {
             counts[role] += (double)value;
         }
         if (G_UNLIKELY(value < 0))
