@@ -233,7 +233,8 @@ static void add_regions(Findings *findings, Finding *by_cause, const Roofline *r
     for (size_t i = first; i < roofline->regions.count; i++) {
         const Region *region = &roofline->regions.at[i];
         double working_share = 1 - region->waiting_ns / region->time_ns;
-        if (region->key == REGION_START_UP)
+        if (region->key == REGION_START_UP ||
+            (roofline->selection->grouping.has_own_counts && region->key == LOOP_OF_OVERHEAD))
             continue;
         if (isnan(region->highest_gain_ns)) {
             findings->unjudged_ns += region->time_ns * working_share;

@@ -16,8 +16,6 @@ enum {
     SAMPLE_NS_MIN = 1000000,      /* no kernel's tick is shorter */
 };
 
-#define DEFAULT_COUNT "off"
-
 typedef struct {
     char *output, *events, *sample, *count, *merge;
     gboolean backtrace, keep;
@@ -87,7 +85,7 @@ static bool check_stacks(const Options *options, GError **error)
 static bool may_count(const Options *options, const RecorderSettings *settings, bool *may,
                       GError **error)
 {
-    const char *count = options->count ? options->count : DEFAULT_COUNT;
+    const char *count = options->count ? options->count : "auto";
     bool is_on = strcmp(count, "on") == 0;
     if (!is_on && strcmp(count, "auto") != 0 && strcmp(count, "off") != 0)
         return fail_usage(error, "--count takes auto, on or off");
@@ -113,7 +111,7 @@ static bool choose_counting(const Cli *cli, const Options *options, bool speaks,
     if (!events_choose(cli->job, is_on && !options->events ? "none" : options->events, speaks,
                        events, &lack, error))
         return false;
-    settings->counts &= is_on || !*events;
+    settings->counts &= is_on || lack;
     if (lack && speaks)
         job_note(cli->job, "no CPU counters (%s): %s", lack->message,
                  settings->counts ? "counting in software"
@@ -181,8 +179,7 @@ bool command_record(Cli *cli, GError **error)
         {"events", 0, 0, G_OPTION_ARG_FILENAME, &options.events,
          "Count these PAPI events, or none (default: the roofline's)", "NAME,..."},
         {"count", 0, 0, G_OPTION_ARG_FILENAME, &options.count,
-         "Count FLOPs and bytes in software (default: auto, where the CPU does not)",
-         "auto|on|off"},
+         "Count in software (default: auto, without CPU counters or --events)", "auto|on|off"},
         {"sample", 0, 0, G_OPTION_ARG_FILENAME, &options.sample,
          "Sample after so much CPU time (default: 10ms, or 4ms when counting; 0 for none)",
          "INTERVAL"},

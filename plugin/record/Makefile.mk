@@ -15,6 +15,7 @@ libtools_la_SOURCES += \
 	plugin/record/merge/flow.c plugin/record/merge/flow.h \
 	plugin/record/merge/gather.c \
 	plugin/record/merge/gather_loops.c \
+	plugin/record/merge/loop_place.c plugin/record/merge/loop_place.h \
 	plugin/record/merge/loops.c plugin/record/merge/loops.h \
 	plugin/record/merge/layout.c \
 	plugin/record/merge/messages.c plugin/record/merge/messages.h \

@@ -50,6 +50,8 @@ static bool is_latency(const Verdict *verdict, const Model *model)
 const char *cause_words(const Verdict *verdict, const Model *model)
 {
     Cause cause = verdict_cause(verdict);
+    if (cause == CAUSE_OFF_CPU && isnan(verdict->at[METRIC_FREQUENCY]))
+        return "time in the kernel";
     return cause == CAUSE_MEMORY && is_latency(verdict, model) ? "memory latency"
                                                                : wordings[cause].words;
 }
@@ -190,7 +192,11 @@ char *cause_evidence(const Region *region, const Roofline *roofline)
     if (cause == CAUSE_UNMEASURED)
         return NULL;
     GString *out = g_string_new(NULL);
-    if (cause == CAUSE_OFF_CPU) {
+    if (cause == CAUSE_OFF_CPU && isnan(verdict->at[METRIC_FREQUENCY])) {
+        append_percent(out, "page faults and system calls take ",
+                       MIN(region->point.amounts[AMOUNT_KERNEL_NS] / region->point.duration_ns, 1),
+                       " of its time");
+    } else if (cause == CAUSE_OFF_CPU) {
         append_figure(out, "it gets ", verdict->at[METRIC_FREQUENCY], " GHz of cycles");
         if (model->busy_ghz > verdict->at[METRIC_FREQUENCY])
             append_figure(out, " where busy bursts get ", model->busy_ghz, "");
@@ -236,11 +242,13 @@ static char *advise_on_unknown(const Region *region, const Roofline *roofline)
     if (region->verdict.hangs_on_width && counters->width_rule == WIDTH_SCALAR)
         return g_strdup(
             "Pass --width with the bytes of its usual operand: 8 for scalar code, 32 for AVX2.");
+    if (counters->sparse_mask && roofline->roofs)
+        return g_strdup("Record a longer run: the cache model has not yet seen this code.");
     if (counters->width_rule == WIDTH_NONE)
         return g_strdup("Record it with 'prvroof record --count on', which counts instructions and "
                         "traffic too.");
     g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(telling); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(telling) && !counters->sparse_mask; i++)
         if (isnan(region->point.amounts[telling[i].amount]))
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", telling[i].name);
     if (names->len > 0)

@@ -68,8 +68,11 @@ char *counters_describe(const Counters *counters)
                                                       "divisions",
                                                       "the divider's cycles",
                                                       "the divider's time",
-                                                      "dependency chains"};
+                                                      "dependency chains",
+                                                      "time in the kernel"};
     const Family *flops = counters->flops_family, *memory = counters->memory_family;
+    if (counters->sparse_mask == counters_all(counters) && memory)
+        return g_strdup(memory->title);
     GString *text = g_string_new(flops ? flops->title : NULL);
     append_item(text, memory && memory != flops,
                 flops && memory ? memory->title : "loads and stores");

@@ -221,6 +221,8 @@ void limits_judge(const Point *point, const Model *model, Verdict *verdict)
         at[METRIC_USE_ISSUE] *= on_cpu;
         at[METRIC_USE_DIVIDER] *= isnan(point->amounts[AMOUNT_DIVIDER_CYCLES]) ? 1 : on_cpu;
     }
+    if (point->amounts[AMOUNT_KERNEL_NS] > (1 - thresholds.off_cpu_share) * point->duration_ns)
+        cause = CAUSE_OFF_CPU;
     most_used(at, &use);
     at[METRIC_HEADROOM] = use > 1 ? 1 : 1 / use;
     bool is_measured = !isnan(point->flops) || !isnan(point->bytes);

@@ -2,8 +2,9 @@
 #pragma once
 
 enum {
-    COUNTED_KINDS_MAX = 29,
+    COUNTED_KINDS_MAX = 28,
     EVENT_FIRST_COUNTED = 96100020, /* counters, which share/counters/counted.xml describes */
+    EVENT_KERNEL_NS = 96100048,     /* a counter too, but sampled */
     EVENT_NOT_COUNTED = 96100049,   /* ends a burst that ran in part natively */
 
     /* At each sample. Its three times add up to the CPU time since the last. */

@@ -23,6 +23,7 @@ typedef enum {
     AMOUNT_DIVIDER_CYCLES, /* in which the divider was busy */
     AMOUNT_DIVIDER_NS,     /* likewise, from software */
     AMOUNT_CHAIN_NS,       /* that the loops' carried chains of latencies take */
+    AMOUNT_KERNEL_NS,
     AMOUNT_COUNT,
 } Amount;
 

@@ -215,7 +215,7 @@ static bool read_element(xmlNode *node, Family *family, GError **error)
         "flops",       "memory",         "width",          "extra",          "node-reads",
         "node-writes", "instructions",   "cycles",         "l1-misses",      "l2-misses",
         "l3-misses",   "l1-write-backs", "l2-write-backs", "l3-write-backs", "mispredictions",
-        "divisions",   "divider-cycles", "divider-ns",     "chain-ns"};
+        "divisions",   "divider-cycles", "divider-ns",     "chain-ns",       "kernel-ns"};
     for (GroupKind kind = 0; kind < GROUP_KIND_COUNT; kind++)
         if (xml_is(node, groups[kind]))
             return read_group(node, family, kind, error);

@@ -5,6 +5,7 @@ enum {
     USE_SAMPLE = COUNTERS_MAX,
     USE_OWN_NS,
     USE_OVERHEAD_NS,
+    USE_KERNEL_NS,
     USE_COUNTS_OF,
     USE_TRIPS,
     USE_WINDOW_INSTRUCTIONS,
@@ -20,7 +21,7 @@ typedef struct {
     int64_t value;
     Samples in_scope, recent; /* the second since the thread's last counts */
     /* The rest is of the selection. */
-    double timed_samples, own_ns, overhead_ns;
+    double timed_samples, own_ns, overhead_ns, kernel_ns;
     double instructions, window_instructions, trips;
     Counts counts;
 } Loop;
@@ -53,6 +54,7 @@ static void find_uses(Walk *walk)
     set_use(walk, EVENT_COUNTED_NS, USE_OWN_NS);
     set_use(walk, EVENT_NATIVE_NS, USE_OWN_NS);
     set_use(walk, EVENT_OVERHEAD_NS, USE_OVERHEAD_NS);
+    set_use(walk, EVENT_KERNEL_NS, USE_KERNEL_NS);
     set_use(walk, EVENT_COUNTS_OF_LOOP, USE_COUNTS_OF);
     set_use(walk, EVENT_LOOP_TRIPS, USE_TRIPS);
     set_use(walk, EVENT_LOOP_WINDOW_INSTRUCTIONS, USE_WINDOW_INSTRUCTIONS);
@@ -98,6 +100,8 @@ static void add_samples(Walk *walk)
             selected->timed_samples++;
         } else if (selected && use == USE_OVERHEAD_NS && at.value > 0) {
             selected->overhead_ns += (double)at.value;
+        } else if (selected && use == USE_KERNEL_NS && at.value > 0) {
+            selected->kernel_ns += (double)at.value;
         }
     }
 }
@@ -185,6 +189,10 @@ static Exact add_loop(RegionSums *sums, const Counters *counters, Loop *loop, Ex
     cells[SUM_UNCOUNTED_NS] += time - counted;
     cells[SUM_TRIPS_NS] += exact_from_real(loop->trips * exact_value(counted));
     counts_fill_zeros(counters, &loop->counts);
+    CounterMask kernel = counters->amount_masks[AMOUNT_KERNEL_NS];
+    if (kernel && loop->own_ns > 0)
+        loop->counts.at[__builtin_ctzll(kernel)] =
+            exact_value(counted) * loop->kernel_ns / loop->own_ns;
     Work work = counts_work(counters, &loop->counts);
     region_sums_add_counts(cells, counters, &loop->counts, work, 1, counted);
     return time;
@@ -208,6 +216,8 @@ static void add_rows(RegionSums *sums, Walk *walk, const RegionSums *sampled)
         Exact *cells = region_sums_row_of(sums, is_unnamed ? loop->value : LOOP_OF_OVERHEAD);
         cells[SUM_NS] += left;
         cells[SUM_UNCOUNTED_NS] += left;
+        if (is_unnamed && row != INTMAP_ABSENT)
+            cells[SUM_WAITING_NS] += region_sums_row(sampled, row)[SUM_WAITING_NS];
     }
 }
 

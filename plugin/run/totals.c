@@ -32,6 +32,6 @@ void totals_from_sums(RegionTotals *totals, const Counters *counters, const Exac
         totals->counts.present |= bit;
         totals->counts.at[i] = exact_value(row[SUM_COUNTERS + 2 * i]) / share;
         totals->is_scaled |= share < 1;
-        totals->is_estimate |= share < EXACT_MEASURED_SHARE;
+        totals->is_estimate |= share < EXACT_MEASURED_SHARE && !(bit & counters->modelled_mask);
     }
 }

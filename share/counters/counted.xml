@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<family name="counted" title="counts from a copy of the machine code" priority="5" sparse="true">
+<family name="counted" title="instructions and FLOPs counted in software, and modelled cache traffic" priority="5" sparse="true">
   <flops>
     <counter name="PRVROOF_FP_SCALAR_DOUBLE" flops="1" width="8" precision="double" isa="scalar" optional="true"/>
     <counter name="PRVROOF_FP_128B_DOUBLE" flops="2" width="16" precision="double" isa="sse" optional="true"/>
@@ -20,6 +20,7 @@
   <instructions><counter name="PRVROOF_INSTRUCTIONS"/></instructions>
   <divider-ns><counter name="PRVROOF_DIVIDER_NS"/></divider-ns>
   <chain-ns><counter name="PRVROOF_CHAIN_NS"/></chain-ns>
+  <kernel-ns><counter name="PRVROOF_KERNEL_NS"/></kernel-ns>
   <l1-misses><counter name="PRVROOF_L1_MISSES" prefetches="true"/></l1-misses>
   <l2-misses><counter name="PRVROOF_L2_MISSES"/></l2-misses>
   <l3-misses><counter name="PRVROOF_L3_MISSES"/></l3-misses>

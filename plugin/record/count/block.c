@@ -4,9 +4,8 @@
 #include "record/count/weigh.h"
 
 enum {
-    /* A long block ends at a round address, so that blocks that overlap mostly end alike. */
-    LONG_BLOCK = BLOCK_INSTRUCTIONS_MAX / 2,
-    ROUND_BYTES = BLOCK_INSTRUCTIONS_MAX / 2,
+    /* A long block ends at a round address if as much again follows, wherever it began. */
+    ROUND_BYTES = 1024,
 };
 
 static size_t bucket_of(uintptr_t address)
@@ -25,17 +24,21 @@ Block *block_find(const Copier *copier, uintptr_t address)
 /* Decodes from `address`, and returns how many instructions make the block. */
 static int find_extent(Instruction *body, uintptr_t address, uintptr_t end)
 {
+    uintptr_t round = (address / ROUND_BYTES + 1) * ROUND_BYTES;
+    int before_round = 0;
     for (int count = 0;; address = body[count++].next) {
         const Instruction *last = &body[count];
+        if (count == BLOCK_INSTRUCTIONS_MAX || address >= round + ROUND_BYTES)
+            return before_round;
         instruction_decode(&body[count], address, end);
+        before_round += address < round;
         if (last->flow == FLOW_NATIVE || (last->flow == FLOW_REPEAT && count > 0))
             return count;
         /* What leads into a loop stays out of the loop's block. */
         for (int i = 1; i <= count && last->flow == FLOW_BRANCH; i++)
             if (body[i].address == last->target)
                 return i;
-        if (last->flow != FLOW_PLAIN ||
-            (count >= LONG_BLOCK && address / ROUND_BYTES != last->next / ROUND_BYTES))
+        if (last->flow != FLOW_PLAIN)
             return count + 1;
     }
 }

@@ -85,7 +85,7 @@ struct Copier {
     unsigned switches;                  /* grows whenever a place in a copy may have become stale */
     unsigned forgotten, forgotten_seen; /* grows when a range goes */
     uint64_t skipped_passes; /* of the next block entered: another block has counted them */
-    int64_t tick_ns, tick_cpu_ns;
+    int64_t tick_ns, tick_cpu_ns, tick_user_ns, tick_charged_ns;
     uint64_t totals[COUNT_KINDS]; /* weighted, and not yet read */
     uintptr_t *tables[COPY_KINDS];
     uintptr_t stack;

@@ -118,8 +118,7 @@ static bool start_thread(void)
     Copier *copier = count_slots.copier;
     read_counts((int64_t[COUNT_KINDS]){0});
     copier->owner++;
-    copier->tick_cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    copier->window.cpu_ns = 0;
+    place_start_thread(copier);
     STORE(copier->tid, (int)system_call(SYS_gettid, 0, 0, 0, 0));
     return true;
 }

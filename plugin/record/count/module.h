@@ -24,6 +24,7 @@ typedef struct {
     int64_t ns; /* the CPU time that the tick stands for */
     int64_t
         window_ns; /* spent in windows of the cache model since the last, and not part of `ns` */
+    double kernel_share; /* of the time since the last tick */
 } CountTick;
 
 /* What the cache model has seen of a block. */

@@ -159,6 +159,24 @@ void place_resume(ucontext_t *context, const CountPlace *opaque)
     registers[REG_RIP] = (greg_t)count_miss;
 }
 
+/* The kernel charges each of its ticks to the program or to itself, and these clocks show which. */
+static double take_kernel_share(Copier *copier)
+{
+    const clockid_t charged_clock = -4, user_clock = -3; /* the calling thread's PROF and VIRT */
+    int64_t charged_ns = system_clock_ns(charged_clock) - copier->tick_charged_ns;
+    int64_t user_ns = system_clock_ns(user_clock) - copier->tick_user_ns;
+    copier->tick_charged_ns += charged_ns;
+    copier->tick_user_ns += user_ns;
+    return user_ns >= 0 && charged_ns > user_ns ? 1 - (double)user_ns / (double)charged_ns : 0;
+}
+
+void place_start_thread(Copier *copier)
+{
+    take_kernel_share(copier);
+    copier->tick_cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    copier->window.cpu_ns = 0;
+}
+
 CountTick place_tick(CountPlace *opaque)
 {
     Place *place = (Place *)opaque;
@@ -169,6 +187,7 @@ CountTick place_tick(CountPlace *opaque)
     int64_t cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     CountTick tick = {place->where, .window_ns = window_take_ns(copier, cpu_ns)};
     tick.ns = cpu_ns - copier->tick_cpu_ns - tick.window_ns;
+    tick.kernel_share = take_kernel_share(copier);
     copier->tick_cpu_ns = cpu_ns;
     STORE(copier->tick_ns, now_ns);
     if (place->may_enter && !place->was_in_copy)

@@ -2,8 +2,10 @@
  */
 #pragma once
 
-#include "record/count/module.h"
+#include "record/count/copier.h"
 
 uint64_t *place_leave(ucontext_t *context, CountPlace *place);
 void place_resume(ucontext_t *context, const CountPlace *place);
+/* Sets the clocks from which the first tick is measured. */
+void place_start_thread(Copier *copier);
 CountTick place_tick(CountPlace *place);

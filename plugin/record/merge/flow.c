@@ -16,7 +16,6 @@ typedef struct {
     uint32_t depth;  /* on the search's path, from 1; else 0 */
     uint32_t edges_done;
     bool is_seen, is_header;
-    double closing_rank;
 } Node;
 
 uint32_t flow_add_block(Flow *flow, Pool *pool, uint32_t object, uint64_t address)
@@ -93,6 +92,7 @@ static void split_into_parts(Flow *flow)
         bool runs_on =
             next && block->end && next->object == block->object && next->end == block->end;
         block->runs_into = runs_on ? flow->by_address[i + 1] : FLOW_NONE;
+        block->next_in_loop = FLOW_NONE;
         block->part_passes += block->passes;
         if (runs_on)
             next->part_passes = block->part_passes;
@@ -197,31 +197,15 @@ static bool is_inside(const Node *nodes, uint32_t node, uint32_t header)
     return node == header;
 }
 
-/* A loop is named after its busiest branch that leaves it, and best one that also goes back. */
-static void consider_closing(Flow *flow, Node *nodes, uint32_t number)
-{
-    const FlowBlock *block = &flow->blocks.at[number];
-    const Node *node = &nodes[number];
-    bool goes_back = false, leaves = block->exits == (COUNT_EXIT_NEXT | COUNT_EXIT_TARGET) &&
-                                     block->runs_into == FLOW_NONE && node->edge_count < 2;
-    for (uint32_t edge = 0; edge < node->edge_count; edge++) {
-        goes_back |= node->next[edge] == block->loop;
-        leaves |= !is_inside(nodes, node->next[edge], block->loop);
-    }
-    double rank = block->part_passes * (2 * (leaves && node->edge_count == 2) + goes_back + leaves);
-    if (rank > nodes[block->loop].closing_rank) {
-        nodes[block->loop].closing_rank = rank;
-        flow->blocks.at[block->loop].closing_address = block->end - 1;
-    }
-}
-
 static void describe_loops(Flow *flow, Node *nodes)
 {
     for (uint32_t i = 0; i < flow->blocks.count; i++) {
         FlowBlock *block = &flow->blocks.at[i];
         block->loop = nodes[i].is_header ? i : nodes[i].header;
-        if (block->loop != FLOW_NONE)
-            consider_closing(flow, nodes, i);
+        if (block->loop != FLOW_NONE && block->loop != i) {
+            block->next_in_loop = flow->blocks.at[block->loop].next_in_loop;
+            flow->blocks.at[block->loop].next_in_loop = i;
+        }
         for (uint32_t edge = 0; edge < nodes[i].edge_count; edge++) {
             uint32_t to = nodes[i].next[edge];
             double taken = fmin(nodes[i].flows[edge],

@@ -21,10 +21,9 @@ typedef struct {
     /* Set by flow_find_loops. */
     uint32_t runs_into; /* a block, or FLOW_NONE */
     uint32_t loop; /* the first block of the innermost loop that holds its part, or FLOW_NONE */
+    uint32_t next_in_loop; /* from its first block on; or FLOW_NONE */
     double part_passes;
-    /* For the first block of a loop. */
-    double entries;           /* 0 if that is not known */
-    uint64_t closing_address; /* in the branch that decides on another trip */
+    double entries; /* of the loop that it is the first block of; 0 if that is not known */
 } FlowBlock;
 
 /* A zeroed one is empty. */

@@ -12,12 +12,23 @@ static char *name_part(const Flow *flow, Symbols *symbols, const FlowBlock *part
 {
     if (part->loop == FLOW_NONE)
         return symbols_name_function(symbols, part->object, part->address);
-    return symbols_name_loop(symbols, part->object, flow->blocks.at[part->loop].closing_address);
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(CodeRange));
+    for (uint32_t i = part->loop; i != FLOW_NONE; i = flow->blocks.at[i].next_in_loop) {
+        const FlowBlock *own = &flow->blocks.at[i], *rest = flow_next_part(flow, own);
+        g_array_append_vals(ranges, &(CodeRange){own->address, rest ? rest->address : own->end}, 1);
+    }
+    return symbols_name_loop(symbols, part->object, (CodeRange *)ranges->data, ranges->len);
 }
 
 static int64_t function_key(Symbols *symbols, const FlowBlock *block)
 {
     return flow_key(block->object, symbols_find_function(symbols, block->object, block->address));
+}
+
+/* The same for all parts of a loop, and for all the rest of a function. */
+static int64_t region_key(Symbols *symbols, const FlowBlock *part)
+{
+    return part->loop == FLOW_NONE ? function_key(symbols, part) : -1 - (int64_t)part->loop;
 }
 
 /* Naming is slow, so it is done once for each loop, and only in functions that were sampled. */
@@ -26,28 +37,28 @@ static void find_values(Loops *loops, Symbols *symbols)
     const Flow *flow = &loops->flow;
     g_auto(IntMap) objects = {0}, functions = {0}, values = {0};
     for (size_t i = 0; i < loops->samples.count; i++) {
-        uint32_t part =
+        uint32_t number =
             flow_find_part(flow, loops->samples.at[i].object, loops->samples.at[i].address);
-        if (part == FLOW_NONE)
+        const FlowBlock *part = number == FLOW_NONE ? NULL : &flow->blocks.at[number];
+        if (!part || intmap_get(&values, region_key(symbols, part)) != INTMAP_ABSENT)
             continue;
-        g_autofree char *name = name_part(flow, symbols, &flow->blocks.at[part]);
-        value_names_add(&loops->names, name);
-        intmap_set(&objects, flow->blocks.at[part].object, 1);
-        intmap_set(&functions, function_key(symbols, &flow->blocks.at[part]), 1);
+        g_autofree char *name = name_part(flow, symbols, part);
+        intmap_set(&values, region_key(symbols, part), value_names_add(&loops->names, name));
+        intmap_set(&objects, part->object, 1);
+        intmap_set(&functions, function_key(symbols, part), 1);
     }
     for (size_t i = 0; i < flow->blocks.count; i++) {
         const FlowBlock *part = &flow->blocks.at[i];
         if (intmap_get(&objects, part->object) == INTMAP_ABSENT)
             continue;
-        int64_t function = function_key(symbols, part);
-        if (intmap_get(&functions, function) == INTMAP_ABSENT)
-            continue;
-        int64_t key = part->loop == FLOW_NONE ? function : -1 - (int64_t)part->loop;
-        if (intmap_get(&values, key) == INTMAP_ABSENT) {
+        int64_t key = region_key(symbols, part);
+        if (intmap_get(&values, key) == INTMAP_ABSENT &&
+            intmap_get(&functions, function_key(symbols, part)) != INTMAP_ABSENT) {
             g_autofree char *name = name_part(flow, symbols, part);
             intmap_set(&values, key, value_names_find(&loops->names, name));
         }
-        loops->block_values[i] = intmap_get(&values, key);
+        if (intmap_get(&values, key) != INTMAP_ABSENT)
+            loops->block_values[i] = intmap_get(&values, key);
     }
 }
 

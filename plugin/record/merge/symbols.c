@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef HAVE_DW
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#endif
-
 typedef struct {
     const char *path;
     IntMap places; /* from an address to an index into Symbols.places */
@@ -20,11 +15,6 @@ typedef struct {
     GArray *functions; /* of Function, by address */
 #endif
 } CodeObject;
-
-typedef struct {
-    const char *function, *file; /* NULL if unknown */
-    int line;
-} SourcePlace;
 
 typedef struct {
     uint64_t begin, bytes;
@@ -99,19 +89,9 @@ static SourcePlace look_up(CodeObject *object, uint64_t address)
     return place;
 }
 
-/* The innermost function that was inlined at the address, or NULL. */
-static const char *find_inlined(CodeObject *object, uint64_t address)
+static SourcePlace look_up_loop(CodeObject *object, const CodeRange *ranges, size_t count)
 {
-    Dwarf_Addr bias;
-    Dwarf_Die *unit = object->module ? dwfl_module_addrdie(object->module, address, &bias) : NULL;
-    Dwarf_Die *scopes = NULL;
-    const char *name = NULL;
-    int count = unit ? dwarf_getscopes(unit, address - bias, &scopes) : 0;
-    for (int i = 0; i < count && !name; i++)
-        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
-            name = dwarf_diename(&scopes[i]);
-    free(scopes);
-    return name;
+    return open_object(object) ? loop_place_find(object->module, ranges, count) : (SourcePlace){0};
 }
 #else
 static Function find_function(CodeObject *object, uint64_t address)
@@ -124,9 +104,9 @@ static SourcePlace look_up(CodeObject *object, uint64_t address)
     return (void)object, (void)address, (SourcePlace){0};
 }
 
-static const char *find_inlined(CodeObject *object, uint64_t address)
+static SourcePlace look_up_loop(CodeObject *object, const CodeRange *ranges, size_t count)
 {
-    return (void)object, (void)address, NULL;
+    return (void)object, (void)ranges, (void)count, (SourcePlace){0};
 }
 #endif
 
@@ -234,13 +214,14 @@ char *symbols_name_function(Symbols *symbols, uint32_t number, uint64_t address)
     return name_whole_function(object, find_function(object, address).name);
 }
 
-char *symbols_name_loop(Symbols *symbols, uint32_t number, uint64_t address)
+char *symbols_name_loop(Symbols *symbols, uint32_t number, const CodeRange *ranges, size_t count)
 {
     CodeObject *object = symbols->objects->pdata[number];
-    SourcePlace source = look_up(object, address);
-    const char *inlined = source.file ? find_inlined(object, address) : NULL;
-    g_autofree char *function =
-        name_whole_function(object, inlined && *inlined ? inlined : source.function);
+    uint64_t address = ranges->begin;
+    SourcePlace source = look_up_loop(object, ranges, count);
+    bool is_inlined = source.function && *source.function;
+    g_autofree char *function = name_whole_function(
+        object, is_inlined ? source.function : find_function(object, address).name);
     return source.file
                ? g_strdup_printf("%s (%s:%d)", function, last_name(source.file), source.line)
                : g_strdup_printf("%s (loop at 0x%" G_GINT64_MODIFIER "x)", function, address);

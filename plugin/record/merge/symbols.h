@@ -1,6 +1,7 @@
 /* From addresses in programs and libraries to functions and lines. */
 #pragma once
 
+#include "record/merge/loop_place.h"
 #include "record/merge/names.h"
 
 typedef struct {
@@ -21,7 +22,7 @@ uint32_t symbols_add_object(Symbols *symbols, const char *path);
 CodePlace symbols_resolve(Symbols *symbols, uint32_t number, uint64_t address);
 /* Where the function that holds the address begins; 0 if none is known. */
 uint64_t symbols_find_function(Symbols *symbols, uint32_t number, uint64_t address);
-/* New strings: the function, and "function (file:line)" for the loop with this branch. */
+/* New strings: the function, and "function (file:line)" for the loop with this code. */
 char *symbols_name_function(Symbols *symbols, uint32_t number, uint64_t address);
-char *symbols_name_loop(Symbols *symbols, uint32_t number, uint64_t address);
+char *symbols_name_loop(Symbols *symbols, uint32_t number, const CodeRange *ranges, size_t count);
 void symbols_clear(Symbols *symbols);

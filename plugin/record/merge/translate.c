@@ -101,6 +101,7 @@ static bool add_time_off_cpu(Translator *translator, int64_t off_ns, int64_t las
     translator_add_event(translator, RECORDED_OFF_CPU, 1);
     translator->now_ns += off_ns;
     translator_add_event(translator, RECORDED_OFF_CPU, 0);
+    translator_add_no_counts(translator);
     add_idleness(translator, translator->now_ns - off_ns);
     translator->recording->has_time_off_cpu = true;
     return true;

@@ -31,6 +31,12 @@ static void add_counts(Translator *translator, uint32_t first_type, const double
     }
 }
 
+void translator_add_no_counts(Translator *translator)
+{
+    if (translator->is_counted)
+        add_counts(translator, EVENT_FIRST_COUNTED, (double[COUNT_KINDS]){0}, 0, 0);
+}
+
 static void add_loop(void *data, uint32_t value, const LoopRegion *region)
 {
     Translator *translator = data;
@@ -82,6 +88,8 @@ static bool add_tick(Translator *translator, const RawRecord *record)
     else if (ns > 0)
         translator_add_event(translator,
                              where == COUNT_IN_COPY ? EVENT_COUNTED_NS : EVENT_NATIVE_NS, ns);
+    if (where == COUNT_IN_COPY && record->values[4] > 0)
+        translator_add_event(translator, EVENT_KERNEL_NS, record->values[4]);
     if (overhead_ns > 0)
         translator_add_event(translator, EVENT_OVERHEAD_NS, overhead_ns);
     return ns >= 0 && overhead_ns >= 0;
@@ -91,8 +99,10 @@ bool translate_count_record(Translator *translator, const RawRecord *record)
 {
     if (record->kind == RAW_CPU)
         value_names_add(&translator->recording->cpus, record->text);
-    if (record->kind == RAW_COUNTING) /* the reading that the first burst begins with */
-        translator_add_event(translator, EVENT_FIRST_COUNTED + COUNT_INSTRUCTIONS, 0);
+    if (record->kind == RAW_COUNTING) {
+        translator->is_counted = true;
+        translator_add_no_counts(translator); /* the first burst begins here */
+    }
     if (record->kind == RAW_COUNTS)
         add_reading(translator, record);
     return record->kind != RAW_TICK || add_tick(translator, record);

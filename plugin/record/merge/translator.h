@@ -35,6 +35,7 @@ typedef struct {
     uint32_t counter_types[RAW_COUNTERS_MAX];
     int counter_count;
     uint64_t reading_count;
+    bool is_counted; /* in software */
     COLUMN(MappedObject) objects;
     int64_t callers[RAW_FRAMES_MAX]; /* of the next call */
     int caller_count;
@@ -75,6 +76,8 @@ typedef struct {
 } CodeAddress;
 
 CodeAddress translator_find_code(Translator *translator, int64_t address);
+/* Ends a burst in which a counted thread ran nothing. */
+void translator_add_no_counts(Translator *translator);
 /* Adds the loops' counts that were reported up to a time of the node's clock. */
 void translator_add_loops(Translator *translator, int64_t until_ns);
 

@@ -158,8 +158,10 @@ void copying_add_tick(Stream *stream, const ucontext_t *context)
     copying.ticks = 0;
     copying.is_whole &= tick.where != COUNT_IN_NATIVE_CODE;
     stack_describe_address(stream, address);
-    stream_add(stream, RAW_TICK, (int64_t[]){(int64_t)address, tick.where, own_ns, all_ns - own_ns},
-               4);
+    stream_add(stream, RAW_TICK,
+               (int64_t[]){(int64_t)address, tick.where, own_ns, all_ns - own_ns,
+                           (int64_t)(tick.kernel_share * (double)own_ns)},
+               5);
     int64_t wait_ns = (stream->now_ns - this_thread.begin_ns) / BLOCKS_A_LIFETIME;
     if (stream->now_ns - copying.blocks_ns > MIN(MAX(wait_ns, BLOCKS_NS_MIN), BLOCKS_NS_MAX))
         copying_add_blocks(stream, false);
