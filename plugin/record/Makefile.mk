@@ -8,9 +8,11 @@ libtools_la_SOURCES += \
 	plugin/record/launch.c plugin/record/launch.h \
 	plugin/record/merge.c plugin/record/merge.h \
 	plugin/record/mpi_calls.def \
+	plugin/record/openmp_constructs.def plugin/record/openmp_constructs.h \
 	plugin/record/raw.h \
 	plugin/record/routine.h \
 	plugin/record/types.h \
+	plugin/record/merge/clocks.c plugin/record/merge/clocks.h \
 	plugin/record/merge/costs.c plugin/record/merge/costs.h \
 	plugin/record/merge/flow.c plugin/record/merge/flow.h \
 	plugin/record/merge/gather.c \
@@ -30,7 +32,9 @@ libtools_la_SOURCES += \
 	plugin/record/merge/translate_calls.c \
 	plugin/record/merge/translate_counts.c \
 	plugin/record/merge/translate_mpi.c \
+	plugin/record/merge/translate_openmp.c \
 	plugin/record/merge/translate_stacks.c \
+	plugin/record/merge/units.c plugin/record/merge/units.h \
 	plugin/record/merge/write.c
 libtools_la_LIBADD += $(DW_LIBS)
 
@@ -49,12 +53,15 @@ libprvroof_record_la_SOURCES = \
 	plugin/record/preload/clock.c plugin/record/preload/clock.h \
 	plugin/record/preload/copying.c plugin/record/preload/copying.h \
 	plugin/record/preload/counting.c plugin/record/preload/counting.h \
-	plugin/record/preload/forward.c \
+	plugin/record/preload/forward.c plugin/record/preload/forward.h \
 	plugin/record/preload/frame_rules.c plugin/record/preload/frame_rules.h \
+	plugin/record/preload/gomp.c plugin/record/preload/gomp.h plugin/record/gomp_calls.def \
 	plugin/record/preload/imports.c plugin/record/preload/imports.h \
 	plugin/record/preload/machine.h \
 	plugin/record/preload/mpi_link.c plugin/record/preload/mpi_link.h \
 	plugin/record/preload/objects.c plugin/record/preload/objects.h \
+	plugin/record/preload/ompt.c \
+	plugin/record/preload/openmp.c plugin/record/preload/openmp.h \
 	plugin/record/preload/plans.c plugin/record/preload/plans.h \
 	plugin/record/preload/recorder.c plugin/record/preload/recorder.h \
 	plugin/record/preload/regions.c \
@@ -68,7 +75,7 @@ libprvroof_record_la_SOURCES = \
 	plugin/record/mpi/module.h plugin/record/papi/module.h
 nodist_libprvroof_record_la_SOURCES = plugin/record/entry_points.c
 
-routine_tables = $(srcdir)/plugin/record/mpi_calls.def $(srcdir)/plugin/record/routines.txt
+routine_tables = $(addprefix $(srcdir)/plugin/record/,mpi_calls.def gomp_calls.def routines.txt)
 EXTRA_DIST += plugin/record/routines.awk plugin/record/routines.txt
 CLEANFILES += plugin/record/entry_points.c
 plugin/record/entry_points.c: plugin/record/routines.awk $(routine_tables) Makefile
@@ -125,7 +132,8 @@ example: prvroof$(EXEEXT) libprvroof-record.la
 
 unit_tests += tests/unit/record/costs.c tests/unit/record/events.c tests/unit/record/merge.c
 cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats \
-	tests/cli/record_mpi.bats tests/cli/record_torture.bats tests/cli/stored.bats
+	tests/cli/record_mpi.bats tests/cli/record_openmp.bats tests/cli/record_torture.bats \
+	tests/cli/stored.bats
 EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/cli/record.bash
 
 include plugin/record/count/Makefile.mk

@@ -1,6 +1,7 @@
 #include "record/merge.h"
 
 #include "base/bundle.h"
+#include "record/merge/clocks.h"
 #include "record/merge/recording.h"
 #include "trace/trace.h"
 
@@ -64,6 +65,7 @@ bool recording_merge(const Job *job, const char *folder, const char *path, Merge
             return false;
     recording_lay_out(&recording);
     messages_match(&recording.messages, job, recording.pool);
+    recording_align_clocks(&recording);
     *summary = summarise(&recording);
     return pool_check(recording.pool, error) && write_trace(&recording, path, error);
 }

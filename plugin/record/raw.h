@@ -64,16 +64,20 @@ typedef enum {
     RAW_CALLERS, /* of the next call: addresses, innermost first... */
     RAW_SAMPLING, /* the nanoseconds of CPU time between the thread's samples */
     RAW_IDLE,     /* 0.2.0 only: the thread was off the CPU from the last moment to this one */
-    RAW_MPI_CALL, /* Extrae's number for the call */
+    RAW_MPI_CALL, /* the call's number in mpi_calls.def */
     RAW_MPI_RETURN,
     RAW_MPI_RANK,       /* rank, size: in MPI_COMM_WORLD */
     RAW_MPI_GROUP,      /* communicator, size, index of the first given, world ranks... */
     RAW_MPI_SEND,       /* communicator, world rank, tag, bytes */
     RAW_MPI_RECEIVE,    /* communicator, world rank, tag, when it was posted, in which turn */
-    RAW_MPI_COLLECTIVE, /* communicator, bytes sent, bytes received, 1 at the root */
+    RAW_MPI_COLLECTIVE, /* communicator, bytes sent, bytes received, 1 at the root, 1 if the
+                           communicator is one group */
     RAW_MPI_MISSES,     /* probes and tests that found nothing since the last such record */
     RAW_OFF_CPU,        /* for how many nanoseconds, up to now */
     RAW_ABANDONED,      /* the innermost call, which a longjmp or an exception has left */
+    RAW_OPENMP_BEGIN,   /* row of openmp_constructs.def, address of code, 1 if a return address */
+    RAW_OPENMP_END,     /* the row */
+    RAW_OPENMP_BRIEF, /* from here on, locks and parts of loops that needed no wait are left out */
 
     RAW_CPU = 40,  /* "name" */
     RAW_COUNTING,  /* the thread is counted in software; count/counts.h has the terms */

@@ -1,5 +1,5 @@
-# Turns mpi_calls.def and routines.txt into the recorder's table of routines and its entry points.
-# See preload/routines.h.
+# Turns mpi_calls.def, gomp_calls.def and routines.txt into the recorder's table of routines and its
+# entry points. See preload/routines.h.
 
 function precision_of(prefix) {
     return prefix in precisions ? precisions[prefix] : "-"
@@ -30,6 +30,12 @@ FILENAME ~ /\.def$/ {
     if (split($0, field, /[(,]/) > 2 && field[1] == "MPI_CALL" && mpi == "yes") {
         forms = "MPI_% PMPI_%" (large == "yes" ? " MPI_%_c PMPI_%_c" : "")
         add_routine(field[2], "MPI", "forward_mpi")
+    }
+    if (field[1] == "GOMP_CALL") {
+        first_gomp = gomp_count++ ? first_gomp : routine_count
+        forms = "%"
+        add_routine(field[2], "OpenMP", field[3] ~ /parallel$|parallel_start|task/ ? \
+                    "forward_gomp_function" : "forward_gomp")
     }
     next
 }
@@ -63,5 +69,6 @@ FILENAME ~ /\.def$/ {
 END {
     printf "\n_Static_assert(FORMS_MAX == %d && FEW_WORDS == %d && ROUTINES_MAX >= %d, \"\");\n",
            FORMS_MAX, FEW_WORDS, routine_count
+    printf "\nconst int first_gomp_routine = %d;\n", first_gomp
     printf "\nconst Routine routines[] = {\n%s};\n", table
 }

@@ -11,12 +11,14 @@ enum {
     RECORDED_BLOCKING_SEND = 4,
     RECORDED_SYNCHRONIZATION = 5,
     RECORDED_PROBE = 6,
+    RECORDED_FORK_JOIN = 7,
     RECORDED_WAIT = 8,
     RECORDED_IMMEDIATE_SEND = 10,
     RECORDED_IMMEDIATE_RECEIVE = 11,
     RECORDED_GROUP = 13,
     RECORDED_OTHERS = 15,
     RECORDED_SEND_RECEIVE = 16,
+    RECORDED_LINE_OFFSET = 100, /* from the type of an OpenMP function to that of its line */
     RECORDED_APPLICATION = 40000001,
     RECORDED_PRESET_COUNTER = EVENT_FIRST_COUNTER, /* + PAPI's number */
     RECORDED_NATIVE_COUNTER = 42001000,            /* and up */
@@ -29,8 +31,7 @@ enum {
     RECORDED_THREADS = 96100003,   /* at a call's end, if the library used several */
     RECORDED_CUT_SHORT = 96100004, /* at the end of a call that never returned */
     RECORDED_MPI_MISSES = 96100005,
-    RECORDED_OFF_CPU =
-        96100006, /* 1 where a thread that could run leaves the CPU; 0 on its return */
+    RECORDED_OPENMP_BRIEF = 96100007,
 
     RECORDED_FLOPS_DP = 96100011,
     RECORDED_FLOPS_SP = 96100012,

@@ -1,11 +1,11 @@
 load common
 load record
 
-# use_mpi [PROGRAM]: compiles it, by default ranks.
+# use_mpi [PROGRAM [FLAG]]: compiles it, by default ranks.
 use_mpi() {
     need_feature MPI && need_wrappers
     command -v mpicc >/dev/null || skip "there is no mpicc"
-    mpicc -pthread "$DATA/record/${1:-ranks}.c" -o "${1:-ranks}"
+    mpicc -pthread "${@:2}" "$DATA/record/${1:-ranks}.c" -o "${1:-ranks}"
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
         OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1
 }
@@ -39,6 +39,18 @@ check_ranks() {
     run -0 mpirun -n 2 prvroof record --events none -o t.prv ./ranks
     [ "$(grep -c 'wrote t.prv' <<<"$output")" = 1 ]
     check_ranks
+}
+
+@test "a hybrid program has its ranks and their threads under both forms of launch" {
+    use_mpi hybrid -fopenmp
+    record -o around.prv mpirun -n 2 ./hybrid
+    mpirun -n 2 prvroof record --events none -o under.prv ./hybrid
+    for trace in around.prv under.prv; do
+        grep -q ':1:2(2:1,2:1),1$' $trace
+        [ "$(grep -c ':60000018:1:' $trace) $(grep -c ':50000002:10:' $trace)" = "12 6" ]
+        prvroof pop $trace >table
+        grep 'OpenMP region efficiency' table && grep 'MPI' table
+    done
 }
 
 @test "Paraver reads a recording of several MPI jobs and other programs" {

@@ -69,7 +69,7 @@ every_habit_unchanged() {
 @test "a program that uses PAPI itself has its counters, whenever it loads PAPI" {
     need_task_clock
     build own_papi papi -shared -fPIC && mv own_papi library.so
-    build own_papi -DLOADER && mv own_papi loader
+    build loader
     build own_papi papi
     for program in ./own_papi ./loader; do
         unchanged "--events perf::TASK-CLOCK" $program ./library.so

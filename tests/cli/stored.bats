@@ -9,13 +9,21 @@ unpack_recordings() {
     tar -xzf "$STORED/recordings.tar.gz" --no-same-owner
 }
 
+# records STEM: without the date, and with each MPI call by name, since 0.2.0 had other numbers.
+records() {
+    awk -F: -v OFS=: 'FILENAME ~ /pcf$/ { split($0, word, " +"); if (word[2] ~ /^MPI_/) names[word[1]] = word[2]; next }
+        FNR == 1 { sub(/\([^)]*\)/, "") }
+        $1 == 2 { for (i = 7; i < NF; i += 2) if ($i ~ /^5000000[1-3]$/) { $i = "MPI"; $(i + 1) = names[$(i + 1)] } }
+        { print }' "$1.pcf" "$1.prv"
+}
+
 @test "a stored recording gives the records and the names that it gave" {
     unpack_recordings
     for name in regions samples calls counters ranks; do
         prvroof record --merge $name.recording -o new.prv
-        diff <(sed '1s/([^)]*)//' $name.prv) <(sed '1s/([^)]*)//' new.prv)
+        diff <(records $name) <(records new)
         diff $name.row new.row
-        run -1 grep -Fxvf new.pcf $name.pcf
+        run -1 grep -Fxvf new.pcf <(grep -v '^3[01][0-9]  *MPI_' $name.pcf)
     done
 }
 

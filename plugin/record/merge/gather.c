@@ -9,7 +9,7 @@ static void free_track(void *data)
     g_free(track->path);
     column_clear(&track->entries);
     column_clear(&track->states);
-    column_clear(&track->pieces);
+    pieces_clear(&track->pieces);
     g_free(track);
 }
 
@@ -48,6 +48,10 @@ void recording_clear(Recording *recording)
     g_clear_pointer(&recording->counter_types, g_array_unref);
     value_names_clear(&recording->cpus);
     loops_clear(&recording->loops);
+    value_names_clear(&recording->openmp.functions);
+    value_names_clear(&recording->openmp.lines);
+    intmap_clear(&recording->openmp.indices);
+    column_clear(&recording->openmp.places);
     shapes_clear(&recording->shapes);
     symbols_clear(&recording->symbols);
     messages_clear(&recording->messages);
@@ -117,7 +121,7 @@ bool recording_gather(Recording *recording, const char *folder, GError **error)
     recording->processes = g_ptr_array_new_with_free_func(free_process);
     recording->counter_types = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     recording->wall_begin_ns = file->header.process_begin_ns + file->header.wall_offset_ns;
-    /* A node's processes share one clock. Between nodes there is only the time of day. */
+    /* A node's processes share one clock. Between nodes, the time of day is the first guess. */
     g_autofree int64_t *node_offsets_ns = g_new(int64_t, files->len + 1);
     RecordedProcess *process = NULL;
     for (size_t i = 0; i < files->len; i++, file++) {

@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-const MpiCallKind *mpi_call_kind(int64_t value)
+const MpiCallKind *mpi_call_kind(int64_t stored)
 {
     static const MpiCallKind kinds[MPI_CALL_VALUES] = {
-#define MPI_CALL(name, value, type, state, handler)                                                \
-    [value] = {"MPI_" #name, EVENT_MPI_##type, RECORDED_##state},
+#define MPI_CALL(name, stored, value, type, state, handler)                                        \
+    [stored] = {"MPI_" #name, value, EVENT_MPI_##type, RECORDED_##state},
 #include "record/mpi_calls.def"
 #undef MPI_CALL
     };
-    return value > 0 && value < MPI_CALL_VALUES && kinds[value].name ? &kinds[value] : NULL;
+    return stored > 0 && stored < MPI_CALL_VALUES && kinds[stored].name ? &kinds[stored] : NULL;
 }
 
 uint32_t messages_number_communicator(Messages *messages, int64_t identity)
@@ -36,6 +36,7 @@ void messages_clear(Messages *messages)
     column_clear(&messages->sends);
     column_clear(&messages->receives);
     column_clear(&messages->matched);
+    column_clear(&messages->meetings);
 }
 
 /* Messages that agree in all of these arrive in the order in which they were sent. */

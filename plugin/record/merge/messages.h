@@ -11,11 +11,11 @@ enum {
 
 typedef struct {
     const char *name;
-    uint32_t type, state;
+    uint32_t value, type, state;
 } MpiCallKind;
 
-/* By event value; NULL if there is no such call. */
-const MpiCallKind *mpi_call_kind(int64_t value);
+/* By the number that recordings store; NULL if there is no such call. */
+const MpiCallKind *mpi_call_kind(int64_t stored);
 
 typedef struct {
     int64_t order; /* a send's time; a receive's turn in its process */
@@ -33,13 +33,22 @@ typedef struct {
 
 typedef COLUMN(MatchedMessage) MatchedMessages;
 
+/* A rank's part in a collective call that none can leave before all have entered it. */
+typedef struct {
+    int64_t begin_ns, end_ns;
+    const struct Track *track;
+    uint32_t communicator;
+    int64_t key; /* the same for all the parts of one call, once they are numbered */
+} Meeting;
+
 /* A zeroed one is empty. */
 typedef struct {
-    bool has_call[MPI_CALL_VALUES];
-    GPtrArray *communicators; /* by number - 1: each a GArray of uint32_t, the world ranks */
+    bool has_call[MPI_CALL_VALUES]; /* by stored number */
+    GPtrArray *communicators;       /* by number - 1: each a GArray of uint32_t, the world ranks */
     IntMap numbers;
     COLUMN(MessageEnd) sends, receives;
-    MatchedMessages matched; /* by the time of sending */
+    MatchedMessages matched;  /* by the time of sending */
+    COLUMN(Meeting) meetings; /* only where there are several nodes */
 } Messages;
 
 /* The number, from 1, for the recorder's identity of a communicator. */

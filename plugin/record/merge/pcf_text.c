@@ -184,9 +184,11 @@ static void print_mpi_calls(const Messages *messages, GString *out, uint32_t typ
 {
     print_type(out, type, label);
     g_string_append(out, "VALUES\n0    Outside MPI\n");
-    for (uint32_t value = 0; value < MPI_CALL_VALUES; value++)
-        if (messages->has_call[value] && mpi_call_kind(value)->type == type)
-            print_label(out, "", value, mpi_call_kind(value)->name);
+    for (uint32_t stored = 0; stored < MPI_CALL_VALUES; stored++) {
+        const MpiCallKind *kind = messages->has_call[stored] ? mpi_call_kind(stored) : NULL;
+        if (kind && kind->type == type)
+            print_label(out, "", kind->value, kind->name);
+    }
 }
 
 static void print_mpi(const Messages *messages, GString *out)
@@ -203,6 +205,45 @@ static void print_mpi(const Messages *messages, GString *out)
     print_type(out, RECORDED_MPI_MISSES, "MPI probes and tests that found nothing");
 }
 
+static void print_openmp(const OpenMpNames *names, GString *out)
+{
+#define BEGIN_END "0    End\n1    Begin\n"
+#define LOCK_STATUS "0    Unlocked status\n3    Lock\n6    Locked status\n"
+    static const struct {
+        uint32_t type;
+        const char *label, *values; /* without values, it names code */
+    } types[] = {
+        {60000001, "Parallel (OMP)",
+         "0    close\n1    DO (open)\n2    SECTIONS (open)\n3    REGION (open)\n"},
+        {60000002, "Worksharing (OMP)", "0    End\n4    DO\n5    SECTIONS\n6    SINGLE\n"},
+        {60000005, "OpenMP barrier", BEGIN_END},
+        {60000006, "OpenMP named-Lock", LOCK_STATUS},
+        {60000007, "OpenMP unnamed-Lock", LOCK_STATUS},
+        {60000011, "OpenMP Worksharing work dispatcher", BEGIN_END},
+        {60000016, "OpenMP Worksharing join", "0    End\n1    Join (w wait)\n"},
+        {60000018, "Executed OpenMP parallel function"},
+        {60000022, "OMP taskwait", BEGIN_END},
+        {60000023, "Executed OpenMP task function"},
+        {60000024, "Instantiated OpenMP task function"},
+        {60000025, "OpenMP task group", "0    End\n2    Waiting for its tasks\n"},
+        {60000033, "OpenMP ordered section", "0    Outside\n3    Waiting to enter\n6    Inside\n"},
+    };
+    if (!names->is_used)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (types[i].values) {
+            print_type(out, types[i].type, types[i].label);
+            g_string_append_printf(out, "VALUES\n%s", types[i].values);
+            continue;
+        }
+        g_autofree char *line_label = g_strconcat(types[i].label, " line and file", NULL);
+        print_named_type(out, types[i].type, types[i].label, &names->functions);
+        print_named_type(out, types[i].type + RECORDED_LINE_OFFSET, line_label, &names->lines);
+    }
+    print_type(out, RECORDED_OPENMP_BRIEF,
+               "From here on, OpenMP locks and loop parts only if they wait");
+}
+
 void recording_print_pcf(const Recording *recording, GString *out)
 {
     print_states(out);
@@ -210,12 +251,13 @@ void recording_print_pcf(const Recording *recording, GString *out)
     g_string_append(out, "VALUES\n0    End\n1    Begin\n");
     print_named_type(out, EVENT_USER_FUNCTION, "User function", &recording->regions);
     if (recording->has_time_off_cpu) {
-        print_type(out, RECORDED_OFF_CPU, "Off the CPU");
+        print_type(out, EVENT_OFF_CPU, "Off the CPU");
         g_string_append(out, "VALUES\n0    End\n1    Begin\n");
     }
     print_calls(recording, out);
     print_stacks(recording, out);
     print_mpi(&recording->messages, out);
+    print_openmp(&recording->openmp, out);
     for (guint i = 0; i < recording->counter_types->len; i++)
         print_counter(out, g_array_index(recording->counter_types, uint32_t, i),
                       recording->counters.labels->pdata[i]);

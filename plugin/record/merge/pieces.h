@@ -1,4 +1,4 @@
-/* The stretches of a thread's time whose work is known in software, in order and apart. */
+/* The stretches of a thread's time whose work is known in software. */
 #pragma once
 
 #include "base/column.h"
@@ -22,7 +22,16 @@ typedef struct {
     PieceWork work;
 } Piece;
 
-typedef COLUMN(Piece) Pieces;
+typedef struct {
+    int64_t begin_ns, end_ns;
+} FreeTime;
+
+/* A zeroed one is empty. Scopes claim their time as they end, so the innermost comes first. */
+typedef struct {
+    COLUMN(Piece) counted; /* none overlaps another; in order only after pieces_finish */
+    COLUMN(FreeTime) free; /* in order: what nobody has claimed before `claimed_ns` */
+    int64_t claimed_ns;
+} Pieces;
 
 /* Stops at the largest count. */
 static inline void add_count(int64_t *total, int64_t count)
@@ -31,9 +40,13 @@ static inline void add_count(int64_t *total, int64_t count)
         *total = INT64_MAX;
 }
 
-/* Spreads `work` evenly over what the pieces from `first` on leave free of an interval. */
-void pieces_fill(Pool *pool, Pieces *pieces, size_t first, int64_t begin_ns, int64_t end_ns,
-                 const PieceWork *work);
+/* Spreads `work` evenly over what is free of an interval. No earlier claim may end later. */
+void pieces_claim(Pool *pool, Pieces *pieces, int64_t begin_ns, int64_t end_ns,
+                  const PieceWork *work);
+/* Frees the time from `begin_ns` on. Only the pieces from `first` on may lie there. */
+void pieces_release(Pieces *pieces, size_t first, int64_t begin_ns);
+void pieces_finish(Pool *pool, Pieces *pieces);
+void pieces_clear(Pieces *pieces);
 
 /* The part of a piece's count that lies between two times. Adjoining parts add up exactly. */
 int64_t piece_share(const Piece *piece, int count, int64_t from_ns, int64_t to_ns);

@@ -1,6 +1,7 @@
 /*
  * A recording on its way to a trace. The steps, each in the file of its name, are: gather the
- * threads' files, translate each into a track, lay the tracks out as tasks, and write.
+ * threads' files, translate each into a track, lay the tracks out as tasks, match the messages,
+ * align the clocks, and write.
  */
 #pragma once
 
@@ -55,6 +56,14 @@ struct RecordedProcess {
     IntMap communicators;     /* the numbers of those that it is in, as keys */
 };
 
+/* Of the regions' and the tasks' code. */
+typedef struct {
+    bool is_used;
+    ValueNames functions, lines;
+    IntMap indices; /* from a place among the symbols to one of `places` */
+    COLUMN(CodePlace) places;
+} OpenMpNames;
+
 typedef struct {
     const Job *job;
     Pool *pool;
@@ -68,6 +77,7 @@ typedef struct {
     Loops loops;
     bool is_counted;                                  /* in software, in some thread */
     int sample_depth, caller_depth, mpi_caller_depth; /* of the deepest stack of each kind */
+    OpenMpNames openmp;
     Messages messages;
     int64_t wall_begin_ns, end_ns;
     bool has_counts, has_time_off_cpu;

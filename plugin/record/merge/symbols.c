@@ -1,8 +1,9 @@
 #include "record/merge/symbols.h"
 
 #include "base/intmap.h"
+#include "record/merge/units.h"
+#include "run/names.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     Dwfl *session;
     Dwfl_Module *module;
     GArray *functions; /* of Function, by address */
+    GArray *units;
 #endif
 } CodeObject;
 
@@ -61,6 +63,7 @@ static Dwfl_Module *open_object(CodeObject *object)
         object->module = dwfl_report_elf(object->session, object->path, object->path, -1, 0, true);
         dwfl_report_end(object->session, NULL, NULL);
         object->functions = object->module ? list_functions(object->module) : NULL;
+        object->units = object->module ? units_list(object->module) : NULL;
     }
     return object->module;
 }
@@ -84,8 +87,11 @@ static Function find_function(CodeObject *object, uint64_t address)
 static SourcePlace look_up(CodeObject *object, uint64_t address)
 {
     SourcePlace place = {find_function(object, address).name};
-    Dwfl_Line *line = object->module ? dwfl_module_getsrc(object->module, address) : NULL;
-    place.file = line ? dwfl_lineinfo(line, NULL, &place.line, NULL, NULL, NULL) : NULL;
+    Dwarf_Addr bias;
+    Dwarf_Die *unit = object->module ? unit_find(object->units, address, &bias) : NULL;
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
+    if (line && dwarf_lineno(line, &place.line) == 0)
+        place.file = dwarf_linesrc(line, NULL, NULL);
     return place;
 }
 
@@ -115,6 +121,7 @@ static void free_object(void *data)
     CodeObject *object = data;
 #ifdef HAVE_DW
     g_clear_pointer(&object->functions, g_array_unref);
+    g_clear_pointer(&object->units, g_array_unref);
     dwfl_end(object->session);
 #endif
     intmap_clear(&object->places);
@@ -145,21 +152,11 @@ uint32_t symbols_add_object(Symbols *symbols, const char *path)
     return number;
 }
 
-/* A new string. The C++ library is there wherever a C++ program has run. */
-static char *demangle(const char *name)
+/* A new string, without the version that follows the names in a library's own table. */
+static char *demangle(const char *symbol)
 {
-    void *library =
-        g_str_has_prefix(name, "_Z") ? dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NODELETE) : NULL;
-    char *(*decode)(const char *, char *, size_t *, int *) =
-        library ? dlsym(library, "__cxa_demangle") : NULL;
-    int status;
-    char *decoded = decode ? decode(name, NULL, NULL, &status) : NULL;
-    /* Without the version that follows the names in a library's own table. */
-    char *text = decoded ? g_strdup(decoded) : g_strndup(name, strcspn(name, "@"));
-    free(decoded);
-    if (library)
-        dlclose(library);
-    return text;
+    g_autofree char *name = g_strndup(symbol, strcspn(symbol, "@"));
+    return name_demangled(name);
 }
 
 static const char *last_name(const char *path)

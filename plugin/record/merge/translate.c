@@ -20,8 +20,8 @@ void translator_set_state(Translator *translator, uint32_t state)
 void translator_close_scope(Translator *translator, const OpenScope *scope)
 {
     translator->recording->has_counts |= scope->work.is_counted;
-    pieces_fill(translator->recording->pool, &translator->track->pieces, scope->first_piece,
-                scope->begin_ns, translator->now_ns, &scope->work);
+    pieces_claim(translator->recording->pool, &translator->track->pieces, scope->begin_ns,
+                 translator->now_ns, &scope->work);
 }
 
 static void begin_region(Translator *translator, const char *name)
@@ -98,9 +98,9 @@ static bool add_time_off_cpu(Translator *translator, int64_t off_ns, int64_t las
     if (off_ns <= 0 || off_ns > translator->now_ns - last_ns)
         return false;
     translator->now_ns -= off_ns;
-    translator_add_event(translator, RECORDED_OFF_CPU, 1);
+    translator_add_event(translator, EVENT_OFF_CPU, 1);
     translator->now_ns += off_ns;
-    translator_add_event(translator, RECORDED_OFF_CPU, 0);
+    translator_add_event(translator, EVENT_OFF_CPU, 0);
     translator_add_no_counts(translator);
     add_idleness(translator, translator->now_ns - off_ns);
     translator->recording->has_time_off_cpu = true;
@@ -145,6 +145,8 @@ static bool translate_record(void *data, const RawRecord *record)
         return translate_stack_record(translator, record);
     case RAW_MPI_CALL ... RAW_MPI_MISSES:
         return translate_mpi_record(translator, record);
+    case RAW_OPENMP_BEGIN ... RAW_OPENMP_BRIEF:
+        return translate_openmp_record(translator, record);
     case RAW_CPU ... RAW_PASSES:
         return translate_count_record(translator, record);
     default: /* a later recorder may add kinds */
@@ -179,18 +181,24 @@ static void end_track(Translator *translator, int64_t process_end_ns)
         translator_end_mpi_call(translator);
     for (; translator->calls.count > 0; translator->now_ns++)
         translator_cut_call_short(translator);
+    for (; translator->constructs.count > 0; translator->now_ns++)
+        translator_end_construct(translator);
+    if (translator->state != STATE_RUNNING)
+        translator_close_scope(translator, &translator->openmp_wait);
     for (; translator->regions.count > 1; translator->now_ns++)
         end_region(translator);
     close_region(translator);
     translator_add_loops(translator, INT64_MAX);
     translator_add_event(translator, RECORDED_APPLICATION, 0);
     track->end_ns = translator->now_ns;
+    pieces_finish(translator->recording->pool, &track->pieces);
 }
 
 static void clear_translator(Translator *translator)
 {
     column_clear(&translator->regions);
     column_clear(&translator->calls);
+    column_clear(&translator->constructs);
     column_clear(&translator->objects);
     intmap_clear(&translator->routines);
 }
@@ -218,7 +226,7 @@ bool recording_translate(Recording *recording, RecordedProcess *process, GError 
     /* Libraries keep threads that only sleep. */
     for (guint i = count; i-- > 1;) {
         const Track *track = process->tracks->pdata[i];
-        if (track->entries.count == BLANK_TRACK_ENTRIES && track->pieces.count == 0)
+        if (track->entries.count == BLANK_TRACK_ENTRIES && track->pieces.counted.count == 0)
             g_ptr_array_remove_index(process->tracks, i);
     }
     return ok;

@@ -48,9 +48,8 @@ static void settle_work(Translator *translator, OpenCall *call)
     bool by_flops = weight_of(work->counts, true) > 0;
     work->is_counted &=
         2 * weight_of(call->inner_counts, by_flops) < weight_of(work->counts, by_flops);
-    Pieces *pieces = &translator->track->pieces;
     if (work->is_counted)
-        pieces->count = MIN(pieces->count, call->scope.first_piece);
+        pieces_release(&translator->track->pieces, call->scope.first_piece, call->scope.begin_ns);
     translator_close_scope(translator, &call->scope);
     for (int i = 0; i < WORK_COUNTS && translator->calls.count > 0; i++)
         add_count(&call[-1].inner_counts[i],

@@ -3,6 +3,14 @@
 #include "record/types.h"
 #include "trace/header.h"
 
+/* Extrae's values. */
+enum {
+    MPI_BARRIER = 8,
+    MPI_ALLREDUCE = 10,
+    MPI_ALLTOALL = 11,
+    MPI_ALLGATHER = 17,
+};
+
 void translator_end_mpi_call(Translator *translator)
 {
     if (!translator->mpi_type)
@@ -10,20 +18,21 @@ void translator_end_mpi_call(Translator *translator)
     translator_add_event(translator, translator->mpi_type, 0);
     translator_set_state(translator, STATE_RUNNING);
     translator_close_scope(translator, &translator->mpi_scope);
-    translator->mpi_type = 0;
+    translator->mpi_type = translator->meeting_communicator = 0;
 }
 
-static bool begin_call(Translator *translator, int64_t value)
+static bool begin_call(Translator *translator, int64_t stored)
 {
     Recording *recording = translator->recording;
-    const MpiCallKind *kind = mpi_call_kind(value);
+    const MpiCallKind *kind = mpi_call_kind(stored);
     if (!kind)
         return false;
     translator_end_mpi_call(translator);
-    recording->messages.has_call[value] = translator->track->process->has_calls = true;
+    recording->messages.has_call[stored] = translator->track->process->has_calls = true;
     translator->mpi_type = kind->type;
+    translator->mpi_value = kind->value;
     translator->mpi_scope = translator_open_scope(translator);
-    translator_add_event(translator, kind->type, value);
+    translator_add_event(translator, kind->type, kind->value);
     translator_set_state(translator, kind->state);
     translator_add_callers(translator, EVENT_MPI_CALLER, EVENT_MPI_CALLER_LINE,
                            &recording->mpi_caller_depth);
@@ -79,12 +88,31 @@ static bool add_message_end(Translator *translator, const RawRecord *record)
     return true;
 }
 
+/* A call without data may return at once. */
+static bool is_meeting(const Translator *translator, const int64_t *values)
+{
+    uint32_t call = translator->mpi_value;
+    bool needs_all = call == MPI_ALLREDUCE || call == MPI_ALLTOALL || call == MPI_ALLGATHER;
+    return values[4] && (call == MPI_BARRIER || (needs_all && values[2] > 0));
+}
+
+static void end_meeting(Translator *translator)
+{
+    Recording *recording = translator->recording;
+    if (translator->meeting_communicator && value_names_count(&recording->nodes) > 1)
+        column_push(recording->pool, &recording->messages.meetings,
+                    (Meeting){translator->mpi_scope.begin_ns, translator->now_ns, translator->track,
+                              translator->meeting_communicator});
+}
+
 static void add_collective(Translator *translator, const int64_t *values)
 {
+    uint32_t communicator =
+        messages_number_communicator(&translator->recording->messages, values[0]);
+    translator->meeting_communicator = is_meeting(translator, values) ? communicator : 0;
     translator_add_event(translator, EVENT_MPI_SEND_BYTES, values[1]);
     translator_add_event(translator, EVENT_MPI_RECEIVE_BYTES, values[2]);
-    translator_add_event(translator, EVENT_MPI_COMMUNICATOR,
-                         messages_number_communicator(&translator->recording->messages, values[0]));
+    translator_add_event(translator, EVENT_MPI_COMMUNICATOR, communicator);
     if (values[3])
         translator_add_event(translator, EVENT_MPI_ROOT, 1);
 }
@@ -95,6 +123,7 @@ bool translate_mpi_record(Translator *translator, const RawRecord *record)
     case RAW_MPI_CALL:
         return begin_call(translator, record->values[0]);
     case RAW_MPI_RETURN:
+        end_meeting(translator);
         translator_end_mpi_call(translator);
         return true;
     case RAW_MPI_RANK:

@@ -36,7 +36,7 @@ CodeAddress translator_find_code(Translator *translator, int64_t address)
                   : (CodeAddress){symbols_add_object(&translator->recording->symbols, "")};
 }
 
-static CodePlace resolve(Translator *translator, int64_t address, bool is_return)
+CodePlace translator_resolve(Translator *translator, int64_t address, bool is_return)
 {
     /* A call's return address may already be in the next line. */
     CodeAddress at = translator_find_code(translator, (int64_t)((uint64_t)address - is_return));
@@ -67,8 +67,8 @@ void translator_add_callers(Translator *translator, uint32_t function_type, uint
                             int *deepest)
 {
     for (int i = 0; i < translator->caller_count; i++)
-        add_frame(translator, resolve(translator, translator->callers[i], true), function_type + i,
-                  line_type + i);
+        add_frame(translator, translator_resolve(translator, translator->callers[i], true),
+                  function_type + i, line_type + i);
     *deepest = MAX(*deepest, translator->caller_count);
     translator->caller_count = 0;
 }
@@ -76,7 +76,7 @@ void translator_add_callers(Translator *translator, uint32_t function_type, uint
 static void add_sample(Translator *translator, const RawRecord *record)
 {
     for (int i = 0; i < record->count; i++)
-        add_frame(translator, resolve(translator, record->values[i], i > 0),
+        add_frame(translator, translator_resolve(translator, record->values[i], i > 0),
                   EVENT_SAMPLED_FUNCTION + i, EVENT_SAMPLED_LINE + i);
     translator->recording->sample_depth = MAX(translator->recording->sample_depth, record->count);
     translator->track->process->has_readings = true;

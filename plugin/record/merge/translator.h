@@ -42,7 +42,13 @@ typedef struct {
     int64_t sample_ns; /* 0 if it is not sampled */
 
     uint32_t mpi_type; /* of the MPI call that is open, or 0 */
+    uint32_t mpi_value;
     OpenScope mpi_scope;
+    uint32_t meeting_communicator; /* if that call is a meeting; else 0 */
+
+    COLUMN(uint8_t) constructs; /* of OpenMP, that have begun and not ended */
+    OpenScope openmp_wait;
+    bool is_openmp_worker;
 } Translator;
 
 static inline void translator_add_event(Translator *translator, uint32_t type, int64_t value)
@@ -57,7 +63,7 @@ static inline void translator_add_event(Translator *translator, uint32_t type, i
 
 static inline OpenScope translator_open_scope(const Translator *translator)
 {
-    return (OpenScope){translator->now_ns, translator->track->pieces.count};
+    return (OpenScope){translator->now_ns, translator->track->pieces.counted.count};
 }
 
 /* Gives the scope's work to the time in it that inner scopes have not claimed. */
@@ -67,6 +73,7 @@ void translator_set_state(Translator *translator, uint32_t state);
 /* Each takes the records of its kinds, and returns false for one that makes no sense. */
 bool translate_call_record(Translator *translator, const RawRecord *record);
 bool translate_mpi_record(Translator *translator, const RawRecord *record);
+bool translate_openmp_record(Translator *translator, const RawRecord *record);
 bool translate_stack_record(Translator *translator, const RawRecord *record);
 bool translate_count_record(Translator *translator, const RawRecord *record);
 
@@ -81,9 +88,11 @@ void translator_add_no_counts(Translator *translator);
 /* Adds the loops' counts that were reported up to a time of the node's clock. */
 void translator_add_loops(Translator *translator, int64_t until_ns);
 
+CodePlace translator_resolve(Translator *translator, int64_t address, bool is_return);
 /* Adds the stack of the call that begins now, under types that go up from these. */
 void translator_add_callers(Translator *translator, uint32_t function_type, uint32_t line_type,
                             int *deepest);
-/* Both end what a thread left open; a call only if there is one. */
+/* These end what a thread left open. */
+void translator_end_construct(Translator *translator);
 void translator_cut_call_short(Translator *translator);
 void translator_end_mpi_call(Translator *translator);

@@ -58,12 +58,12 @@ static void print_state(Cursor *cursor, GString *text)
 /* Every line is a reading of the software counts. Pieces begin and end at lines. */
 static char *print_counts(Cursor *cursor, char *out)
 {
-    const Pieces *pieces = &cursor->track->pieces;
+    const typeof(cursor->track->pieces.counted) *pieces = &cursor->track->pieces.counted;
     int64_t from_ns = cursor->reading_ns, to_ns = cursor->reading_ns = cursor->time_ns;
     while (cursor->piece < pieces->count && pieces->at[cursor->piece].end_ns < to_ns)
         cursor->piece++;
     const Piece *piece = cursor->piece < pieces->count ? &pieces->at[cursor->piece] : NULL;
-    if (!piece || piece->begin_ns >= to_ns || !piece->work.is_counted)
+    if (!piece || piece->begin_ns >= to_ns)
         return print_pair(out, RECORDED_UNCOUNTED, 1);
     for (int count = 0; count < WORK_COUNTS; count++)
         out = print_pair(out, RECORDED_FLOPS_DP + count, piece_share(piece, count, from_ns, to_ns));

@@ -32,10 +32,11 @@ static Collective rooted(const MpiCall *call, int root_index)
 static int run(Collective collective, int64_t sent_bytes, int64_t received_bytes)
 {
     const MpiCall *call = collective.call;
-    const int64_t values[] = {collective.communicator->identity, sent_bytes, received_bytes,
-                              collective.is_root};
+    const int64_t values[] = {
+        collective.communicator->identity, sent_bytes, received_bytes, collective.is_root,
+        collective.communicator->size > 0 && !collective.communicator->is_inter};
     if (call_begin(call, 0)) {
-        call->recorder->add(RAW_MPI_COLLECTIVE, values, 4);
+        call->recorder->add(RAW_MPI_COLLECTIVE, values, 5);
         call->recorder->close();
     }
     return call_finish(call);

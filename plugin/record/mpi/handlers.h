@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* NOLINTBEGIN(readability-redundant-declaration): calls share handlers */
-#define MPI_CALL(name, value, type, state, handler) int handler(const MpiCall *call);
+#define MPI_CALL(name, stored, value, type, state, handler) int handler(const MpiCall *call);
 #include "record/mpi_calls.def"
 #undef MPI_CALL
 /* NOLINTEND(readability-redundant-declaration) */

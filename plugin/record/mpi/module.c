@@ -6,10 +6,10 @@ enum {
 };
 
 static const struct {
-    int64_t value;
+    int64_t stored;
     int (*handle)(const MpiCall *call);
 } calls[] = {
-#define MPI_CALL(name, value, type, state, handler) {value, handler},
+#define MPI_CALL(name, stored, value, type, state, handler) {stored, handler},
 #include "record/mpi_calls.def"
 #undef MPI_CALL
 };
@@ -29,10 +29,10 @@ bool call_begin(const MpiCall *call, int64_t past_ns)
     if (misses)
         call->recorder->add(RAW_MPI_MISSES, &misses, 1);
     misses = 0;
-    int64_t value = calls[call->number].value;
-    /* Extrae has one value for both, and tools find the start of a run by it. */
-    value = calls[call->number].handle == handle_init ? MPI_INIT_VALUE : value;
-    call->recorder->add(RAW_MPI_CALL, &value, 1);
+    /* Extrae has one value and one name for both, and tools find the start of a run by it. */
+    int64_t stored =
+        calls[call->number].handle == handle_init ? MPI_INIT_VALUE : calls[call->number].stored;
+    call->recorder->add(RAW_MPI_CALL, &stored, 1);
     return true;
 }
 

@@ -143,6 +143,8 @@ static void describe(Binding *binding, const char *form, const LoadedObject *lib
         binding->has_wide_integers = has_wide_integers(binding, form, file);
         find_thread_count(binding);
     }
+    binding->is_left_to_ompt = field_is(routines[binding->routine].name, 0, "GOMP_") &&
+                               binding->library && dlsym(binding->library, "__kmpc_fork_call");
     if (field_is(description, ROUTINE_LIBRARY, "MPI"))
         binding->has_wide_integers = form[strcspn(form, " ") - 1] == 'c';
     /* Intel's Fortran returns a complex number through a first argument. */

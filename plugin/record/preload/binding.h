@@ -31,7 +31,8 @@ typedef struct Binding {
 
     bool by_reference, has_wide_integers, is_single;
     bool makes_plan;
-    bool starts_team; /* OpenBLAS's exec_blas */
+    bool starts_team;     /* OpenBLAS's exec_blas */
+    bool is_left_to_ompt; /* one of GCC's OpenMP functions, in another runtime */
     /* How many threads the library may use; NULL where each team that it starts is seen. */
     int (*count_threads)(void);
     int argument_count;

@@ -1,5 +1,8 @@
 /* What the entry points of routines.h jump to. */
+#include "record/preload/forward.h"
+
 #include "record/preload/arguments.h"
+#include "record/preload/gomp.h"
 #include "record/preload/mpi_link.h"
 #include "record/preload/recorder.h"
 #include "record/preload/stacks.h"
@@ -183,4 +186,28 @@ DECLARE_FORWARDER(int, forward_mpi, FEW)
     int result = mpi_link_call(binding, (Word[]){FEW()}, caller);
     running.function = outer;
     return result;
+}
+
+DECLARE_FORWARDER(Word, forward_gomp, FEW);
+DECLARE_FORWARDER(Word, forward_gomp, FEW)
+{
+    (void)x, (void)y;
+    uintptr_t caller = (uintptr_t)__builtin_return_address(0);
+    return gomp_call(find_binding(entry_bits, caller), (Word[]){FEW()});
+}
+
+/* The function to be run shows whose runtime is meant, even if the caller has jumped here. */
+DECLARE_FORWARDER(Word, forward_gomp_function, FEW);
+DECLARE_FORWARDER(Word, forward_gomp_function, FEW)
+{
+    (void)x, (void)y;
+    return gomp_call(find_binding(entry_bits, (uintptr_t)a0), (Word[]){FEW()});
+}
+
+void forward_callback(void (*function)(void *), void *data)
+{
+    uintptr_t outer = running.function;
+    running.function = (uintptr_t)function;
+    function(data);
+    running.function = outer;
 }

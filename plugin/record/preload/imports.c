@@ -7,6 +7,8 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
+unsigned objects_started;
+
 static uintptr_t dynamic_value(const LoadedObject *object, int tag)
 {
     for (const ElfW(Dyn) *entry = object->dynamic; entry && entry->d_tag != DT_NULL; entry++)
@@ -155,6 +157,7 @@ EXPORTED void start_object(void) __asm__("__gmon_start__");
 
 void start_object(void)
 {
+    __atomic_fetch_add(&objects_started, 1, __ATOMIC_RELAXED);
     LoadedObject object;
     if (object_find((uintptr_t)__builtin_return_address(0), &object))
         clear_weak_imports(&object);

@@ -71,9 +71,9 @@ static bool open_stream(void)
  * Inside the recorder; `tick_stack` may be NULL. A thread gets a file only with its first record,
  * so most of the shells and tools that a script runs leave none.
  */
-static void start_thread(void *tick_stack)
+static void start_thread(void *tick_stack, int64_t begin_ns)
 {
-    this_thread.begin_ns = clock_read_ns(CLOCK_MONOTONIC);
+    this_thread.begin_ns = begin_ns;
     pthread_setspecific(ending_key, &this_thread);
     sampler_start_thread(tick_stack);
     if (!this_thread.is_in_mpi)
@@ -90,7 +90,7 @@ bool thread_open_stream(void)
 {
     int saved_errno = errno;
     if (!this_thread.begin_ns && recorder_is_on())
-        start_thread(NULL);
+        start_thread(NULL, clock_read_ns(CLOCK_MONOTONIC));
     bool is_open = *folder && (this_thread.stream.header || open_stream());
     errno = saved_errno;
     if (!is_open)
@@ -133,7 +133,7 @@ static void restart_in_child(void)
     identify_process();
     if (is_recorded) {
         counting_restart_in_child();
-        start_thread(tick_stack);
+        start_thread(tick_stack, identity.process_begin_ns);
         recorder_leave();
         copying_enter();
     }
@@ -169,12 +169,12 @@ bool recorder_is_on(void)
     return *folder;
 }
 
-static void follow_thread(void *tick_stack)
+static void follow_thread(void *tick_stack, int64_t begin_ns)
 {
     if (!recorder_enter())
         return;
     int saved_errno = errno;
-    start_thread(tick_stack);
+    start_thread(tick_stack, begin_ns);
     errno = saved_errno;
     recorder_leave();
 }
@@ -190,12 +190,14 @@ static void keep_thread(void)
 typedef struct {
     void *(*run)(void *);
     void *argument;
+    int64_t made_ns;
 } ThreadTask;
 
 static void *run_recorded(void *tick_stack)
 {
     ThreadTask task = *(ThreadTask *)tick_stack;
-    follow_thread(tick_stack);
+    /* So threads are numbered in the order of their making, as OpenMP numbers them. */
+    follow_thread(tick_stack, task.made_ns);
     copying_enter();
     return task.run(task.argument);
 }
@@ -217,7 +219,7 @@ static ThreadTask prepare_thread(ThreadTask task)
     ThreadTask *copy = is_followed ? tick_stack_new() : NULL;
     if (!copy)
         return task;
-    *copy = task;
+    *copy = (ThreadTask){task.run, task.argument, clock_read_ns(CLOCK_MONOTONIC)};
     if (this_thread.is_in_mpi)
         return (ThreadTask){run_for_mpi, copy};
     keep_thread();
@@ -260,7 +262,7 @@ __attribute__((constructor)) static void start_recorder(void)
     if (!recorder_is_on())
         return;
     if (!this_thread.begin_ns)
-        follow_thread(NULL);
+        follow_thread(NULL, identity.process_begin_ns);
     const char *launcher = getenv(RAW_ENV_LAUNCHER);
     if (launcher && strtol(launcher, NULL, 10) == getppid())
         keep_thread();

@@ -21,8 +21,9 @@ typedef struct {
     const char *description;
 } Routine;
 
-/* The MPI calls come first, in the order of mpi_calls.def. */
+/* The MPI calls come first, in the order of mpi_calls.def, and then those of gomp_calls.def. */
 extern const Routine routines[];
+extern const int first_gomp_routine;
 
 #if defined(__x86_64__)
 #define ENTRY_CODE(number) "endbr64; mov $" #number ", %r11d; movq %r11, %xmm2; jmp "

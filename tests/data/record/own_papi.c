@@ -1,14 +1,6 @@
-/* Counts with PAPI by itself. With an argument it is a program that loads that library late. */
-#include <dlfcn.h>
-#include <stdio.h>
-
-#ifdef LOADER
-int main(int argc, char **argv)
-{
-    return ((int (*)(void))dlsym(dlopen(argv[argc - 1], RTLD_NOW), "main"))();
-}
-#else
+/* Counts with PAPI by itself. */
 #include <papi.h>
+#include <stdio.h>
 
 int main(void)
 {
@@ -25,4 +17,3 @@ int main(void)
     puts("counted");
     return 0;
 }
-#endif

@@ -15,7 +15,7 @@ typedef struct {
 
 static ThreadFile begin_file(const char *host, int pid, int64_t begin_ns, int64_t wall_offset_ns)
 {
-    ThreadFile file = {{RAW_MAGIC, 1, 4096, .begin_ns = begin_ns, .process_begin_ns = begin_ns,
+    ThreadFile file = {{RAW_MAGIC, 1, 8 << 20, .begin_ns = begin_ns, .process_begin_ns = begin_ns,
                         .wall_offset_ns = wall_offset_ns, .pid = pid, .tid = pid, .program = "app"},
                        g_byte_array_new(),
                        begin_ns};
@@ -151,6 +151,91 @@ Test(recording, puts_nodes_on_one_time_of_day_and_keeps_a_missing_ranks_place)
     save_file(&receiver);
     assert_trace_has(":2(2,1):1:3(1:2,1:1,1:1),0\n", "1:3:1:1:1:150:300:3\n",
                      "3:2:1:3:1:200:200:3:1:1:1:150:300:64:5\n");
+}
+
+/* A message from the file of rank `from` to the other's. */
+static void add_message(ThreadFile files[2], int from, int64_t sent_ns, int64_t received_ns)
+{
+    add(&files[from], sent_ns, 15, NULL, 1);
+    add(&files[from], sent_ns, 19, NULL, 77, 1 - from, 5, 64);
+    add(&files[from], sent_ns + 10, 16, NULL);
+    add(&files[1 - from], received_ns - 10, 15, NULL, 2);
+    add(&files[1 - from], received_ns, 16, NULL);
+    add(&files[1 - from], received_ns, 20, NULL, 77, from, 5, received_ns - 10, received_ns);
+}
+
+/* Both begin at their clocks' 0, when the second node's time of day is `error_ns` out. */
+static void begin_two_nodes(ThreadFile files[2], int64_t error_ns)
+{
+    for (int rank = 0; rank < 2; rank++) {
+        files[rank] = begin_file(rank ? "b" : "a", rank + 1, 0, 1000000000000 + rank * error_ns);
+        add(&files[rank], 1, 17, NULL, rank, 2);
+    }
+}
+
+Test(recording, corrects_a_nodes_offset_and_drift_by_its_messages)
+{
+    /* The second clock is 3 s behind, and gains 10 us a second. A message takes 2 us. */
+    ThreadFile files[2];
+    begin_two_nodes(files, -3000000000);
+    for (int64_t time_ns = 1000000; time_ns < 20000000000; time_ns += 10000000) {
+        add_message(files, 0, time_ns, time_ns + 2000 + time_ns / 100000);
+        add_message(files, 1, time_ns + 5000 + time_ns / 100000, time_ns + 7000);
+    }
+    save_file(&files[0]);
+    save_file(&files[1]);
+    assert_ok(merge(&error));
+    g_autofree char *text = NULL;
+    cr_assert(g_file_get_contents(fixture_path("t.prv"), &text, NULL, NULL));
+    int count = 0;
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        g_auto(GStrv) fields = g_strsplit(line, ":", -1);
+        if (*line != '3')
+            continue;
+        int64_t took_ns = strtoll(fields[12], NULL, 10) - strtoll(fields[5], NULL, 10);
+        cr_assert(took_ns >= 0 && took_ns <= 4001, "%s", line);
+        count++;
+    }
+    cr_assert_eq(count, 4000);
+}
+
+Test(recording, corrects_a_nodes_clock_by_a_barrier_alone)
+{
+    ThreadFile files[2];
+    begin_two_nodes(files, 50000);
+    for (int rank = 0; rank < 2; rank++) {
+        add(&files[rank], rank ? 900 : 100, 15, NULL, 8);
+        add(&files[rank], rank ? 900 : 100, 21, NULL, 77, 0, 0, 0, 1);
+        add(&files[rank], 901, 16, NULL);
+        save_file(&files[rank]);
+    }
+    assert_trace_has("1:1:1:1:1:100:901:5\n", "1:2:1:2:1:900:901:5\n");
+}
+
+Test(recording, gives_stored_mpi_calls_extraes_types_and_values)
+{
+    ThreadFile file = begin_file("a", 1, 0, 0);
+    const int64_t test = 39, cancel = 40, send_init = 117, mprobe = 300, comm_split_type = 308;
+    const int64_t calls[] = {test, cancel, send_init, mprobe, comm_split_type};
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        add(&file, 10 + 10 * (int64_t)i, 15, NULL, calls[i]);
+        add(&file, 15 + 10 * (int64_t)i, 16, NULL);
+    }
+    save_file(&file);
+    assert_trace_has(":10:50000003:39\n", ":20:50000001:40\n", ":30:50000001:117\n",
+                     ":40:50000001:190\n", ":50:50000003:194\n");
+}
+
+Test(recording, keeps_the_counts_of_very_many_regions_that_were_never_closed)
+{
+    ThreadFile file = begin_file("a", 1, 0, 0);
+    for (int64_t i = 1; i <= 200000; i++) {
+        add(&file, 10 * i, 2, "open");
+        add(&file, 10 * i, 4, NULL, 11, 0, 0);
+    }
+    save_file(&file);
+    /* The first has 10 ns before the second begins, and 1 ns after that has ended. */
+    assert_trace_has("\n2:1:1:1:1:20:60000019:1:96100011:10:", ":2200000:60000019:0:96100011:1:");
 }
 
 Test(recording, lists_a_communicator_without_the_members_of_another_job)
