@@ -151,6 +151,8 @@ void caches_touch_line(Caches *caches, uint64_t line, bool writes, uint64_t *lin
         if (hits && !writes)
             return;
     }
+    if (caches->all_fits)
+        return;
     if (caches->levels[L3].ways) {
         touch_l3(caches, line, writes, lines);
     } else {

@@ -4,6 +4,7 @@
 #include "record/count/tracing.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum {
     /* A window begins in each period. Both grow with the run, so that L3 gets to fill. */
@@ -41,6 +42,15 @@ static unsigned count_l3_threads(int64_t now_ns)
     return threads > 1 ? (unsigned)threads : 1;
 }
 
+static bool all_fits_l3(void)
+{
+    struct rusage usage;
+    const CacheShape *l3 = &shapes[COUNT_CACHE_LEVELS - 1];
+    long sharers = node_processes < l3->cpus ? node_processes : l3->cpus;
+    return system_call(SYS_getrusage, RUSAGE_SELF, (long)&usage, 0, 0) == 0 &&
+           ((size_t)usage.ru_maxrss << 10) * (sharers > 1 ? sharers : 1) < l3->bytes;
+}
+
 static bool make_buffer(Window *window)
 {
     uintptr_t memory = (uintptr_t)system_allocate(3 * TRACING_SPARE_BYTES);
@@ -73,6 +83,7 @@ void window_tick(Copier *copier, int64_t now_ns)
     window->end_ns = now_ns + period_ns / WINDOWS_A_PERIOD;
     window->warm_ns = now_ns + period_ns / WINDOWS_A_PERIOD / WARMING_PARTS;
     count_slots.cursor = window->buffer;
+    window->caches.all_fits = all_fits_l3();
     caches_begin_window(&window->caches, count_l3_threads(now_ns));
 }
 
