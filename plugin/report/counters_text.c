@@ -173,7 +173,7 @@ void counters_add_facts(Facts *facts, const Counters *counters)
     g_autofree char *width = counters->memory_family ? counters_describe_width(counters) : NULL;
     facts_add(facts, "Counters", "%s%s%s", counted, width ? "; " : "", width ? width : "");
     add_missing(facts, counters);
-    if (!counters->software)
+    if (!counters->software && !counters->sparse_mask)
         add_thread_that_lacks(facts, counters);
     counters_add_garbage_fact(facts, counters->run);
 }

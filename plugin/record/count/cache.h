@@ -31,7 +31,8 @@ typedef struct {
     /* Of L3 in this window. */
     uint64_t first_touches, evictions;
     bool old_lines_are_gone;
-    bool all_fits; /* the program has no more memory than L3, so a line that is new here is old there */
+    bool all_fits; /* the program has no more memory than L3, so a line that is new here is old
+                      there */
 } Caches;
 
 /* This machine's, from sysfs. False if it does not tell. */

@@ -69,8 +69,9 @@ typedef struct Chunk Chunk;
 typedef struct {
     uint64_t *buffer, *buffer_end;
     Caches caches;
-    Block *seen;             /* the first of those that have run in it */
-    int64_t warm_ns, end_ns; /* times of day */
+    Block *seen;                          /* the first of those that have run in it */
+    int64_t periodic_ns, warm_ns, end_ns; /* times of day; the first is when the last such began */
+    int64_t extra_ns; /* the length of all those for code that had not been met */
     int64_t begin_cpu_ns;
     int64_t cpu_ns; /* spent in windows since the last tick */
 } Window;

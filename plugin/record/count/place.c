@@ -194,6 +194,6 @@ CountTick place_tick(CountPlace *opaque)
         window_end(copier);
     place->enters = place->may_enter;
     if (place->was_in_copy && !count_is_stopped)
-        window_tick(copier, now_ns);
+        window_tick(copier, place->mark ? place->mark->block : NULL, now_ns);
     return tick;
 }

@@ -12,6 +12,9 @@ enum {
     LAST_PERIOD_NS = 1 << 30,
     PERIODS_A_RUN = 32,
     WINDOWS_A_PERIOD = 12,
+    /* Hot code that none has met gets a short one of its own, in at most so much of the time. */
+    HOT_PASSES = 10000,
+    EXTRA_ONE_IN = 32,
     WARMING_PARTS = 4,  /* the first of these only warms the model */
     BUSY_NS = 50000000, /* a thread with a tick this recent is using L3 */
     BUFFER_BYTES = 16 << 10,
@@ -61,9 +64,33 @@ static bool make_buffer(Window *window)
     return true;
 }
 
-/* Periods go by the time of day, so threads and ranks that wait for each other are slow together.
+static bool is_hot_and_unseen(const Block *block)
+{
+    const uint64_t *counter = block ? block->copies[COPY_PLAIN].counter : NULL;
+    return counter && *counter >= HOT_PASSES && block->weights[COUNT_BYTES] > 0 &&
+           block->modelled.passes == 0;
+}
+
+/*
+ * 0 if no window is due. Periods go by the time of day, so that threads and ranks that wait for
+ * each other are slow together.
  */
-void window_tick(Copier *copier, int64_t now_ns)
+static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_ns)
+{
+    int64_t period_ns = FIRST_PERIOD_NS, run_ns = now_ns - count_process.begin_ns;
+    while (period_ns < LAST_PERIOD_NS && period_ns * PERIODS_A_RUN < run_ns)
+        period_ns *= 2;
+    if (now_ns / period_ns != window->periodic_ns / period_ns) {
+        window->periodic_ns = now_ns;
+        return period_ns / WINDOWS_A_PERIOD;
+    }
+    if (!is_hot_and_unseen(block) || window->extra_ns * EXTRA_ONE_IN > run_ns)
+        return 0;
+    window->extra_ns += FIRST_PERIOD_NS / WINDOWS_A_PERIOD;
+    return FIRST_PERIOD_NS / WINDOWS_A_PERIOD;
+}
+
+void window_tick(Copier *copier, const Block *block, int64_t now_ns)
 {
     Window *window = &copier->window;
     if (copier->kind == COPY_TRACING) {
@@ -71,17 +98,12 @@ void window_tick(Copier *copier, int64_t now_ns)
             window_end(copier);
         return;
     }
-    int64_t period_ns = FIRST_PERIOD_NS;
-    while (period_ns < LAST_PERIOD_NS &&
-           period_ns * PERIODS_A_RUN < now_ns - count_process.begin_ns)
-        period_ns *= 2;
-    if (!has_shapes || now_ns / period_ns == window->end_ns / period_ns ||
-        (!window->buffer && !make_buffer(window)))
+    int64_t length_ns = has_shapes ? choose_length_ns(window, block, now_ns) : 0;
+    if (!length_ns || (!window->buffer && !make_buffer(window)) ||
+        !copier_switch(copier, COPY_TRACING))
         return;
-    if (!copier_switch(copier, COPY_TRACING))
-        return;
-    window->end_ns = now_ns + period_ns / WINDOWS_A_PERIOD;
-    window->warm_ns = now_ns + period_ns / WINDOWS_A_PERIOD / WARMING_PARTS;
+    window->end_ns = now_ns + length_ns;
+    window->warm_ns = now_ns + length_ns / WARMING_PARTS;
     count_slots.cursor = window->buffer;
     window->caches.all_fits = all_fits_l3();
     caches_begin_window(&window->caches, count_l3_threads(now_ns));

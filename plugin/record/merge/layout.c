@@ -54,10 +54,26 @@ static int64_t process_key(const RecordedProcess *process, int32_t pid)
     return pair_key(process->node, (uint32_t)pid);
 }
 
-/* The ranks' ancestors, such as mpirun, its proxies and a script, as keys. */
+/* Without mpirun, MPI_Init starts a daemon. */
+static bool is_daemon_of(const RecordedProcess *process, const RecordedProcess *rank)
+{
+    int64_t begin_ns = identity_of(process)->process_begin_ns + process->offset_ns;
+    return rank->rank_count == 1 && process->node == rank->node &&
+           identity_of(process)->parent_pid == identity_of(rank)->pid &&
+           begin_ns >= rank->init_begin_ns && begin_ns <= rank->init_end_ns;
+}
+
+/* The ranks' daemons and ancestors, such as mpirun, its proxies and a script, as keys. */
 static IntMap find_launchers(const Recording *recording)
 {
     IntMap launchers = {0};
+    const RecordedProcess *rank = NULL;
+    for (guint i = 0; i < recording->processes->len; i++) {
+        const RecordedProcess *process = recording->processes->pdata[i];
+        if (rank && is_daemon_of(process, rank))
+            intmap_set(&launchers, process_key(process, identity_of(process)->pid), 1);
+        rank = process->rank_count ? process : rank;
+    }
     /* From the back, since a parent began before its child. */
     for (guint i = recording->processes->len; i-- > 0;) {
         const RecordedProcess *process = recording->processes->pdata[i];

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
@@ -62,6 +63,7 @@ static const uint8_t *decode(const uint8_t *in, RawRecord *record)
 
 typedef struct {
     const char *path;
+    const RawHeader *header;
     FILE *file;
     uint8_t *block;
     RawRecord record;
@@ -69,12 +71,25 @@ typedef struct {
     void *data;
 } Reader;
 
+/* A process that outlives the command may spill its buffer, and refill it, while that is read. */
+static bool read_block(const Reader *reader, uint64_t offset, size_t size)
+{
+    const RawHeader *header = reader->header;
+    RawHeader now;
+    bool is_read = fseeko(reader->file, (off_t)offset, SEEK_SET) == 0 &&
+                   fread(reader->block, 1, size, reader->file) == size;
+    if (!is_read || offset >= RAW_HEADER_BYTES + (uint64_t)header->buffer_bytes ||
+        pread(fileno(reader->file), &now, sizeof now, 0) != sizeof now ||
+        now.spilled_bytes == header->spilled_bytes)
+        return is_read;
+    return read_block(reader, offset + header->buffer_bytes + header->spilled_bytes, size);
+}
+
 static bool read_range(Reader *reader, uint64_t offset, uint64_t bytes, GError **error)
 {
     for (uint64_t end = offset + bytes; offset < end;) {
         size_t size = MIN(end - offset, BLOCK_BYTES);
-        if (fseeko(reader->file, (off_t)offset, SEEK_SET) != 0 ||
-            fread(reader->block, 1, size, reader->file) != size)
+        if (!read_block(reader, offset, size))
             return ferror(reader->file) ? fail_errno(error, reader->path, "read")
                                         : fail(error, "%s: the file is cut short", reader->path);
         const uint8_t *at = reader->block, *block_end = at + size;
@@ -99,7 +114,7 @@ bool raw_read_records(const char *path, const RawHeader *header, RawVisitor visi
         return fail_errno(error, path, "open");
     g_autofree uint8_t *block =
         g_malloc0(MIN(header->written_bytes, BLOCK_BYTES) + RAW_RECORD_BYTES_MAX);
-    Reader reader = {path, file, block, {.time_ns = header->begin_ns}, visit, data};
+    Reader reader = {path, header, file, block, {.time_ns = header->begin_ns}, visit, data};
     return read_range(&reader, RAW_HEADER_BYTES + (uint64_t)header->buffer_bytes,
                       header->spilled_bytes, error) &&
            read_range(&reader, RAW_HEADER_BYTES, header->written_bytes - header->spilled_bytes,

@@ -46,14 +46,15 @@ typedef struct Track {
 } Track;
 
 struct RecordedProcess {
-    GPtrArray *tracks;        /* the main thread first */
-    uint32_t node;            /* from 1 */
-    int64_t offset_ns;        /* from the node's clock to the trace's */
-    bool has_calls;           /* or regions, or counts */
-    bool has_readings;        /* or samples */
-    int32_t rank, rank_count; /* the count is 0 without MPI */
-    uint32_t application;     /* from 1; 0 if it is left out */
-    IntMap communicators;     /* the numbers of those that it is in, as keys */
+    GPtrArray *tracks;                  /* the main thread first */
+    uint32_t node;                      /* from 1 */
+    int64_t offset_ns;                  /* from the node's clock to the trace's */
+    bool has_calls;                     /* or regions, or counts */
+    bool has_readings;                  /* or samples */
+    int32_t rank, rank_count;           /* the count is 0 without MPI */
+    int64_t init_begin_ns, init_end_ns; /* of MPI_Init */
+    uint32_t application;               /* from 1; 0 if it is left out */
+    IntMap communicators;               /* the numbers of those that it is in, as keys */
 };
 
 /* Of the regions' and the tasks' code. */

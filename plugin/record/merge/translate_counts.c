@@ -101,7 +101,11 @@ bool translate_count_record(Translator *translator, const RawRecord *record)
         value_names_add(&translator->recording->cpus, record->text);
     if (record->kind == RAW_COUNTING) {
         translator->is_counted = true;
-        translator_add_no_counts(translator); /* the first burst begins here */
+        /* The first burst begins here. The trace then has these types, even if all else is 0. */
+        translator_add_event(translator, EVENT_FIRST_COUNTED + COUNT_INSTRUCTIONS, 0);
+        for (CountKind kind = COUNT_LOADS; kind < COUNT_KINDS; kind++)
+            if (kind != COUNT_MODELLED_BYTES)
+                translator_add_event(translator, EVENT_FIRST_COUNTED + kind, 0);
     }
     if (record->kind == RAW_COUNTS)
         add_reading(translator, record);

@@ -44,8 +44,11 @@ static bool is_rank(int64_t rank, int64_t size)
     return rank >= 0 && rank < size && size <= HEADER_THREADS_MAX;
 }
 
-static bool set_rank(RecordedProcess *process, const int64_t *values)
+static bool set_rank(const Translator *translator, const int64_t *values)
 {
+    RecordedProcess *process = translator->track->process;
+    process->init_begin_ns = translator->mpi_scope.begin_ns;
+    process->init_end_ns = translator->now_ns;
     if (!is_rank(values[0], values[1]))
         return false;
     process->rank = (int32_t)values[0];
@@ -127,7 +130,7 @@ bool translate_mpi_record(Translator *translator, const RawRecord *record)
         translator_end_mpi_call(translator);
         return true;
     case RAW_MPI_RANK:
-        return set_rank(translator->track->process, record->values);
+        return set_rank(translator, record->values);
     case RAW_MPI_GROUP:
         return add_members(translator, record);
     case RAW_MPI_COLLECTIVE:

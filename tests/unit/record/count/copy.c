@@ -79,7 +79,7 @@ static void interrupt(int number, siginfo_t *info, void *context)
     Copier *copier = count_slots.copier;
     copier->switches++;
     if (signals_in_copy % 16 == 0) {
-        copier->window.end_ns = 0; /* a window begins or ends */
+        copier->window.periodic_ns = copier->window.end_ns = 0; /* a window begins or ends */
         module->tick(&place);
     }
     module->resume(context, &place);
