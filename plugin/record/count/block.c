@@ -8,9 +8,10 @@ enum {
     ROUND_BYTES = 1024,
 };
 
+/* Near addresses get near buckets, so a small program touches few pages of them. */
 static size_t bucket_of(uintptr_t address)
 {
-    return (address ^ address >> 14) % BLOCK_BUCKETS;
+    return address / 32 % BLOCK_BUCKETS;
 }
 
 Block *block_find(const Copier *copier, uintptr_t address)

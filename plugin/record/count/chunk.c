@@ -2,6 +2,7 @@
 
 #include "record/count/system.h"
 
+#include <emmintrin.h>
 #include <string.h>
 
 enum {
@@ -12,9 +13,15 @@ enum {
     COUNTERS = 3072,
     /* Counters share a byte that says that one has grown, so a reading passes over all the rest. */
     GROUP = 4,
-    /* Setting the byte slows a hot block, so for a time it stops, and every reading looks. */
+    /*
+     * Setting the byte slows a hot block. So it stops, and every reading looks at its counter, for
+     * as long as its passes pay for those looks.
+     */
     HOT_PASSES = 2048,
-    HOT_READINGS = 1024,
+    PASSES_A_LOOK = 4,
+    CREDIT_MAX = 1 << 16,
+    READINGS_A_REVIEW = 256,
+    BATCH_MAX = 32,
     DIRTYING_BYTES = 7,
     STUB_BYTES_A_BLOCK = 256,
     STUB_MARKS_A_BLOCK = 8,
@@ -34,7 +41,7 @@ typedef struct {
     uint64_t passes;
     const uint32_t *weights;
     uint8_t *dirtying; /* the first instruction that sets its dirty byte */
-    int hot_readings;  /* how many more will look at it unasked */
+    bool is_hot;
 } Reading;
 
 struct Chunk {
@@ -153,45 +160,120 @@ const Mark *chunks_find_mark(const Copier *copier, uintptr_t address, size_t *by
     return mark;
 }
 
-static void follow_heat(Chunk *chunk, unsigned number, uint64_t passes)
+/* The blocks that have run. They are weighed in a batch, so that their cache misses overlap. */
+typedef struct {
+    uint64_t *totals;
+    unsigned count;
+    struct {
+        const uint32_t *weights;
+        uint64_t passes; /* below 2^32 */
+    } at[BATCH_MAX];
+} Batch;
+
+static void weigh_batch(Batch *batch)
+{
+    enum {
+        VECTORS = WEIGHTS_PADDED / 4
+    };
+    __m128i even[VECTORS] = {0}, odd[VECTORS] = {0};
+    for (unsigned i = 0; i < batch->count; i++) {
+        __m128i passes = _mm_set1_epi64x((int64_t)batch->at[i].passes);
+#pragma GCC unroll 8
+        for (int j = 0; j < VECTORS; j++) {
+            __m128i weights = _mm_loadu_si128((const __m128i *)batch->at[i].weights + j);
+            even[j] += _mm_mul_epu32(weights, passes);
+            odd[j] += _mm_mul_epu32(_mm_srli_epi64(weights, 32), passes);
+        }
+    }
+    __m128i_u *totals = (__m128i_u *)batch->totals;
+#pragma GCC unroll 8
+    for (int j = 0; j < VECTORS; j++) {
+        totals[2 * j] += _mm_unpacklo_epi64(even[j], odd[j]);
+        totals[2 * j + 1] += _mm_unpackhi_epi64(even[j], odd[j]);
+    }
+    batch->count = 0;
+}
+
+static inline void add_passes(Batch *batch, const uint32_t *weights, uint64_t passes)
+{
+    for (uint64_t part; passes > 0; passes -= part) {
+        part = passes < UINT32_MAX ? passes : UINT32_MAX;
+        batch->at[batch->count++] = (typeof(*batch->at)){weights, part};
+        if (batch->count == BATCH_MAX)
+            weigh_batch(batch);
+    }
+}
+
+static void make_hot(HotCounters *hot, Chunk *chunk, unsigned number)
 {
     static const uint8_t nop[DIRTYING_BYTES] = {0x0f, 0x1f, 0x80};
     Reading *read = &chunk->read[number];
-    if (!read->hot_readings)
-        memcpy(read->dirtying, nop, sizeof nop);
-    read->hot_readings = passes >= HOT_PASSES ? HOT_READINGS : read->hot_readings - 1;
-    if (read->hot_readings)
-        chunk->near->dirty[number / GROUP] = 1;
-    else
-        write_dirtying(chunk, number, read->dirtying);
+    memcpy(read->dirtying, nop, sizeof nop);
+    read->is_hot = true;
+    hot->at[hot->count++] = (HotCounter){
+        &chunk->near->counters[number], read->passes, read->weights, chunk, number, HOT_PASSES};
 }
 
-static inline void add_group(uint64_t *restrict totals, Chunk *chunk, unsigned group)
+static void review_hot(HotCounters *hot)
+{
+    for (unsigned i = hot->count; i-- > 0;) {
+        HotCounter *counter = &hot->at[i];
+        Reading *read = &counter->chunk->read[counter->number];
+        int64_t credit = counter->credit + (int64_t)(counter->passes - read->passes) -
+                         READINGS_A_REVIEW * PASSES_A_LOOK;
+        read->passes = counter->passes;
+        counter->credit = credit < CREDIT_MAX ? (int)credit : CREDIT_MAX;
+        if (credit > 0)
+            continue;
+        write_dirtying(counter->chunk, counter->number, read->dirtying);
+        read->is_hot = false;
+        *counter = hot->at[--hot->count];
+    }
+}
+
+static inline void add_group(Copier *copier, Batch *batch, Chunk *chunk, unsigned group)
 {
     for (unsigned i = group * GROUP; i < (group + 1) * GROUP; i++) {
         Reading *read = &chunk->read[i];
         uint64_t passes = chunk->near->counters[i] - read->passes;
-        if (passes >= HOT_PASSES || read->hot_readings)
-            follow_heat(chunk, i, passes);
-        if (!passes)
+        if (!passes || read->is_hot)
             continue;
         read->passes += passes;
-        for (int kind = 0; kind < COUNT_KINDS; kind++)
-            totals[kind] += passes * read->weights[kind];
+        add_passes(batch, read->weights, passes);
+        if (passes >= HOT_PASSES && copier->hot.count < HOT_COUNTERS_MAX)
+            make_hot(&copier->hot, chunk, i);
+    }
+}
+
+static inline void add_dirty_groups(Copier *copier, Batch *batch, Chunk *chunk)
+{
+    const unsigned step = sizeof(__m128i), end = chunk->counter_count;
+    for (unsigned first = 0; first * GROUP < end; first += step) {
+        __m128i *dirty = (__m128i *)&chunk->near->dirty[first];
+        unsigned groups = _mm_movemask_epi8(_mm_cmpgt_epi8(*dirty, _mm_setzero_si128()));
+        if (groups)
+            *dirty = _mm_setzero_si128();
+        for (; groups; groups &= groups - 1)
+            add_group(copier, batch, chunk, first + __builtin_ctz(groups));
     }
 }
 
 void chunks_add_passes(Copier *copier)
 {
+    Batch batch;
+    batch.totals = copier->totals;
+    batch.count = 0;
+    HotCounters *hot = &copier->hot;
+    for (HotCounter *counter = hot->at, *end = counter + hot->count; counter < end; counter++) {
+        uint64_t passes = *counter->counter - counter->passes;
+        if (__builtin_expect(passes == 0, 1))
+            continue;
+        counter->passes += passes;
+        add_passes(&batch, counter->weights, passes);
+    }
+    if (++hot->readings % READINGS_A_REVIEW == 0)
+        review_hot(hot);
     for (Chunk *chunk = copier->chunks; chunk; chunk = chunk->next)
-        for (unsigned first = 0; first * GROUP < chunk->counter_count; first += sizeof(uint64_t)) {
-            uint8_t *dirty = &chunk->near->dirty[first];
-            uint64_t bytes;
-            memcpy(&bytes, dirty, sizeof bytes);
-            if (!bytes)
-                continue;
-            memset(dirty, 0, sizeof bytes);
-            for (; bytes; bytes &= bytes - 1)
-                add_group(copier->totals, chunk, first + __builtin_ctzll(bytes) / 8);
-        }
+        add_dirty_groups(copier, &batch, chunk);
+    weigh_batch(&batch);
 }

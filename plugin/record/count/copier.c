@@ -4,6 +4,12 @@
 
 #include <errno.h>
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE                                                                        \
+    23 /* an older kernel refuses it, and faults the pages in one by one                           \
+        */
+#endif
+
 enum {
     STACK_BYTES = 256 << 10, /* signal handlers may run on it too */
     SPARE_BYTES = 256 << 10,
@@ -27,6 +33,7 @@ void *copier_allocate(Copier *copier, size_t bytes)
         uint8_t *more = copier_may_grow(copier, SPARE_BYTES) ? system_allocate(SPARE_BYTES) : NULL;
         if (!more)
             return NULL;
+        system_call(SYS_madvise, (long)more, SPARE_BYTES, MADV_POPULATE_WRITE, 0);
         copier->spare = more;
         copier->spare_end = more + SPARE_BYTES;
     }
@@ -44,6 +51,7 @@ static uintptr_t *new_table(void)
 {
     uintptr_t memory = (uintptr_t)system_allocate(2 * TABLE_BYTES);
     uintptr_t *table = (uintptr_t *)((memory + TABLE_BYTES - 1) & ~(uintptr_t)(TABLE_BYTES - 1));
+    system_call(SYS_madvise, (long)table, TABLE_BYTES, MADV_POPULATE_WRITE, 0);
     clear_table(table);
     return table;
 }

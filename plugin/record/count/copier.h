@@ -15,7 +15,9 @@
 
 enum {
     BLOCK_INSTRUCTIONS_MAX = 512,
-    BLOCK_BUCKETS = 1 << 14,
+    WEIGHTS_PADDED = (COUNT_KINDS + 3) / 4 * 4, /* to whole vectors */
+    HOT_COUNTERS_MAX = 192,
+    BLOCK_BUCKETS = 1 << 18,
     TABLE_ENTRIES = 1 << 16, /* one for each value of an address's low 16 bits */
 };
 
@@ -46,30 +48,52 @@ typedef struct {
     bool writes, bypasses_caches;
 } Access;
 
+/* What only a block with a tracing copy needs. */
+typedef struct Traced {
+    struct Block *block;
+    struct Traced *next_seen;
+    Traffic seen, recent, modelled; /* in this window, in the last few, and in all */
+    Traffic reported;
+    int access_count;
+    Access accesses[];
+} Traced;
+
 /* Instructions that always run together. Blocks may overlap, and then they end alike. */
 typedef struct Block {
-    uint32_t weights[COUNT_KINDS];
+    uintptr_t address, target;
     struct Block *next_in_bucket, *older;
     Range *range;
-    uintptr_t address, target;
-    uint16_t bytes, instruction_count, access_count;
-    uint8_t exits;         /* CountExits */
-    bool repeats;          /* it is one FLOW_REPEAT */
-    unsigned described_to; /* the last `owner` that has reported it */
+    Traced *traced;
     Copy copies[COPY_KINDS];
-    Access *accesses;
-    Traffic seen, recent, modelled; /* in this window, in the last few, and in all */
     uint64_t reported_passes, reported_window_passes;
-    Traffic reported;
-    struct Block *next_seen;
+    uint32_t weights[WEIGHTS_PADDED];
+    unsigned described_to; /* the last `owner` that has reported it */
+    uint16_t bytes, instruction_count;
+    uint8_t exits; /* CountExits */
+    bool repeats;  /* it is one FLOW_REPEAT */
 } Block;
 
 typedef struct Chunk Chunk;
 
 typedef struct {
+    const uint64_t *counter;
+    uint64_t passes; /* at the last reading */
+    const uint32_t *weights;
+    Chunk *chunk;
+    unsigned number;
+    int credit;
+} HotCounter;
+
+/* Those that every reading looks at. */
+typedef struct {
+    unsigned count, readings;
+    HotCounter at[HOT_COUNTERS_MAX];
+} HotCounters;
+
+typedef struct {
     uint64_t *buffer, *buffer_end;
     Caches caches;
-    Block *seen;                          /* the first of those that have run in it */
+    Traced *seen;                         /* the first of those that have run in it */
     int64_t periodic_ns, warm_ns, end_ns; /* times of day; the first is when the last such began */
     int64_t extra_ns; /* the length of all those for code that had not been met */
     int64_t begin_cpu_ns;
@@ -87,7 +111,7 @@ struct Copier {
     unsigned forgotten, forgotten_seen; /* grows when a range goes */
     uint64_t skipped_passes; /* of the next block entered: another block has counted them */
     int64_t tick_ns, tick_cpu_ns, tick_user_ns, tick_charged_ns;
-    uint64_t totals[COUNT_KINDS]; /* weighted, and not yet read */
+    uint64_t totals[WEIGHTS_PADDED]; /* weighted, and not yet read */
     uintptr_t *tables[COPY_KINDS];
     uintptr_t stack;
     Range *ranges;
@@ -95,6 +119,7 @@ struct Copier {
     Block *newest;
     uint8_t *spare, *spare_end;
     size_t allocated_bytes;
+    HotCounters hot;
     Window window;
     Block *buckets[BLOCK_BUCKETS];
     const Block *decoded;

@@ -72,12 +72,15 @@ static void report_block(const Copier *copier, Block *block, CountReport *report
                             block->address, block->target,
                             block->bytes,   block->exits,
                             block->weights, passes,
-                            window_passes,  block->modelled};
-    Traffic before = block->reported;
-    block->reported = counted.modelled;
-    counted.modelled.passes -= before.passes;
-    for (int kind = 0; kind < COUNT_TRAFFIC_KINDS; kind++)
-        counted.modelled.lines[kind] -= before.lines[kind];
+                            window_passes};
+    Traced *traced = LOAD(block->traced);
+    if (traced) {
+        Traffic before = traced->reported;
+        counted.modelled = traced->reported = traced->modelled;
+        counted.modelled.passes -= before.passes;
+        for (int kind = 0; kind < COUNT_TRAFFIC_KINDS; kind++)
+            counted.modelled.lines[kind] -= before.lines[kind];
+    }
     if (!report || LOAD(block->range->is_gone))
         return;
     block->described_to = copier->owner;

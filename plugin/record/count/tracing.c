@@ -27,11 +27,14 @@ bool tracing_begin(Tracing *tracing, Emitter *out, Copier *copier, Block *block)
     int count = 0;
     for (int i = 0; i < block->instruction_count; i++)
         count += count_accesses(&copier->body[i]);
-    block->accesses = count ? copier_allocate(copier, count * sizeof *block->accesses) : NULL;
-    if (!block->accesses)
+    Traced *traced =
+        count ? copier_allocate(copier, sizeof *traced + count * sizeof(Access)) : NULL;
+    if (!traced)
         return false;
-    block->access_count = (uint16_t)count;
-    *tracing = (Tracing){out, block, .words = 1};
+    traced->block = block;
+    traced->access_count = count;
+    STORE(block->traced, traced);
+    *tracing = (Tracing){out, traced, .words = 1};
     emit_room_check(out, copier, block);
     return true;
 }
@@ -59,7 +62,7 @@ static void add_access(Tracing *tracing, const Instruction *instruction,
                        const ZydisDecodedOperand *operand)
 {
     Emitter *out = tracing->out;
-    Access *access = &tracing->block->accesses[tracing->accesses++];
+    Access *access = &tracing->traced->accesses[tracing->accesses++];
     *access = (Access){
         .bytes = operand->size < 512 ? operand->size / 8 : 64,
         .writes = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
@@ -86,7 +89,7 @@ static void finish(Tracing *tracing)
 {
     Emitter *out = tracing->out;
     int cursor = out->mark.second;
-    emit_constant(out, out->mark.first, (uintptr_t)tracing->block);
+    emit_constant(out, out->mark.first, (uintptr_t)tracing->traced);
     write_word(tracing, out->mark.first, 0);
     emit_memory(out, OP_LEA, cursor, address_at(cursor, 8 * tracing->words));
     emit_memory(out, OP_STORE, cursor, address_of_slot(SLOT_CURSOR));
@@ -103,11 +106,11 @@ void tracing_add(Tracing *tracing, const Instruction *instruction, const Instruc
         return;
     if (out->mark.first == NO_REGISTER)
         borrow_two(out, instruction, last);
-    if (tracing->block->repeats)
+    if (tracing->traced->block->repeats)
         write_word(tracing, RCX, tracing->words++);
     for (int i = 0; i < instruction->zydis.operand_count; i++)
         if (instruction_accesses(instruction, &instruction->operands[i]))
             add_access(tracing, instruction, &instruction->operands[i]);
-    if (tracing->accesses == tracing->block->access_count)
+    if (tracing->accesses == tracing->traced->access_count)
         finish(tracing);
 }

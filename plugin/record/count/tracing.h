@@ -1,5 +1,5 @@
 /*
- * The code with which a tracing copy writes out its addresses. Each pass writes the Block's
+ * The code with which a tracing copy writes out its addresses. Each pass writes the Traced's
  * address; then %rcx if the block repeats; then each access's address, and a gather's indices after
  * that.
  */
@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     Emitter *out;
-    Block *block;
+    Traced *traced;
     int accesses, words; /* so far */
 } Tracing;
 

@@ -68,7 +68,7 @@ static bool is_hot_and_unseen(const Block *block)
 {
     const uint64_t *counter = block ? block->copies[COPY_PLAIN].counter : NULL;
     return counter && *counter >= HOT_PASSES && block->weights[COUNT_BYTES] > 0 &&
-           block->modelled.passes == 0;
+           (!block->traced || block->traced->modelled.passes == 0);
 }
 
 /*
@@ -117,15 +117,16 @@ static void traffic_add(Traffic *sum, const Traffic *traffic)
 }
 
 /* Readings follow a program whose data changes: each window halves the say of those before. */
-static void learn(Block *block)
+static void learn(Traced *traced)
 {
-    Traffic *recent = &block->recent;
+    Block *block = traced->block;
+    Traffic *recent = &traced->recent;
     recent->passes /= 2;
     for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
         recent->lines[i] /= 2;
-    traffic_add(recent, &block->seen);
-    traffic_add(&block->modelled, &block->seen);
-    block->seen = (Traffic){0};
+    traffic_add(recent, &traced->seen);
+    traffic_add(&traced->modelled, &traced->seen);
+    traced->seen = (Traffic){0};
     block->weights[COUNT_MODELLED_BYTES] = block->weights[COUNT_BYTES];
     for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
         block->weights[COUNT_MISSES + i] =
@@ -163,11 +164,11 @@ static void touch_lanes(Caches *caches, Access access, const uint64_t *words, ui
 }
 
 /* These run one pass of the buffer through the model, and return the words after it. */
-static const uint64_t *model_pass(Caches *caches, const Block *block, const uint64_t *words,
+static const uint64_t *model_pass(Caches *caches, const Traced *traced, const uint64_t *words,
                                   Traffic *traffic)
 {
-    for (int i = 0; i < block->access_count; i++, words++) {
-        Access access = block->accesses[i];
+    for (int i = 0; i < traced->access_count; i++, words++) {
+        Access access = traced->accesses[i];
         if (access.lanes) {
             touch_lanes(caches, access, words, traffic->lines);
             words += TRACING_INDEX_WORDS;
@@ -181,26 +182,26 @@ static const uint64_t *model_pass(Caches *caches, const Block *block, const uint
     return words;
 }
 
-static const uint64_t *model_repeat(Caches *caches, const Block *block, const uint64_t *words,
+static const uint64_t *model_repeat(Caches *caches, const Traced *traced, const uint64_t *words,
                                     Traffic *traffic)
 {
-    uint64_t element_bytes = block->accesses[0].bytes, most = REPEATED_BYTES_MAX / element_bytes;
+    uint64_t element_bytes = traced->accesses[0].bytes, most = REPEATED_BYTES_MAX / element_bytes;
     uint64_t elements = *words < most ? *words : most;
     words++;
     for (uint64_t at = 0; at < elements * element_bytes; at += LINE_BYTES)
-        for (int i = 0; i < block->access_count; i++)
-            caches_touch(caches, words[i] + at, 1, block->accesses[i].writes, traffic->lines);
+        for (int i = 0; i < traced->access_count; i++)
+            caches_touch(caches, words[i] + at, 1, traced->accesses[i].writes, traffic->lines);
     traffic->passes += elements;
-    return words + block->access_count;
+    return words + traced->access_count;
 }
 
-static void note_traffic(Window *window, Block *block, const Traffic *traffic)
+static void note_traffic(Window *window, Traced *traced, const Traffic *traffic)
 {
-    if (!block->seen.passes) {
-        block->next_seen = window->seen;
-        window->seen = block;
+    if (!traced->seen.passes) {
+        traced->next_seen = window->seen;
+        window->seen = traced;
     }
-    traffic_add(&block->seen, traffic);
+    traffic_add(&traced->seen, traffic);
 }
 
 void window_drain(Copier *copier)
@@ -208,14 +209,15 @@ void window_drain(Copier *copier)
     Window *window = &copier->window;
     int64_t now_ns = system_clock_ns(CLOCK_REALTIME);
     for (const uint64_t *words = window->buffer; words < count_slots.cursor;) {
-        Block *block = (Block *)*words;
+        Traced *traced = (Traced *)*words;
         Traffic traffic = {0};
         do
-            words = block->repeats ? model_repeat(&window->caches, block, words + 1, &traffic)
-                                   : model_pass(&window->caches, block, words + 1, &traffic);
-        while (words < count_slots.cursor && (Block *)*words == block);
+            words = traced->block->repeats
+                        ? model_repeat(&window->caches, traced, words + 1, &traffic)
+                        : model_pass(&window->caches, traced, words + 1, &traffic);
+        while (words < count_slots.cursor && (Traced *)*words == traced);
         if (now_ns >= window->warm_ns && traffic.passes)
-            note_traffic(window, block, &traffic);
+            note_traffic(window, traced, &traffic);
     }
     count_slots.cursor = window->buffer;
     copier->switches++;
