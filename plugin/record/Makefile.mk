@@ -134,6 +134,7 @@ unit_tests += tests/unit/record/costs.c tests/unit/record/events.c tests/unit/re
 cli_tests += tests/cli/calls.bats tests/cli/counters.bats tests/cli/record.bats \
 	tests/cli/record_mpi.bats tests/cli/record_openmp.bats tests/cli/record_torture.bats \
 	tests/cli/stored.bats
-EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/cli/record.bash
+EXTRA_DIST += tests/bench/record.sh tests/bench/record_kernels.c tests/bench/record_parallel.c \
+	tests/bench/record_parallel.sh tests/cli/record.bash
 
 include plugin/record/count/Makefile.mk
