@@ -24,14 +24,15 @@ seconds() {
     { time "$@" >/dev/null 2>&1; } 2>&1
 }
 
-# compare WHAT EXTRAE_LIBRARY COMMAND...
+# compare WHAT EXTRAE_LIBRARY LAUNCHER COMMAND...
 compare() {
-    local plain ours theirs our_merge their_merge
-    plain=$(best "${@:3}")
-    ours=$(best "$prvroof" record --events none --count off --keep -o t.prv "${@:3}")
+    local launcher plain ours theirs our_merge their_merge
+    read -r -a launcher <<<"$3"
+    plain=$(best "${launcher[@]}" "${@:4}")
+    ours=$(best "${launcher[@]}" "$prvroof" record --events none --count off --keep -o t.prv "${@:4}")
     rm t.prv
     our_merge=$(seconds "$prvroof" record --merge t.recording -o t.prv)
-    theirs=$(best env EXTRAE_ON=1 LD_PRELOAD="$extrae/lib/$2" "${@:3}")
+    theirs=$(best "${launcher[@]}" env EXTRAE_ON=1 LD_PRELOAD="$extrae/lib/$2" "${@:4}")
     their_merge=$(seconds "$extrae/bin/mpi2prv" -f TRACE.mpits -o e.prv)
     echo "$1: $plain ns; prvroof adds $((ours - plain)) ns, Extrae's $2 $((theirs - plain)) ns"
     echo "  the merge: $our_merge s for $(wc -l <t.prv) lines; mpi2prv $their_merge s for $(wc -l <e.prv)"
@@ -39,6 +40,6 @@ compare() {
 }
 
 export OMP_PROC_BIND=true OMP_NUM_THREADS=2
-compare "an OpenMP region of two threads" libomptrace.so ./openmp 100000
-compare "an OpenMP region of two threads" libnewomptrace.so ./openmp 100000
-compare "an MPI call" libmpitrace.so ./mpi 200000
+compare "an OpenMP region of two threads" libomptrace.so env ./openmp 200000
+compare "an OpenMP region of two threads" libnewomptrace.so env ./openmp 200000
+compare "an MPI call" libmpitrace.so "mpirun -n 1" ./mpi 1000000

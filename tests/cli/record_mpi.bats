@@ -41,6 +41,12 @@ check_ranks() {
     check_ranks
 }
 
+@test "a rank that is started without mpirun is the trace's only task" {
+    use_mpi hybrid -fopenmp
+    run -1 record -o t.prv --sample 1ms ./hybrid # its sum needs two ranks
+    grep -q ':1:1(2:1),1$' t.prv
+}
+
 @test "a hybrid program has its ranks and their threads under both forms of launch" {
     use_mpi hybrid -fopenmp
     record -o around.prv mpirun -n 2 ./hybrid

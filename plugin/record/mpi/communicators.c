@@ -25,6 +25,7 @@ typedef struct {
 static const Communicator invalid;
 static int attribute = MPI_KEYVAL_INVALID;
 static Members *known_members;
+static unsigned freed; /* after which a handle may mean another communicator */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static uint64_t mix(uint64_t hash, uint64_t value)
@@ -140,6 +141,7 @@ static int duplicate(MPI_Comm handle, int key, void *unused, void *value, void *
 static int forget(MPI_Comm handle, int key, void *description, void *unused)
 {
     (void)handle, (void)key, (void)unused;
+    __atomic_fetch_add(&freed, 1, __ATOMIC_RELAXED);
     free(description);
     return MPI_SUCCESS;
 }
@@ -188,5 +190,13 @@ void communicator_add(const MpiCall *call, MPI_Comm handle)
 
 const Communicator *communicator_find(const MpiCall *call, MPI_Comm handle)
 {
-    return find(call, handle, false);
+    MpiThread *last = call->thread;
+    unsigned freed_now = __atomic_load_n(&freed, __ATOMIC_RELAXED);
+    if (!last->communicator || last->communicator == &invalid || last->handle != (intptr_t)handle ||
+        last->communicators_freed != freed_now) {
+        last->communicator = find(call, handle, false);
+        last->handle = (intptr_t)handle;
+        last->communicators_freed = freed_now;
+    }
+    return last->communicator;
 }

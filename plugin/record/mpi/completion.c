@@ -54,7 +54,7 @@ static int complete(const MpiCall *call, const Layout *layout, const TakenReques
                      ? count_statuses(call, layout, requests->count, has_errors)
                      : 0;
     if (layout->is_poll && !filled) {
-        call_miss();
+        call->thread->misses++;
         return result;
     }
     if (layout->is_poll)

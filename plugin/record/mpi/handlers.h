@@ -12,6 +12,9 @@
 #undef MPI_CALL
 /* NOLINTEND(readability-redundant-declaration) */
 
+/* Whether several threads may be in MPI at once, so that what they share needs a lock. */
+extern bool calls_may_overlap;
+
 /* Argument `index` of the call, from 0. Handles are pointers or integers, as the library likes. */
 #define ARGUMENT(Type, index) ((Type)call->words[index])
 
@@ -29,8 +32,6 @@ bool call_return(const MpiCall *call);
 /* The same, for moments with no other records. The first returns the time. */
 int64_t call_mark_begin(const MpiCall *call, int64_t past_ns);
 void call_mark_return(const MpiCall *call);
-/* Counts a poll that found nothing. */
-void call_miss(void);
 
 /* Makes the call, and records its return. */
 int call_finish(const MpiCall *call);

@@ -14,21 +14,15 @@ static const struct {
 #undef MPI_CALL
 };
 
-/* A loop can poll millions of times a second. Like Extrae, we keep only their count. */
-static __thread int64_t misses;
-
-void call_miss(void)
-{
-    misses++;
-}
+bool calls_may_overlap = true;
 
 bool call_begin(const MpiCall *call, int64_t past_ns)
 {
     if (!call->recorder->open(past_ns, call->caller))
         return false;
-    if (misses)
-        call->recorder->add(RAW_MPI_MISSES, &misses, 1);
-    misses = 0;
+    if (call->thread->misses)
+        call->recorder->add(RAW_MPI_MISSES, &call->thread->misses, 1);
+    call->thread->misses = 0;
     /* Extrae has one value and one name for both, and tools find the start of a run by it. */
     int64_t stored =
         calls[call->number].handle == handle_init ? MPI_INIT_VALUE : calls[call->number].stored;
@@ -81,6 +75,9 @@ int handle_init(const MpiCall *call)
     call_mark_begin(call, 0);
     int result = mpi_call_library(call);
     const Communicator *world = result == MPI_SUCCESS ? communicators_start(call) : NULL;
+    int level;
+    if (world && PMPI_Query_thread(&level) == MPI_SUCCESS)
+        calls_may_overlap = level == MPI_THREAD_MULTIPLE;
     if (call_return(call)) {
         if (world)
             call->recorder->add(RAW_MPI_RANK, (const int64_t[]){world->rank, world->size}, 2);

@@ -19,8 +19,18 @@ typedef struct {
     int64_t (*close)(void);
 } MpiRecorder;
 
+/* What the module keeps for each thread. The recorder holds it, since its own is faster to reach.
+ */
+typedef struct {
+    int64_t misses;  /* a loop can poll millions of times a second; as Extrae does, we only count */
+    intptr_t handle; /* of the communicator that was used last */
+    const void *communicator;
+    unsigned communicators_freed; /* by then */
+} MpiThread;
+
 typedef struct {
     const MpiRecorder *recorder;
+    MpiThread *thread;
     int number; /* in mpi_calls.def */
     void *function;
     intptr_t *words; /* its arguments, which a handler may change */

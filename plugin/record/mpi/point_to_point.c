@@ -74,7 +74,7 @@ static bool probe(const MpiCall *call, int *result, int64_t *begin_ns)
     *begin_ns = call->recorder->now_ns();
     *result = mpi_call_library(call);
     if (*result != MPI_SUCCESS || !*ARGUMENT(int *, 3)) {
-        call_miss();
+        call->thread->misses++;
         return false;
     }
     *begin_ns = call_mark_begin(call, *begin_ns);

@@ -1,5 +1,7 @@
 #include "record/mpi/requests.h"
 
+#include "record/mpi/handlers.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -15,6 +17,18 @@ typedef struct Entry {
 
 static Entry *buckets[1 << BUCKET_BITS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_table(void)
+{
+    if (calls_may_overlap)
+        pthread_mutex_lock(&lock);
+}
+
+static void unlock_table(void)
+{
+    if (calls_may_overlap)
+        pthread_mutex_unlock(&lock);
+}
 
 /* The link to the request's entry, or the NULL that ends its bucket. */
 static Entry **find_link(MPI_Request handle)
@@ -41,9 +55,9 @@ void request_remember(MPI_Request handle, const Transfer *transfer)
     if (!entry)
         return;
     entry->transfer = *transfer;
-    pthread_mutex_lock(&lock);
+    lock_table();
     add_entry(handle, entry);
-    pthread_mutex_unlock(&lock);
+    unlock_table();
 }
 
 void requests_take(TakenRequests *taken, const MPI_Request *handles, int count)
@@ -52,26 +66,26 @@ void requests_take(TakenRequests *taken, const MPI_Request *handles, int count)
     taken->transfers =
         count > FEW_REQUESTS ? (Transfer **)malloc((size_t)count * sizeof(Transfer *)) : taken->few;
     taken->count = count > 0 && handles && taken->transfers ? count : 0;
-    pthread_mutex_lock(&lock);
+    lock_table();
     for (int i = 0; i < taken->count; i++) {
         Entry **link = find_link(handles[i]);
         taken->transfers[i] = (Transfer *)*link;
         if (*link)
             *link = (*link)->next;
     }
-    pthread_mutex_unlock(&lock);
+    unlock_table();
 }
 
 void requests_put_back(TakenRequests *taken)
 {
-    pthread_mutex_lock(&lock);
+    lock_table();
     for (int i = 0; i < taken->count; i++) {
         if (taken->transfers[i] && taken->handles[i] != MPI_REQUEST_NULL)
             add_entry(taken->handles[i], (Entry *)taken->transfers[i]);
         else
             free(taken->transfers[i]);
     }
-    pthread_mutex_unlock(&lock);
+    unlock_table();
     if (taken->transfers != taken->few)
         free((void *)taken->transfers);
 }

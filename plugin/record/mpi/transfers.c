@@ -23,7 +23,7 @@ void transfer_post(Transfer *receive, int64_t time_ns)
     static int64_t turns;
     receive->is_active = true;
     receive->posted_ns = time_ns;
-    receive->turn = __atomic_add_fetch(&turns, 1, __ATOMIC_RELAXED);
+    receive->turn = calls_may_overlap ? __atomic_add_fetch(&turns, 1, __ATOMIC_RELAXED) : ++turns;
 }
 
 void transfer_record_send(const MpiCall *call, const Transfer *send)

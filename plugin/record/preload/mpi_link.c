@@ -56,10 +56,11 @@ int mpi_link_call(const Binding *binding, Word *words, uintptr_t caller)
     static const MpiRecorder recorder = {read_clock, open_moment, add_record, close_moment};
     /* The first call is MPI_Init, which one thread makes. */
     static const MpiModule *module;
-    MpiCall call = {&recorder, binding->routine, binding->definition.function,
-                    words,     caller,           binding->has_wide_integers};
+    static THREAD_LOCAL MpiThread thread;
+    MpiCall call = {&recorder, &thread, binding->routine,          binding->definition.function,
+                    words,     caller,  binding->has_wide_integers};
     /* MPI calls itself, and the module calls MPI: only the outermost call is recorded. */
-    if (this_thread.is_in_mpi || !recorder_is_on())
+    if (this_thread.is_in_mpi || (!module && !recorder_is_on()))
         return mpi_call_library(&call);
     this_thread.is_in_mpi = true;
     if (UNLIKELY(!module))
