@@ -55,15 +55,22 @@ static void print_state(Cursor *cursor, GString *text)
                  print_pair(start_line(text, '1', track, state.begin_ns, 0), end_ns, state.state));
 }
 
-/* Every line is a reading of the software counts. Pieces begin and end at lines. */
-static char *print_counts(Cursor *cursor, char *out)
+/*
+ * A line is a reading of the software counts, and pieces begin and end at lines. A line that only
+ * interrupts a piece is none, so that like work gives like bursts.
+ */
+static char *print_counts(Cursor *cursor, bool is_interruption, char *out)
 {
     const typeof(cursor->track->pieces.counted) *pieces = &cursor->track->pieces.counted;
-    int64_t from_ns = cursor->reading_ns, to_ns = cursor->reading_ns = cursor->time_ns;
+    int64_t from_ns = cursor->reading_ns, to_ns = cursor->time_ns;
     while (cursor->piece < pieces->count && pieces->at[cursor->piece].end_ns < to_ns)
         cursor->piece++;
     const Piece *piece = cursor->piece < pieces->count ? &pieces->at[cursor->piece] : NULL;
-    if (!piece || piece->begin_ns >= to_ns)
+    bool is_counted = piece && piece->begin_ns < to_ns;
+    if (is_counted && is_interruption && to_ns < piece->end_ns)
+        return out;
+    cursor->reading_ns = to_ns;
+    if (!is_counted)
         return print_pair(out, RECORDED_UNCOUNTED, 1);
     for (int count = 0; count < WORK_COUNTS; count++)
         out = print_pair(out, RECORDED_FLOPS_DP + count, piece_share(piece, count, from_ns, to_ns));
@@ -83,7 +90,9 @@ static void print_events(Cursor *cursor, bool has_counts, GString *text)
         start_line(text, '2', track, cursor->time_ns, cursor->entry - first + COUNT_PAIRS_MAX);
     for (size_t i = first; i < cursor->entry; i++)
         out = print_pair(out, track->entries.at[i].type, track->entries.at[i].value);
-    end_line(text, has_counts ? print_counts(cursor, out) : out);
+    uint32_t type = track->entries.at[first].type;
+    bool is_interruption = type == EVENT_SAMPLED_FUNCTION || type == EVENT_OFF_CPU;
+    end_line(text, has_counts ? print_counts(cursor, is_interruption, out) : out);
 }
 
 static void print_message(const MatchedMessage *message, GString *text)
