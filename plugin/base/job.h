@@ -17,7 +17,7 @@ typedef struct Job {
     void (*on_progress)(void *listener, const char *step, double fraction);
     void *listener;
 
-    struct JobRecords *records; /* private */
+    struct JobRecords *records;
 } Job;
 
 /*

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 enum {
-    PIECE_BYTES = 1 << 20,
+    TRANSFER_BYTES = 1 << 20,
     /* A temporary name starts with this much of the file's, and so stays within NAME_MAX. */
     NAME_BYTES_KEPT = 128,
 };
@@ -289,12 +289,12 @@ void output_start_parts(Output *output)
 static bool receive_part(Output *output, int from, bool ok, GError **error)
 {
     const Ranks *ranks = output->job->ranks;
-    g_autofree char *piece = g_malloc(PIECE_BYTES);
+    g_autofree char *buffer = g_malloc(TRANSFER_BYTES);
     size_t left;
     ranks->swap(-1, NULL, 0, from, &left, sizeof left);
-    for (size_t bytes; (bytes = MIN(left, PIECE_BYTES)) > 0; left -= bytes) {
-        ranks->swap(-1, NULL, 0, from, piece, bytes);
-        ok = ok && write_all(output, piece, bytes, error);
+    for (size_t bytes; (bytes = MIN(left, TRANSFER_BYTES)) > 0; left -= bytes) {
+        ranks->swap(-1, NULL, 0, from, buffer, bytes);
+        ok = ok && write_all(output, buffer, bytes, error);
     }
     return ok;
 }
@@ -304,8 +304,9 @@ static void send_part(Output *output)
     const Ranks *ranks = output->job->ranks;
     size_t count = output->part.bytes.count;
     ranks->swap(0, &count, sizeof count, -1, NULL, 0);
-    for (size_t done = 0; done < count; done += PIECE_BYTES)
-        ranks->swap(0, output->part.bytes.at + done, MIN(count - done, PIECE_BYTES), -1, NULL, 0);
+    for (size_t done = 0; done < count; done += TRANSFER_BYTES)
+        ranks->swap(0, output->part.bytes.at + done, MIN(count - done, TRANSFER_BYTES), -1, NULL,
+                    0);
     parcel_clear(&output->part);
 }
 

@@ -54,7 +54,7 @@ MUST_CHECK bool output_write_blocks(Output *output, size_t count, BlockFormatter
 /*
  * Under MPI only the first rank's writes count, and they need not be made elsewhere. But between
  * these two calls each rank writes its own part, and the parts are joined in the order of the
- * ranks. Joining is a sharing call (see base/ranks.h).
+ * ranks. Joining is an MPI collective (see base/ranks.h).
  */
 void output_start_parts(Output *output);
 MUST_CHECK bool output_join_parts(Output *output, GError **error);

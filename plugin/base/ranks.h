@@ -2,8 +2,9 @@
  * The processes of one job under MPI. A job without ranks is one rank of one, so code that shares
  * its results this way runs unchanged in both.
  *
- * Every rank must make the same sharing calls in the same order, outside parallel regions. Once any
- * rank has failed they deliver nothing, and no output is committed.
+ * The ranks_* functions are MPI collectives: every rank must call the same ones in the same order,
+ * outside parallel regions. Once any rank has failed they deliver nothing, and no output is
+ * committed.
  */
 #pragma once
 
@@ -30,9 +31,9 @@ static inline int job_rank_count(const Job *job)
     return job->ranks ? job->ranks->count : 1;
 }
 
-/* A sharing call: whether every rank is still going. A rank that fails says so with it, once. */
+/* Whether no rank has failed. A rank that fails calls it once, with `ok` false. */
 bool ranks_agree(Ranks *ranks, bool ok);
-/* Not a sharing call: fails if an earlier one found a failed rank. */
+/* The one that is no collective: fails if an earlier collective found a failed rank. */
 MUST_CHECK bool ranks_check(const Job *job, GError **error);
 
 /* Bytes for another rank. A zeroed parcel is empty. */

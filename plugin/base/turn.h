@@ -1,4 +1,4 @@
-/* Lets workers that hold numbered pieces of work do one step each, in the order of the numbers. */
+/* Lets workers that hold numbered blocks of work do one step each, in the order of the numbers. */
 #pragma once
 
 #include <pthread.h>

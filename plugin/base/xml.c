@@ -14,12 +14,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
 typedef struct {
     const char *path;
     GError *error;
-} Complaint;
+} XmlFault;
 
 /* libxml2 reads on after a fault, and its later messages are mostly echoes of the first. */
 static void complain(xmlParserCtxt *parser, int line, const char *cause)
 {
-    Complaint *first = parser->_private;
+    XmlFault *first = parser->_private;
     if (!first->error)
         fail_at(&first->error, first->path, (uint64_t)MAX(line, 1), "not valid XML: %.*s",
                 (int)strcspn(cause, "\n"), cause);
@@ -47,7 +47,7 @@ xmlDoc *xml_read(Job *job, const char *path, GError **error)
     g_autofree char *bytes = file_read(job, path, XML_BYTES_MAX, &length, error);
     if (!bytes)
         return NULL;
-    Complaint first = {path};
+    XmlFault first = {path};
     g_autoptr(xmlParserCtxt) parser = xmlNewParserCtxt();
     parser->_private = &first;
     /* The cast is for versions before 2.12, whose argument is not const. */

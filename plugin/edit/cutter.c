@@ -116,14 +116,14 @@ static Frame measured_frame(const Cutter *cutter)
     return frame_for(cutter, cutter->cut.first_time, cutter->cut.last_time);
 }
 
-/* Each worker's scratch holds the lines of its piece that no longer are the file's text. */
+/* Each worker's scratch holds the lines of its block that no longer are the file's text. */
 static void clear_scratch(void *scratch)
 {
     g_slist_free_full(g_steal_pointer((GSList **)scratch), g_free);
 }
 
 /* Turns the record into a finished line. Returns how many digits that saved. */
-static int64_t zero_fields(const Cutter *cutter, Piece *piece, Record *record)
+static int64_t zero_fields(const Cutter *cutter, EditedBlock *edited, Record *record)
 {
     GString *line = g_string_new(NULL);
     lines_start_events(line, cutter->header, record->thread, record_field(record, FIELD_CPU),
@@ -146,7 +146,7 @@ static int64_t zero_fields(const Cutter *cutter, Piece *piece, Record *record)
     g_array_set_size(cutter->zeroed, 0);
     text_reserve(line, COPY_STEP_BYTES);
     *record = (Record){RECORD_REMARK, .text = line->str, .length = line->len};
-    GSList **lines = piece->scratch;
+    GSList **lines = edited->scratch;
     *lines = g_slist_prepend(*lines, g_string_free(line, FALSE));
     return saved;
 }
@@ -162,41 +162,41 @@ static int64_t count_bytes(const Record *record)
            (record_field_text(record, FIELD_STATE) - record_field_text(record, FIELD_TIME));
 }
 
-static bool decide(void *data, Piece *piece, GError **error G_GNUC_UNUSED)
+static bool decide(void *data, EditedBlock *edited, GError **error G_GNUC_UNUSED)
 {
     Cutter *cutter = data;
     Cut *cut = &cutter->cut;
-    clear_scratch(piece->scratch);
+    clear_scratch(edited->scratch);
     size_t kept = 0;
-    for (size_t i = 0; i < piece->record_count && !cut->is_over; i++) {
-        Record *record = &piece->records[i];
+    for (size_t i = 0; i < edited->record_count && !cut->is_over; i++) {
+        Record *record = &edited->records[i];
         if (!cut_take(cut, record, cutter->zeroed))
             continue;
         if (cutter->megabytes_max > 0)
             cutter->bytes += count_bytes(record);
         if (cutter->zeroed->len > 0)
-            cutter->bytes -= zero_fields(cutter, piece, record);
+            cutter->bytes -= zero_fields(cutter, edited, record);
         cut->is_over |= cutter->megabytes_max > 0 &&
                         cutter->bytes / BYTES_PER_MEGABYTE >= cutter->megabytes_max;
-        piece->records[kept++] = *record;
+        edited->records[kept++] = *record;
     }
     /* The first time can only fall. */
     cutter->is_writing &=
         !cut->has_records || measured_frame(cutter).offset >= cutter->frame.offset;
-    piece->record_count = cutter->is_writing ? kept : 0;
-    piece->is_last = cut->is_over;
+    edited->record_count = cutter->is_writing ? kept : 0;
+    edited->is_last = cut->is_over;
     return true;
 }
 
-static void format(void *data, Piece *piece)
+static void format(void *data, EditedBlock *edited)
 {
     int64_t offset = ((const Cutter *)data)->frame.offset;
-    for (const Record *record = piece->records; record < piece->records + piece->record_count;
+    for (const Record *record = edited->records; record < edited->records + edited->record_count;
          record++)
         if (record->kind == RECORD_REMARK || (offset == 0 && record->kind != RECORD_STATE))
-            text_add_record(piece->text, record);
+            text_add_record(edited->text, record);
         else
-            lines_add_shifted(piece->text, record, -offset);
+            lines_add_shifted(edited->text, record, -offset);
 }
 
 /* By this line Paraver and prvroof find the original and its times. */

@@ -122,10 +122,10 @@ static bool take_record(EventCutter *cutter, const Record *record, GError **erro
     return part->text->len < PART_BUFFER_BYTES || flush_part(part, error);
 }
 
-static bool decide(void *cutter, Piece *piece, GError **error)
+static bool decide(void *cutter, EditedBlock *edited, GError **error)
 {
-    for (size_t i = 0; i < piece->record_count; i++)
-        if (reloaded_keeps(&piece->records[i]) && !take_record(cutter, &piece->records[i], error))
+    for (size_t i = 0; i < edited->record_count; i++)
+        if (reloaded_keeps(&edited->records[i]) && !take_record(cutter, &edited->records[i], error))
             return false;
     return true;
 }

@@ -187,20 +187,20 @@ static inline bool keeps_whole(const Filter *filter, const Record *record)
     }
 }
 
-static void parse(void *data, Piece *piece, Block *block)
+static void parse(void *data, EditedBlock *edited, Block *block)
 {
     const Filter *filter = data;
     bool picks_events = !filter->discard_events && filter->rules->len > 0;
-    char *out = text_reserve(piece->text, block->chunk.length + COPY_STEP_BYTES);
+    char *out = text_reserve(edited->text, block->chunk.length + COPY_STEP_BYTES);
     for (Record record; block_next(block, &record);) {
         if (picks_events && record.kind == RECORD_EVENT) {
-            out = copy_events(filter, piece->scratch, &record, out);
+            out = copy_events(filter, edited->scratch, &record, out);
         } else if (keeps_whole(filter, &record)) {
             out = copy_chunk_text(out, record.text, record.text + record.length);
             *out++ = '\n';
         }
     }
-    text_commit(piece->text, out);
+    text_commit(edited->text, out);
 }
 
 bool filter_run(const ToolCall *call, GError **error)

@@ -5,34 +5,36 @@
 #include "base/print.h"
 #include "trace/scan.h"
 
-/* A block on its way. Each worker has one. */
+/* The block that a worker is rewriting. */
 typedef struct {
     GString *text; /* what to write for the block; empty at first */
     void *scratch; /* the worker's own, zeroed before its first block */
-    /* The block's records, after piece_list_records. */
+    /* The block's records, after edited_block_list_records. */
     Record *records;
     size_t record_count;
     bool is_last; /* set it in `decide` to leave the rest of the source unread */
 
-    size_t number, record_capacity; /* private */
-    GPtrArray *odd_values;
-} Piece;
+    struct {
+        size_t number, record_capacity;
+        GPtrArray *irregular_values;
+    } private;
+} EditedBlock;
 
-/* Every step is optional, and may add to the piece's text. */
+/* Every step is optional, and may add to the block's text. */
 typedef struct {
     const char *step; /* names the work in a progress bar */
     size_t scratch_bytes;
-    /* In parallel. Calls block_next until it returns false; by default, piece_list_records. */
-    void (*parse)(void *data, Piece *piece, Block *block);
+    /* In parallel. Calls block_next until it is false; by default, edited_block_list_records. */
+    void (*parse)(void *data, EditedBlock *edited, Block *block);
     /* In the order of the file, one at a time: for what depends on earlier records. */
-    bool (*decide)(void *data, Piece *piece, GError **error);
+    bool (*decide)(void *data, EditedBlock *edited, GError **error);
     /* In parallel again. */
-    void (*format)(void *data, Piece *piece);
+    void (*format)(void *data, EditedBlock *edited);
     /* As a worker ends. */
     void (*clear)(void *scratch);
 } Rewriter;
 
-void piece_list_records(Piece *piece, Block *block);
+void edited_block_list_records(EditedBlock *edited, Block *block);
 
 /* Reads the rest of the source, as scan_source does. `output` may be NULL if there is no text. */
 MUST_CHECK bool rewrite_source(const Job *job, Source *source, Output *output,

@@ -80,16 +80,16 @@ static bool check_times(const Shifter *shifter, const Record *record, GError **e
                 shift < 0 ? "below 0" : "beyond 2^63 ns");
 }
 
-/* The scratch gets the line before the piece. */
-static bool decide(void *data, Piece *piece, GError **error)
+/* The scratch gets the line before the block. */
+static bool decide(void *data, EditedBlock *edited, GError **error)
 {
     Shifter *shifter = data;
-    *(LastLine *)piece->scratch = shifter->last;
+    *(LastLine *)edited->scratch = shifter->last;
     const Record *last = NULL;
-    for (size_t i = 0; i < piece->record_count; i++) {
-        if (!reloaded_keeps(&piece->records[i]))
+    for (size_t i = 0; i < edited->record_count; i++) {
+        if (!reloaded_keeps(&edited->records[i]))
             continue;
-        last = &piece->records[i];
+        last = &edited->records[i];
         if (!check_times(shifter, last, error))
             return false;
     }
@@ -99,14 +99,14 @@ static bool decide(void *data, Piece *piece, GError **error)
 }
 
 /* As in paramedir, a message moves as a whole, with its sender. */
-static void format(void *data, Piece *piece)
+static void format(void *data, EditedBlock *edited)
 {
     const Shifter *shifter = data;
-    for (const Record *record = piece->records; record < piece->records + piece->record_count;
+    for (const Record *record = edited->records; record < edited->records + edited->record_count;
          record++)
         if (reloaded_keeps(record))
-            reloaded_add_record(piece->text, shifter->header, record,
-                                reloaded_take(piece->scratch, record),
+            reloaded_add_record(edited->text, shifter->header, record,
+                                reloaded_take(edited->scratch, record),
                                 shifter->shifts[record->thread]);
 }
 

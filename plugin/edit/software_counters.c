@@ -223,14 +223,14 @@ static void sift_events(const Tool *tool, Sieve *sieve, const Record *record, ui
 }
 
 /* Leaves to `decide`, which one worker does at a time, only the events that matter. */
-static void parse(void *tool, Piece *piece, Block *block)
+static void parse(void *tool, EditedBlock *edited, Block *block)
 {
-    Sieve *sieve = piece->scratch;
+    Sieve *sieve = edited->scratch;
     sieve->hits.count = 0;
-    piece_list_records(piece, block);
-    for (uint32_t i = 0; i < piece->record_count; i++)
-        if (piece->records[i].kind == RECORD_EVENT)
-            sift_events(tool, sieve, &piece->records[i], i);
+    edited_block_list_records(edited, block);
+    for (uint32_t i = 0; i < edited->record_count; i++)
+        if (edited->records[i].kind == RECORD_EVENT)
+            sift_events(tool, sieve, &edited->records[i], i);
 }
 
 static void sieve_clear(void *scratch)
@@ -270,17 +270,17 @@ static void count_hit(Tool *tool, Tallies *thread, const Hit *hit)
 }
 
 /* Returns the first hit of a later record. */
-static size_t take_events(Tool *tool, Piece *piece, uint32_t index, size_t next_hit)
+static size_t take_events(Tool *tool, EditedBlock *edited, uint32_t index, size_t next_hit)
 {
     const Counting *counting = &tool->counting;
-    const Sieve *sieve = piece->scratch;
-    const Record *record = &piece->records[index];
+    const Sieve *sieve = edited->scratch;
+    const Record *record = &edited->records[index];
     Tallies *thread = &tool->threads[record->thread];
     if (!counting->by_intervals)
-        flush_due(tool, record->time, piece->text);
+        flush_due(tool, record->time, edited->text);
     bool is_counted = !counting->by_intervals || !counting->only_in_bursts ||
                       (record->time > thread->burst_begin && record->time <= thread->burst_end);
-    char *line = text_reserve(piece->text, record->length + COPY_STEP_BYTES), *out = line;
+    char *line = text_reserve(edited->text, record->length + COPY_STEP_BYTES), *out = line;
     for (; next_hit < sieve->hits.count && sieve->hits.at[next_hit].record == index; next_hit++) {
         const Hit *hit = &sieve->hits.at[next_hit];
         if (hit->list == LIST_KEPT) {
@@ -291,26 +291,26 @@ static size_t take_events(Tool *tool, Piece *piece, uint32_t index, size_t next_
         }
     }
     *out = '\n';
-    text_commit(piece->text, out + (out > line));
+    text_commit(edited->text, out + (out > line));
     return next_hit;
 }
 
-static bool decide(void *data, Piece *piece, GError **error)
+static bool decide(void *data, EditedBlock *edited, GError **error)
 {
     Tool *tool = data;
     size_t next_hit = 0;
-    for (uint32_t i = 0; i < piece->record_count; i++) {
-        const Record *record = &piece->records[i];
+    for (uint32_t i = 0; i < edited->record_count; i++) {
+        const Record *record = &edited->records[i];
         Tallies *thread = &tool->threads[record->thread];
         tool->last_time = MAX(tool->last_time, record->last_time);
         if (record->kind == RECORD_EVENT)
-            next_hit = take_events(tool, piece, i, next_hit);
+            next_hit = take_events(tool, edited, i, next_hit);
         else if (record->kind == RECORD_STATE && tool->counting.by_intervals)
-            take_state_by_intervals(tool, thread, record, piece->text);
+            take_state_by_intervals(tool, thread, record, edited->text);
         else if (record->kind == RECORD_STATE)
-            take_state_by_bursts(tool, thread, record, piece->text);
+            take_state_by_bursts(tool, thread, record, edited->text);
         else if (record_is_comment(record))
-            text_add_record(piece->text, record);
+            text_add_record(edited->text, record);
         if (tool->counting.is_old_form &&
             thread->counters[LIST_SUMS].count + thread->counters[LIST_COUNTS].count >
                 THREAD_COUNTERS_MAX)

@@ -131,14 +131,14 @@ static void add_events(const Translator *translator, const Record *record, GStri
     g_string_append_c(text, '\n');
 }
 
-static void parse(void *translator, Piece *piece, Block *block)
+static void parse(void *translator, EditedBlock *edited, Block *block)
 {
     for (Record record; block_next(block, &record);)
         if (record.kind == RECORD_EVENT)
-            add_events(translator, &record, piece->text);
+            add_events(translator, &record, edited->text);
         else if (record.kind == RECORD_STATE || record.kind == RECORD_MESSAGE ||
                  record_is_comment(&record))
-            text_add_record(piece->text, &record);
+            text_add_record(edited->text, &record);
 }
 
 static bool require_pcf(const Pcf *pcf, GError **error)

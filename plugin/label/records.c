@@ -138,11 +138,11 @@ static ALWAYS_INLINE void propose_label(LabelWorker *worker, const Labeller *lab
     __builtin_prefetch(thread->values.at + (bursts[at].row + 1) * labeller->points->value_count);
 }
 
-static void find_excerpts(void *data, Piece *piece, Block *block)
+static void find_excerpts(void *data, EditedBlock *edited, Block *block)
 {
     const Labeller *labeller = data;
     const Trace *trace = labeller->points->roofline->trace;
-    LabelWorker *worker = piece->scratch;
+    LabelWorker *worker = edited->scratch;
     worker->excerpts.count = 0;
     column_push(trace->job->pool, &worker->excerpts,
                 (Excerpt){block->chunk.text, block->chunk.text});
@@ -158,9 +158,9 @@ static void find_excerpts(void *data, Piece *piece, Block *block)
 }
 
 /* Of several lines at one time, only the first in the file keeps its label. */
-static bool drop_repeated_labels(void *data, Piece *piece, G_GNUC_UNUSED GError **error)
+static bool drop_repeated_labels(void *data, EditedBlock *edited, G_GNUC_UNUSED GError **error)
 {
-    LabelWorker *worker = piece->scratch;
+    LabelWorker *worker = edited->scratch;
     for (size_t i = 0; i < worker->excerpts.count; i++) {
         Excerpt *excerpt = &worker->excerpts.at[i];
         if (excerpt->label) {
@@ -202,18 +202,18 @@ static char *print_label(char *out, const Labeller *labeller, const Excerpt *exc
     return print_events(out, labeller, &verdict);
 }
 
-static void format_excerpts(void *data, Piece *piece)
+static void format_excerpts(void *data, EditedBlock *edited)
 {
-    const LabelWorker *worker = piece->scratch;
+    const LabelWorker *worker = edited->scratch;
     for (size_t i = 0; i < worker->excerpts.count; i++) {
         const Excerpt *excerpt = &worker->excerpts.at[i];
         size_t bytes = (size_t)(excerpt->to - excerpt->from);
-        char *out = text_reserve(piece->text, bytes + excerpt->head_bytes + LABEL_BYTES_MAX);
+        char *out = text_reserve(edited->text, bytes + excerpt->head_bytes + LABEL_BYTES_MAX);
         if (bytes > 0)
             out = mempcpy(out, excerpt->from, bytes);
         if (excerpt->ends_line)
             *out++ = '\n';
-        text_commit(piece->text, excerpt->label ? print_label(out, data, excerpt) : out);
+        text_commit(edited->text, excerpt->label ? print_label(out, data, excerpt) : out);
     }
 }
 

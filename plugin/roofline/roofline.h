@@ -25,7 +25,7 @@ typedef struct {
     COLUMN(Region) regions; /* the longest first */
 } Roofline;
 
-/* Also refuses bad options, as far as that can be known before the load. A sharing call. */
+/* Also refuses bad options, as far as that can be known before the load. An MPI collective. */
 MUST_CHECK bool roofline_want(Trace *trace, const RooflineOptions *options, GError **error);
 
 /*

@@ -6,6 +6,7 @@ libengine_la_SOURCES += \
 	plugin/trace/exchange.c plugin/trace/exchange.h \
 	plugin/trace/header.c plugin/trace/header.h \
 	plugin/trace/index.c plugin/trace/index.h \
+	plugin/trace/infile.c plugin/trace/infile.h \
 	plugin/trace/load.c \
 	plugin/trace/pattern.h \
 	plugin/trace/pcf.c plugin/trace/pcf.h \
@@ -14,7 +15,6 @@ libengine_la_SOURCES += \
 	plugin/trace/row.c plugin/trace/row.h \
 	plugin/trace/scan.c plugin/trace/scan.h \
 	plugin/trace/source.c plugin/trace/source.h \
-	plugin/trace/stream.c plugin/trace/stream.h \
 	plugin/trace/threads.c \
 	plugin/trace/time_unit.c plugin/trace/time_unit.h \
 	plugin/trace/trace.c plugin/trace/trace.h \

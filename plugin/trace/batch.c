@@ -18,7 +18,7 @@ enum {
 
 static bool in_wanted_range(const Trace *trace, int64_t type)
 {
-    const GArray *ranges = trace->wants.type_ranges;
+    const GArray *ranges = trace->wants.private.type_ranges;
     for (unsigned i = 0; i < ranges->len; i++)
         if (type >= g_array_index(ranges, TypeRange, i).first &&
             type <= g_array_index(ranges, TypeRange, i).last)
@@ -31,11 +31,11 @@ static G_GNUC_NO_INLINE uint32_t meet_type(Batch *batch, Trace *trace, int64_t t
     int slot;
 #pragma omp critical(trace_types)
     {
-        intmap_set(&trace->seen_types, type, 0);
+        intmap_set(&trace->private.seen_types, type, 0);
         slot =
             in_wanted_range(trace, type) ? trace_want_type(trace, type) : trace_slot(trace, type);
         batch->too_many_types |=
-            slot >= TRACE_SLOTS_MAX || trace->seen_types.count > TRACE_TYPES_MAX;
+            slot >= TRACE_SLOTS_MAX || trace->private.seen_types.count > TRACE_TYPES_MAX;
     }
     uint32_t kept = MIN((uint32_t)slot, (uint32_t)SLOT_NOT_KEPT);
     intmap_set(&batch->type_slots, type, kept);
@@ -103,7 +103,7 @@ static ALWAYS_INLINE size_t take_each(Batch *batch, Trace *trace, BatchThread *o
             slot = meet_type(batch, trace, type);
         if (slot == SLOT_NOT_KEPT &&
             ((i == 0 && shape & KEEPS_FIRST) || (i == count - 1 && shape & KEEPS_LAST)))
-            slot = (uint32_t)trace->wants.other_slot;
+            slot = (uint32_t)trace->wants.private.other_slot;
         slots[i] = slot;
         if (slot != SLOT_NOT_KEPT) {
             events[kept].slot = slot;
@@ -199,7 +199,7 @@ static ALWAYS_INLINE void take_events(Batch *batch, Trace *trace, const RecordHe
     batch->counts.events += left;
     Event *events = batch->events.at + batch->events.count;
     size_t kept = 0;
-    uint32_t ends = trace->wants.line_ends * (KEEPS_FIRST | KEEPS_LAST);
+    uint32_t ends = trace->wants.private.line_ends * (KEEPS_FIRST | KEEPS_LAST);
     for (; left > PATTERN_EVENTS_MAX; left -= PATTERN_EVENTS_MAX) {
         kept +=
             take_some(batch, trace, head->owner, record, field,

@@ -1,4 +1,4 @@
-/* The wanted records of one block, on their way to their threads' columns. For load.c. */
+/* The wanted records of one block, until they are copied to their threads' columns. For load.c. */
 #pragma once
 
 #include "trace/block.h"

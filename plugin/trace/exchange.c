@@ -13,13 +13,13 @@ typedef struct {
     uint64_t misplaced_count;
     int64_t last_ns;
     uint32_t slot_count, seen_count; /* that many types follow, in this order */
-} Digest;
+} RankSummary;
 
 /* A thread's records follow it, column by column. */
 typedef struct {
     size_t states, lines, events, wide_values;
     bool has_states;
-} Contents;
+} ThreadSizes;
 
 static bool shares_join_up(const Trace *trace)
 {
@@ -50,20 +50,20 @@ static bool check_same_files(const Trace *trace, GError **error)
 
 static void add_digest(Trace *trace, Parcel *parcel, GArray *slots)
 {
-    Digest digest = {0};
-    parcel_take(parcel, &digest, sizeof digest);
-    trace->counts.states += digest.counts.states;
-    trace->counts.event_lines += digest.counts.event_lines;
-    trace->counts.events += digest.counts.events;
-    trace->counts.messages += digest.counts.messages;
-    trace->misplaced_count += digest.misplaced_count;
-    trace->last_ns = MAX(trace->last_ns, digest.last_ns);
+    RankSummary summary = {0};
+    parcel_take(parcel, &summary, sizeof summary);
+    trace->counts.states += summary.counts.states;
+    trace->counts.event_lines += summary.counts.event_lines;
+    trace->counts.events += summary.counts.events;
+    trace->counts.messages += summary.counts.messages;
+    trace->misplaced_count += summary.misplaced_count;
+    trace->last_ns = MAX(trace->last_ns, summary.last_ns);
     int64_t type;
     for (uint32_t i = 0; parcel_take(parcel, &type, sizeof type); i++) {
-        if (i < digest.slot_count)
+        if (i < summary.slot_count)
             g_array_append_vals(slots, &(int){trace_want_type(trace, type)}, 1);
         else
-            intmap_set(&trace->seen_types, type, 0);
+            intmap_set(&trace->private.seen_types, type, 0);
     }
 }
 
@@ -71,12 +71,12 @@ static void add_digest(Trace *trace, Parcel *parcel, GArray *slots)
 static GPtrArray *share_digests(Trace *trace)
 {
     g_autoptr(GArray) seen = trace_list_types(trace);
-    Digest digest = {trace->counts, trace->misplaced_count, trace->last_ns, trace->slot_types->len,
-                     seen->len};
+    RankSummary summary = {trace->counts, trace->misplaced_count, trace->last_ns,
+                           trace->slot_types->len, seen->len};
     g_auto(Parcel) own = {0};
-    parcel_add(trace->job, &own, &digest, sizeof digest);
-    parcel_add(trace->job, &own, trace->slot_types->data, digest.slot_count * sizeof(int64_t));
-    parcel_add(trace->job, &own, seen->data, digest.seen_count * sizeof(int64_t));
+    parcel_add(trace->job, &own, &summary, sizeof summary);
+    parcel_add(trace->job, &own, trace->slot_types->data, summary.slot_count * sizeof(int64_t));
+    parcel_add(trace->job, &own, seen->data, summary.seen_count * sizeof(int64_t));
     g_autoptr(Parcels) all = ranks_share(trace->job, own.bytes.at, own.bytes.count);
 
     GPtrArray *slots = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
@@ -96,14 +96,14 @@ static void pack_threads(Trace *trace, ThreadRange range, Parcel *parcel)
     size_t bytes = 0;
     for (const Thread *thread = trace->threads + range.first; thread < trace->threads + range.end;
          thread++)
-        bytes += sizeof(Contents) + column_bytes(thread->states) + column_bytes(thread->lines) +
+        bytes += sizeof(ThreadSizes) + column_bytes(thread->states) + column_bytes(thread->lines) +
                  column_bytes(thread->events) + column_bytes(thread->wide_values);
     column_reserve(trace->job->pool, &parcel->bytes, bytes);
     for (Thread *thread = trace->threads + range.first; thread < trace->threads + range.end;
          thread++) {
-        Contents contents = {thread->states.count, thread->lines.count, thread->events.count,
+        ThreadSizes sizes = {thread->states.count, thread->lines.count, thread->events.count,
                              thread->wide_values.count, thread->has_states};
-        parcel_add(trace->job, parcel, &contents, sizeof contents);
+        parcel_add(trace->job, parcel, &sizes, sizeof sizes);
         parcel_add(trace->job, parcel, thread->states.at, column_bytes(thread->states));
         parcel_add(trace->job, parcel, thread->lines.at, column_bytes(thread->lines));
         parcel_add(trace->job, parcel, thread->events.at, column_bytes(thread->events));
@@ -116,15 +116,15 @@ static void pack_threads(Trace *trace, ThreadRange range, Parcel *parcel)
     (parcel_take(parcel, (column).at + (column).count, (more) * sizeof *(column).at),              \
      (column).count += (more))
 
-static void unpack_part(Thread *thread, Parcel *parcel, Contents contents, const GArray *slots)
+static void unpack_part(Thread *thread, Parcel *parcel, ThreadSizes sizes, const GArray *slots)
 {
     size_t first_line = thread->lines.count, first_event = thread->events.count;
     size_t first_wide = thread->wide_values.count;
-    thread->has_states |= contents.has_states;
-    take_items(parcel, thread->states, contents.states);
-    take_items(parcel, thread->lines, contents.lines);
-    take_items(parcel, thread->events, contents.events);
-    take_items(parcel, thread->wide_values, contents.wide_values);
+    thread->has_states |= sizes.has_states;
+    take_items(parcel, thread->states, sizes.states);
+    take_items(parcel, thread->lines, sizes.lines);
+    take_items(parcel, thread->events, sizes.events);
+    take_items(parcel, thread->wide_values, sizes.wide_values);
     for (size_t i = first_line; i < thread->lines.count; i++)
         thread->lines.at[i].first_event += first_event;
     for (Event *event = thread->events.at + first_event;
@@ -136,8 +136,8 @@ static void unpack_part(Thread *thread, Parcel *parcel, Contents contents, const
 static void unpack_thread(Trace *trace, Thread *thread, Parcels *parcels, const GPtrArray *slots)
 {
     Pool *pool = trace->job->pool;
-    g_autofree Contents *parts = g_new0(Contents, parcels->count);
-    Contents whole = {0};
+    g_autofree ThreadSizes *parts = g_new0(ThreadSizes, parcels->count);
+    ThreadSizes whole = {0};
     for (int rank = 0; rank < parcels->count; rank++) {
         parcel_take(&parcels->at[rank], &parts[rank], sizeof parts[rank]);
         whole.states += parts[rank].states;

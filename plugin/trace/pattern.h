@@ -21,7 +21,7 @@ enum {
 #define PATTERN_TYPE_BITS 0x55555555U
 
 typedef struct {
-    uint32_t shape; /* what the owner needs to be equal besides the types; never 0 */
+    uint32_t shape; /* the count of events and which ends are kept (see batch.c); never 0 */
     uint32_t bits;  /* the type bit of every event, and the value bit of every kept one */
     uint8_t offsets[PATTERN_EVENTS_MAX + 1]; /* the bytes of the kept events before each */
     uint8_t kept_count;

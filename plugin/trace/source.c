@@ -1,7 +1,7 @@
 #include "trace/source.h"
 
 #include "base/textfile.h"
-#include "trace/stream.h"
+#include "trace/infile.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -19,7 +19,7 @@ static const char *const line_too_long = "the line is longer than the limit of 6
 struct Source {
     char *path;
     Header *header;
-    Stream *stream;
+    Infile *infile;
     size_t block_bytes;
     atomic_size_t next_number;
 
@@ -69,7 +69,7 @@ static bool peek_line(Source *source, uint64_t number, size_t *length, GError **
             return true;
         const char *fault = NULL;
         g_string_set_size(ahead, searched + OVERREAD_BYTES);
-        size_t got = stream_read(source->stream, ahead->str + searched, OVERREAD_BYTES, &fault);
+        size_t got = infile_read(source->infile, ahead->str + searched, OVERREAD_BYTES, &fault);
         g_string_truncate(ahead, searched + got);
         if (got == 0)
             return !fault || fail_at(error, source->path, number, "%s", fault);
@@ -107,11 +107,11 @@ Source *source_open(Job *job, const char *path, GError **error)
     source->block_bytes = job->block_bytes;
     source->ahead = g_string_new(NULL);
     pthread_mutex_init(&source->lock, NULL);
-    source->stream = stream_open(path, error);
-    if (!source->stream || !read_header(source, error))
+    source->infile = infile_open(path, error);
+    if (!source->infile || !read_header(source, error))
         return NULL;
     g_string_erase(source->ahead, 0, (gssize)source->ahead_from);
-    source->end_offset = stream_is_seekable(source->stream) ? stream_file_bytes(source->stream)
+    source->end_offset = infile_is_seekable(source->infile) ? infile_file_bytes(source->infile)
                                                             : source->body_offset;
     source->share_count = 1;
     source->to_fraction = INFINITY;
@@ -121,7 +121,7 @@ Source *source_open(Job *job, const char *path, GError **error)
 
 void source_free(Source *source)
 {
-    g_clear_pointer(&source->stream, stream_free);
+    g_clear_pointer(&source->infile, infile_free);
     g_clear_pointer(&source->header, header_free);
     g_string_free(source->ahead, TRUE);
     pthread_mutex_destroy(&source->lock);
@@ -141,15 +141,15 @@ const Header *source_header(const Source *source)
 
 bool source_is_same(const Source *source, const Source *other)
 {
-    return stream_is_same(source->stream, other->stream);
+    return infile_is_same(source->infile, other->infile);
 }
 
 size_t source_size_estimate(const Source *source)
 {
-    size_t bytes = stream_file_bytes(source->stream);
+    size_t bytes = infile_file_bytes(source->infile);
     if (bytes == 0)
         return SIZE_MAX;
-    return stream_is_seekable(source->stream) ? bytes : bytes * TYPICAL_GZIP_RATIO;
+    return infile_is_seekable(source->infile) ? bytes : bytes * TYPICAL_GZIP_RATIO;
 }
 
 void source_keep_share(Source *source, int share, int count)
@@ -157,7 +157,7 @@ void source_keep_share(Source *source, int share, int count)
     source->share_count = count;
     source->from_fraction = (double)share / count;
     source->to_fraction = share + 1 < count ? (double)(share + 1) / count : INFINITY;
-    if (!stream_is_seekable(source->stream))
+    if (!infile_is_seekable(source->infile))
         return;
     size_t start = source->body_offset, block = source->block_bytes;
     size_t blocks = (source->end_offset - start + block - 1) / block;
@@ -174,14 +174,14 @@ int source_share_count(const Source *source)
 
 SourceExtent source_extent(const Source *source)
 {
-    return (SourceExtent){stream_file_bytes(source->stream), source->body_offset,
+    return (SourceExtent){infile_file_bytes(source->infile), source->body_offset,
                           source->end_offset};
 }
 
 /* A chunk holds the lines that start in its block of the file. */
 static bool next_at_offset(Source *source, Chunk *chunk)
 {
-    size_t file_bytes = stream_file_bytes(source->stream);
+    size_t file_bytes = infile_file_bytes(source->infile);
     size_t block = source->block_bytes;
     chunk->number = source->next_number++;
     /* From one byte before the block, to see whether a line starts with it. */
@@ -196,7 +196,7 @@ static bool next_at_offset(Source *source, Chunk *chunk)
          want = MIN(want * 2, block + SOURCE_LINE_BYTES_MAX)) {
         size_t bytes = MIN(want, file_bytes - offset);
         char *text = chunk_reserve(chunk, bytes);
-        chunk->fault = stream_read_at(source->stream, text + have, bytes - have, offset + have);
+        chunk->fault = infile_read_at(source->infile, text + have, bytes - have, offset + have);
         have = bytes;
         const char *before = chunk->fault ? NULL : memchr(text, '\n', MIN(block, have));
         if (!before)
@@ -222,9 +222,9 @@ static void read_lines(Source *source, Chunk *chunk)
     while (!last && !source->ended) {
         size_t want = MAX(source->block_bytes, MIN(have, SOURCE_LINE_BYTES_MAX - have));
         text = chunk_reserve(chunk, have + want);
-        size_t got = stream_read(source->stream, text + have, want, &chunk->fault);
+        size_t got = infile_read(source->infile, text + have, want, &chunk->fault);
         have += got;
-        source->ended = stream_has_ended(source->stream);
+        source->ended = infile_has_ended(source->infile);
         if (source->ended && !chunk->fault && have > 0 && text[have - 1] != '\n')
             text[have++] = '\n';
         last = memrchr(text, '\n', have);
@@ -242,13 +242,13 @@ static void read_lines(Source *source, Chunk *chunk)
 
 static bool share_has_ended(const Source *source)
 {
-    return source->ended || stream_fraction(source->stream) >= source->to_fraction;
+    return source->ended || infile_fraction(source->infile) >= source->to_fraction;
 }
 
 /* Reads the next lines, or only claims them if they are a member. */
 static void take_lines(Source *source, Chunk *chunk, GzipMember *member)
 {
-    if (source->ahead->len == 0 && stream_skip_member(source->stream, member)) {
+    if (source->ahead->len == 0 && infile_skip_member(source->infile, member)) {
         source->end_offset += member->text_bytes;
     } else {
         *member = (GzipMember){0};
@@ -259,7 +259,7 @@ static void take_lines(Source *source, Chunk *chunk, GzipMember *member)
 static void inflate_lines(const Source *source, Chunk *chunk, const GzipMember *member)
 {
     char *text = chunk_reserve(chunk, member->text_bytes);
-    size_t got = stream_inflate_member(source->stream, member, text, &chunk->fault);
+    size_t got = infile_inflate_member(source->infile, member, text, &chunk->fault);
     const char *last = memrchr(text, '\n', got);
     chunk->text = text;
     chunk->length = last ? (size_t)(last - text) + 1 : 0;
@@ -268,7 +268,7 @@ static void inflate_lines(const Source *source, Chunk *chunk, const GzipMember *
 /* Every share cuts the same chunks, so a fault that it passes over is an earlier share's. */
 static bool next_in_turn(Source *source, Chunk *chunk, GzipMember *member)
 {
-    while (!source->ended && stream_fraction(source->stream) < source->from_fraction) {
+    while (!source->ended && infile_fraction(source->infile) < source->from_fraction) {
         take_lines(source, chunk, member);
         source->body_offset = source->end_offset;
     }
@@ -276,7 +276,7 @@ static bool next_in_turn(Source *source, Chunk *chunk, GzipMember *member)
         return false;
     chunk->number = source->next_number++;
     take_lines(source, chunk, member);
-    double done = (stream_fraction(source->stream) - source->from_fraction) * source->share_count;
+    double done = (infile_fraction(source->infile) - source->from_fraction) * source->share_count;
     chunk->fraction = share_has_ended(source) ? 1 : MIN(done, 0.999);
     return true;
 }
@@ -285,7 +285,7 @@ bool source_next(Source *source, Chunk *chunk)
 {
     chunk->length = 0;
     chunk->fault = NULL;
-    if (stream_is_seekable(source->stream))
+    if (infile_is_seekable(source->infile))
         return next_at_offset(source, chunk);
     GzipMember member;
     pthread_mutex_lock(&source->lock);

@@ -18,7 +18,7 @@ Trace *trace_open(Job *job, const char *path, GError **error)
 {
     g_autoptr(Trace) trace = g_new0(Trace, 1);
     trace->job = job;
-    trace->wants.type_ranges = g_array_new(FALSE, FALSE, sizeof(TypeRange));
+    trace->wants.private.type_ranges = g_array_new(FALSE, FALSE, sizeof(TypeRange));
     trace->slot_types = g_array_new(FALSE, FALSE, sizeof(int64_t));
     trace->source = source_open(job, path, error);
     if (!trace->source)
@@ -52,10 +52,10 @@ void trace_free(Trace *trace)
     }
     pool_release(trace->threads);
     column_clear(&trace->messages);
-    intmap_clear(&trace->type_slots);
-    intmap_clear(&trace->seen_types);
+    intmap_clear(&trace->private.type_slots);
+    intmap_clear(&trace->private.seen_types);
     g_array_unref(trace->slot_types);
-    g_array_unref(trace->wants.type_ranges);
+    g_array_unref(trace->wants.private.type_ranges);
     g_clear_pointer(&trace->pcf, pcf_free);
     g_clear_pointer(&trace->row, row_free);
     g_clear_pointer(&trace->source, source_free);
@@ -64,14 +64,14 @@ void trace_free(Trace *trace)
 
 int trace_slot(const Trace *trace, int64_t type)
 {
-    uint32_t slot = intmap_get(&trace->type_slots, type);
+    uint32_t slot = intmap_get(&trace->private.type_slots, type);
     return slot == INTMAP_ABSENT ? TRACE_NO_SLOT : (int)slot;
 }
 
 int trace_want_type(Trace *trace, int64_t type)
 {
     if (trace_slot(trace, type) == TRACE_NO_SLOT) {
-        intmap_set(&trace->type_slots, type, trace->slot_types->len);
+        intmap_set(&trace->private.type_slots, type, trace->slot_types->len);
         g_array_append_val(trace->slot_types, type);
     }
     return trace_slot(trace, type);
@@ -80,26 +80,26 @@ int trace_want_type(Trace *trace, int64_t type)
 void trace_want_types(Trace *trace, int64_t first, int64_t last)
 {
     TypeRange range = {first, last};
-    g_array_append_val(trace->wants.type_ranges, range);
+    g_array_append_val(trace->wants.private.type_ranges, range);
 }
 
 void trace_want_line_ends(Trace *trace)
 {
-    trace->wants.line_ends = true;
-    trace->wants.other_slot = trace_want_type(trace, TRACE_OTHER_TYPE);
+    trace->wants.private.line_ends = true;
+    trace->wants.private.other_slot = trace_want_type(trace, TRACE_OTHER_TYPE);
 }
 
 bool trace_has_type(const Trace *trace, int64_t type)
 {
-    return intmap_get(&trace->seen_types, type) != INTMAP_ABSENT;
+    return intmap_get(&trace->private.seen_types, type) != INTMAP_ABSENT;
 }
 
 GArray *trace_list_types(const Trace *trace)
 {
     GArray *types = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    for (size_t i = 0; i < trace->seen_types.capacity; i++)
-        if (trace->seen_types.entries[i].value != INTMAP_ABSENT)
-            g_array_append_val(types, trace->seen_types.entries[i].key);
+    for (size_t i = 0; i < trace->private.seen_types.capacity; i++)
+        if (trace->private.seen_types.entries[i].value != INTMAP_ABSENT)
+            g_array_append_val(types, trace->private.seen_types.entries[i].key);
     sort_by_time(trace->job->pool, types->data, types->len, sizeof(int64_t));
     return types;
 }

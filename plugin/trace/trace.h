@@ -94,9 +94,11 @@ typedef struct {
     Split split; /* raise it, never lower it. A message goes to the ranks of both its ends. */
     bool origins;
     bool all_messages_on_first_rank;
-    GArray *type_ranges; /* private from here on */
-    bool line_ends;
-    int other_slot;
+    struct {
+        GArray *type_ranges;
+        bool line_ends;
+        int other_slot;
+    } private;
 } Wants;
 
 typedef struct {
@@ -122,8 +124,10 @@ typedef struct {
 
     GData *kept; /* what later layers work out once; freed with the trace */
 
-    IntMap type_slots; /* private */
-    IntMap seen_types;
+    struct {
+        IntMap type_slots;
+        IntMap seen_types;
+    } private;
 } Trace;
 
 /* Reads the header, the .pcf and the .row. */

@@ -9,44 +9,44 @@ enum {
     CODES_MAX = 10000 /* a code window with a wider range is binned like a gradient */
 };
 
-/* As Paraver finds it: the least value other than 0, and the greatest if that is above 0. */
+/* As Paraver finds them: the least value other than 0, and the greatest if that is above 0. */
 typedef struct {
     double least, greatest;
     bool has_zero;
-} Span;
+} Extremes;
 
 typedef struct {
     const Trace *trace;
     Timeline timeline;
     Period period;
     const GArray *objects;
-    Span *spans;
-} Survey;
+    Extremes *all_extremes;
+} RangeSearch;
 
-static inline void span_add(Span *span, double value)
+static inline void span_add(Extremes *extremes, double value)
 {
-    span->has_zero |= value == 0;
-    if (span->greatest < value)
-        span->greatest = value;
-    if (span->least == 0 || (span->least > value && value != 0))
-        span->least = value;
+    extremes->has_zero |= value == 0;
+    if (extremes->greatest < value)
+        extremes->greatest = value;
+    if (extremes->least == 0 || (extremes->least > value && value != 0))
+        extremes->least = value;
 }
 
 static void survey_object(Evaluator *evaluator, uint32_t index, void *data)
 {
-    Survey *survey = data;
-    uint32_t object = g_array_index(survey->objects, uint32_t, index);
-    if (!share_has(survey->trace, survey->timeline.window->level, object))
+    RangeSearch *search = data;
+    uint32_t object = g_array_index(search->objects, uint32_t, index);
+    if (!share_has(search->trace, search->timeline.window->level, object))
         return;
-    const Series *series = evaluate(evaluator, survey->timeline.top, object, survey->period.begin);
-    Span span = {0};
+    const Series *series = evaluate(evaluator, search->timeline.top, object, search->period.begin);
+    Extremes extremes = {0};
     /* Paraver includes the first step beyond the period. */
     for (const Step *step = series->at;; step++) {
-        span_add(&span, step->value);
-        if (step->begin >= survey->period.end)
+        span_add(&extremes, step->value);
+        if (step->begin >= search->period.end)
             break;
     }
-    survey->spans[index] = span;
+    search->all_extremes[index] = extremes;
     series_release(series);
 }
 
@@ -78,18 +78,20 @@ static GArray *surveyed_objects(const CfgWindow *window, const Header *header)
     return objects;
 }
 
-static Span span_of(const View *view, Evaluation *evaluation, Timeline timeline, CfgPeriod period)
+static Extremes span_of(const View *view, Evaluation *evaluation, Timeline timeline,
+                        CfgPeriod period)
 {
     g_autoptr(GArray) objects = surveyed_objects(timeline.window, view->trace->header);
-    g_autofree Span *spans = g_new0(Span, objects->len);
-    evaluation_share(evaluation, objects->len, survey_object,
-                     &(Survey){view->trace, timeline, view_period(view, period), objects, spans});
-    ranks_merge(view->trace->job, spans, objects->len * sizeof *spans);
-    Span all = {0};
+    g_autofree Extremes *all_extremes = g_new0(Extremes, objects->len);
+    evaluation_share(
+        evaluation, objects->len, survey_object,
+        &(RangeSearch){view->trace, timeline, view_period(view, period), objects, all_extremes});
+    ranks_merge(view->trace->job, all_extremes, objects->len * sizeof *all_extremes);
+    Extremes all = {0};
     for (unsigned i = 0; i < objects->len; i++) {
-        bool has_zero = all.has_zero || spans[i].has_zero;
-        span_add(&all, spans[i].least);
-        span_add(&all, spans[i].greatest);
+        bool has_zero = all.has_zero || all_extremes[i].has_zero;
+        span_add(&all, all_extremes[i].least);
+        span_add(&all, all_extremes[i].greatest);
         all.has_zero = has_zero;
     }
     return all;
@@ -102,19 +104,19 @@ static double bin_count(const Axis *axis)
     return count <= 0 ? 1 : count;
 }
 
-/* Each of these two returns the axis's count, which may be beyond any limit. */
+/* The next two functions return the number of bins, which is not yet checked. */
 static double lay_out_columns(const View *view, Evaluation *evaluation, Axis *axis)
 {
     const CfgHistogram *histogram = view->histogram;
     bool has_delta = histogram->has_fixed_delta;
     double count = histogram->column_count;
     if (histogram->columns.fits) {
-        Span span = span_of(view, evaluation, view->timeline, histogram->period);
-        if (histogram->fits_to_zero && span.has_zero && span.least > 0)
-            span.least = 0;
-        double range = span.greatest - span.least;
-        axis->minimum = span.least;
-        axis->maximum = span.greatest + range * 0.05;
+        Extremes extremes = span_of(view, evaluation, view->timeline, histogram->period);
+        if (histogram->fits_to_zero && extremes.has_zero && extremes.least > 0)
+            extremes.least = 0;
+        double range = extremes.greatest - extremes.least;
+        axis->minimum = extremes.least;
+        axis->maximum = extremes.greatest + range * 0.05;
         count = view->preferences.column_count;
         if (!has_delta &&
             (range == 0 || (view->timeline.window->has_codes && range <= CODES_MAX))) {
@@ -138,11 +140,11 @@ static double lay_out_planes(const View *view, Evaluation *evaluation, Axis *axi
         /* A window that fits its own scale has done so already, over its own period. */
         bool has_own = window->fits_scale &&
                        !(window == view->timeline.window && view->histogram->columns.fits);
-        Span span = span_of(view, evaluation, view->planes,
-                            has_own ? window->period : view->histogram->period);
-        double range = span.greatest - span.least;
+        Extremes extremes = span_of(view, evaluation, view->planes,
+                                    has_own ? window->period : view->histogram->period);
+        double range = extremes.greatest - extremes.least;
         *axis =
-            (Axis){span.least, span.greatest,
+            (Axis){extremes.least, extremes.greatest,
                    range == 0 || window->has_codes ? 1 : range / view->preferences.column_count};
     }
     return bin_count(axis);

@@ -1,4 +1,4 @@
-/* A .cfg is lines of a key and its value. Keys that only concern drawing, or are unknown, pass. */
+/* A .cfg is lines of a key and its value. Unknown keys, and those for drawing, are ignored. */
 #include "view/cfg_parser.h"
 
 #include <string.h>

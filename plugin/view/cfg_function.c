@@ -9,7 +9,7 @@
 typedef struct {
     Call *call;
     const Function *table;
-} Place;
+} CallSlot;
 
 static const Function *table_of(ObjectLevel level)
 {
@@ -30,20 +30,20 @@ void window_set_default_functions(CfgWindow *window)
 }
 
 /* With `composes`, a level's bare name means its compose function. The call is NULL if unknown. */
-static Place place_named(CfgWindow *window, const char *name, bool composes)
+static CallSlot place_named(CfgWindow *window, const char *name, bool composes)
 {
     static const char *const tops[] = {"topcompose2", "topcompose1", "compose2",
                                        "compose1",    "topcompose",  NULL};
     int top = word_index(tops, name);
     if (top >= 0)
-        return (Place){&window->top_composes[top % 2], compose_functions};
+        return (CallSlot){&window->top_composes[top % 2], compose_functions};
     bool has_prefix = g_str_has_prefix(name, "compose_");
     int level = level_named(has_prefix ? name + strlen("compose_") : name);
     if (level < 0)
-        return (Place){0};
+        return (CallSlot){0};
     if (composes || has_prefix)
-        return (Place){&window->composes[level], compose_functions};
-    return (Place){&window->levels[level], table_of(level)};
+        return (CallSlot){&window->composes[level], compose_functions};
+    return (CallSlot){&window->levels[level], table_of(level)};
 }
 
 static bool is_extra(const char *name)
@@ -51,7 +51,7 @@ static bool is_extra(const char *name)
     return strcmp(name, "extratopcompose1") == 0;
 }
 
-static bool set_function(Parser *parser, Place place, const char *where, const char *name)
+static bool set_function(Parser *parser, CallSlot place, const char *where, const char *name)
 {
     if (place.table == record_functions && carm_choose(place.call, name))
         return true;
@@ -71,12 +71,12 @@ static bool parse_choice(Parser *parser, bool composes)
         return parser_fail(parser, "the list is shorter than its count");
     const char *where = take_text(parser, ",");
     const char *name = take_text(parser, "}");
-    Place place = place_named(window, where, composes);
+    CallSlot place = place_named(window, where, composes);
     if (is_extra(where)) {
         if (window->extra_count == CFG_EXTRA_COMPOSES_MAX)
             return parser_fail(parser, "too many extra composes; the limit is %d",
                                CFG_EXTRA_COMPOSES_MAX);
-        place = (Place){&window->top_composes[2 + window->extra_count++], compose_functions};
+        place = (CallSlot){&window->top_composes[2 + window->extra_count++], compose_functions};
     }
     if (place.call)
         return set_function(parser, place, where, name);
@@ -99,8 +99,8 @@ static bool parse_choices(Parser *parser)
 static bool parse_operation(Parser *parser)
 {
     return !parser->window->is_derived ||
-           set_function(parser, (Place){&parser->window->operation, derived_functions}, "derived",
-                        take_text(parser, ""));
+           set_function(parser, (CallSlot){&parser->window->operation, derived_functions},
+                        "derived", take_text(parser, ""));
 }
 
 /* Paraver moves on to the next extra compose with each parameter, not with each function. */

@@ -6,7 +6,7 @@
 struct Composing {
     const Operator *op;
     const Numbers *parameters;
-    double parameter; /* the first number of the first */
+    double parameter; /* the first number of the first parameter */
     Pool *pool;
     const Step *step;
     double previous; /* the last step's result */

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct Result {
-    Series series; /* first, so that it stands for the whole */
+    Series series; /* first, so that a Series pointer converts to its Result */
     uint32_t references;
     Evaluator *owner;
     struct Result *next_spare;
@@ -35,14 +35,14 @@ typedef struct {
 
 struct Evaluator {
     Evaluation *evaluation;
-    Marker marker;
+    MarkLists mark_lists;
     Memo *memos;
     Aggregator *aggregator;
     Result *spares;
 };
 
 struct Evaluation {
-    Records records;
+    SharedRecords records;
     const Roofline *roofline;
     Pool *pool;
     size_t record_count;
@@ -112,19 +112,19 @@ static Result *fetch(Evaluator *evaluator, const Operator *op, Request request);
 
 static Result *run_thread(Evaluator *evaluator, const Operator *op, Request request)
 {
-    Marker *marker = &evaluator->marker;
+    MarkLists *mark_lists = &evaluator->mark_lists;
     Result *result = result_new(evaluator);
     if (op->call.function == &carm_function) {
-        carm_run(marker->records->trace, evaluator->evaluation->roofline, carm_metric(op),
+        carm_run(mark_lists->records->trace, evaluator->evaluation->roofline, carm_metric(op),
                  request.object, &result->series);
         return result;
     }
     bool start_matters =
         request.anchor > 0 && (request.from < request.anchor || has_flag(op, FUNCTION_RESUMES));
-    const Marks *marks = start_matters ? marks_collect_zoomed(marker, op, request.object,
+    const Marks *marks = start_matters ? marks_collect_zoomed(mark_lists, op, request.object,
                                                               request.anchor, request.from)
-                                       : marks_collect(marker, op, request.object, 0);
-    reading_run(marker, op, request.object, marks, &result->series);
+                                       : marks_collect(mark_lists, op, request.object, 0);
+    reading_run(mark_lists, op, request.object, marks, &result->series);
     return result;
 }
 
@@ -208,7 +208,7 @@ static Result *run(Evaluator *evaluator, const Operator *op, Request request)
     bool from_start = op->kind == OPERATOR_SHIFT || has_flag(op, FUNCTION_FROM_START);
     Result *result =
         runners[op->kind](evaluator, op, from_start ? (Request){request.object} : request);
-    /* Paraver's kinds of interval differ in whether they keep a step that ends just there. */
+    /* Paraver's interval classes differ in whether they keep a step that ends exactly there. */
     if (op->kind != OPERATOR_COMPOSE || from_start)
         skip(&result->series, request.from, op->kind <= OPERATOR_COMPOSE);
     return result;
@@ -235,16 +235,17 @@ const Series *evaluate(Evaluator *evaluator, const Operator *op, uint32_t object
     return &fetch(evaluator, op, (Request){object, from, from})->series;
 }
 
-Marker *evaluator_marker(Evaluator *evaluator)
+MarkLists *evaluator_marker(Evaluator *evaluator)
 {
-    return &evaluator->marker;
+    return &evaluator->mark_lists;
 }
 
 static void visit_thread(Evaluator *evaluator, uint32_t thread, void *data)
 {
     const Operator *op = data;
     const Series *values = evaluate(evaluator, op->inputs[0], thread, 0);
-    visits_add_thread(evaluator->evaluation->visits[op->index], &evaluator->marker, thread, values);
+    visits_add_thread(evaluator->evaluation->visits[op->index], &evaluator->mark_lists, thread,
+                      values);
     series_release(values);
 }
 
@@ -287,7 +288,7 @@ static void evaluator_free(Evaluator *evaluator)
         evaluator->spares = spare->next_spare;
         column_clear(&spare->series);
     }
-    marker_clear(&evaluator->marker);
+    mark_lists_clear(&evaluator->mark_lists);
     aggregator_free(evaluator->aggregator);
     g_free(evaluator->memos);
     g_free(evaluator);

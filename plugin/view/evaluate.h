@@ -26,4 +26,4 @@ const Series *evaluate(Evaluator *evaluator, const Operator *op, uint32_t object
 /* Call it on the worker that evaluated the series, or while no worker runs. */
 void series_release(const Series *series);
 
-Marker *evaluator_marker(Evaluator *evaluator);
+MarkLists *evaluator_marker(Evaluator *evaluator);

@@ -29,12 +29,12 @@ static ALWAYS_INLINE void gather_by_tree(const Gathering *gathering, Join join)
     uint32_t first_leaf = 1U << g_bit_storage(gathering->child_count - 1), nan_count = 0;
     pool_auto Partial *tree = pool_array0(gathering->pool, Partial, 2 * (size_t)first_leaf);
     for (size_t i = 0; i < gathering->change_count; i++) {
-        Mover mover = gathering->movers[i];
+        ChangeSource source = gathering->sources[i];
         double value = gathering->changes[i].value;
-        nan_count += (uint32_t)(!!isnan(value) - !!isnan(gathering->values[mover.child]));
-        gathering->values[mover.child] = value;
+        nan_count += (uint32_t)(!!isnan(value) - !!isnan(gathering->values[source.child]));
+        gathering->values[source.child] = value;
         Partial partial = partial_of(value);
-        for (size_t node = first_leaf + mover.child; node > 0; node /= 2) {
+        for (size_t node = first_leaf + source.child; node > 0; node /= 2) {
             if (tree[node].exists && tree[node].has_zero == partial.has_zero &&
                 tree[node].value == partial.value &&
                 signbit(tree[node].value) == signbit(partial.value))
@@ -44,7 +44,7 @@ static ALWAYS_INLINE void gather_by_tree(const Gathering *gathering, Join join)
             if (left.exists && right.exists)
                 partial = (Partial){join(left, right), left.has_zero || right.has_zero, true};
         }
-        if (mover.is_last)
+        if (source.is_last)
             gathering->changes[i].value =
                 nan_count ? join_in_order(gathering, join) : tree[1].value;
     }
@@ -80,7 +80,7 @@ static void maximum(const Gathering *gathering)
     gather_by_tree(gathering, greater);
 }
 
-/* In Paraver, a 0 makes it forget the children before, unless one of them is below 0. */
+/* In Paraver, a child of 0 discards the children before it, unless one of those is below 0. */
 static double lesser(Partial left, Partial right)
 {
     bool forgets = left.value == 0 || (left.value > 0 && right.has_zero);
@@ -113,7 +113,7 @@ static void in_activity(const Gathering *gathering)
 static void one_child(const Gathering *gathering)
 {
     double wanted = floor(numbers_first(gathering->parameter) - 1), latest = 0;
-    REPLACE(latest = gathering->movers[i].child == wanted ? value : latest)
+    REPLACE(latest = gathering->sources[i].child == wanted ? value : latest)
 }
 
 /* Unlike that of "Thread i", this parameter counts from 0. */
@@ -121,9 +121,9 @@ static void sum_of_listed(const Gathering *gathering)
 {
     const Numbers *listed = gathering->parameter;
     for (size_t i = 0; i < gathering->change_count; i++) {
-        gathering->values[gathering->movers[i].child] = gathering->changes[i].value;
+        gathering->values[gathering->sources[i].child] = gathering->changes[i].value;
         double total = 0;
-        for (size_t j = 0; j < listed->count && gathering->movers[i].is_last; j++)
+        for (size_t j = 0; j < listed->count && gathering->sources[i].is_last; j++)
             if (listed->at[j] >= 0 && listed->at[j] < gathering->child_count)
                 total += gathering->values[(uint32_t)listed->at[j]];
         gathering->changes[i].value = total;

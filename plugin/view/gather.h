@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t child : 31;
     uint32_t is_last : 1; /* of the changes that make one step of the object */
-} Mover;
+} ChangeSource;
 
 /* A function replaces the value of each change that `is_last` by the object's. */
 struct Gathering {
@@ -19,7 +19,7 @@ struct Gathering {
 
     size_t change_count;
     Step *changes; /* a child's new value */
-    const Mover *movers;
+    const ChangeSource *sources;
 };
 
 /* The sum from the first child to the last, rounded at each addition as Paraver's is. */

@@ -40,7 +40,7 @@ static inline void count_value(Sum *sum, double value, int sign)
 
 static inline void apply_change(Sum *sum, size_t change)
 {
-    double *value = &sum->gathering->values[sum->gathering->movers[change].child];
+    double *value = &sum->gathering->values[sum->gathering->sources[change].child];
     count_value(sum, *value, -1);
     *value = sum->gathering->changes[change].value;
     count_value(sum, *value, 1);
@@ -89,17 +89,17 @@ static size_t sum_next_steps(Sum *sum, size_t last)
     size_t steps[LANES] = {last};
     int lane = 1;
     while (lane < LANES && last + 1 < gathering->change_count) {
-        Mover mover = gathering->movers[++last];
-        uint32_t *row = &sum->child_rows[mover.child];
+        ChangeSource source = gathering->sources[++last];
+        uint32_t *row = &sum->child_rows[source.child];
         if (*row == 0) {
             column_reserve(gathering->pool, &sum->rows, 1);
             *row = (uint32_t)++sum->rows.count;
-            fill_lanes(&sum->rows.at[*row - 1], 0, gathering->values[mover.child]);
+            fill_lanes(&sum->rows.at[*row - 1], 0, gathering->values[source.child]);
         }
         fill_lanes(&sum->rows.at[*row - 1], lane, gathering->changes[last].value);
         apply_change(sum, last);
         steps[lane] = last;
-        lane += mover.is_last;
+        lane += source.is_last;
     }
     Lanes totals;
     if (gathering->vector >= VECTOR_AVX2)
@@ -126,9 +126,9 @@ void gather_sum(const Gathering *gathering)
         apply_change(&sum, i);
         if (sum.other_count == 0)
             gathering->changes[i].value = (double)sum.whole_sum;
-        else if (gathering->movers[i].is_last && gathering->child_count <= FEW_CHILDREN)
+        else if (gathering->sources[i].is_last && gathering->child_count <= FEW_CHILDREN)
             gathering->changes[i].value = sum_in_order(gathering);
-        else if (gathering->movers[i].is_last)
+        else if (gathering->sources[i].is_last)
             i = sum_next_steps(&sum, i);
     }
     column_clear(&sum.rows);

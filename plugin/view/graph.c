@@ -14,8 +14,8 @@ Graph *graph_new(const Cfg *cfg, const Header *header)
 void graph_free(Graph *graph)
 {
     g_ptr_array_unref(graph->operators);
-    g_hash_table_unref(graph->by_description);
-    g_free(graph->timelines);
+    g_hash_table_unref(graph->private.by_description);
+    g_free(graph->private.timelines);
     g_free(graph);
 }
 
@@ -54,14 +54,14 @@ static void use(Graph *graph, const Operator *input, ObjectLevel level)
 static const Operator *intern(Graph *graph, Operator wanted)
 {
     g_autofree char *key = describe(&wanted);
-    Operator *op = g_hash_table_lookup(graph->by_description, key);
+    Operator *op = g_hash_table_lookup(graph->private.by_description, key);
     if (op)
         return op;
     op = g_new(Operator, 1);
     *op = wanted;
     op->index = graph->operators->len;
     g_ptr_array_add(graph->operators, op);
-    g_hash_table_insert(graph->by_description, g_steal_pointer(&key), op);
+    g_hash_table_insert(graph->private.by_description, g_steal_pointer(&key), op);
     for (int i = 0; i < 2 && op->inputs[i]; i++)
         use(graph, op->inputs[i], op->level);
     return op;
@@ -71,7 +71,7 @@ static const Operator *intern(Graph *graph, Operator wanted)
 static void stack(Graph *graph, Timeline *timeline, Operator op)
 {
     const Function *function = op.call.function;
-    op.units = conversion_to(graph->header, timeline->window->unit);
+    op.units = conversion_to(graph->private.header, timeline->window->unit);
     timeline->top = intern(graph, op);
     if (function && function->meaning != MEANS_SAME)
         timeline->meaning = function->meaning;
@@ -128,7 +128,7 @@ static void stack_derivation(Graph *graph, Timeline *timeline)
 
 static Timeline build(Graph *graph, const CfgWindow *window)
 {
-    Timeline *timeline = &graph->timelines[window->index];
+    Timeline *timeline = &graph->private.timelines[window->index];
     if (timeline->top)
         return *timeline;
     timeline->window = window;

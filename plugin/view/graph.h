@@ -37,9 +37,11 @@ typedef struct {
 typedef struct {
     GPtrArray *operators; /* each after its inputs */
 
-    const Header *header; /* private from here on */
-    GHashTable *by_description;
-    Timeline *timelines;
+    struct {
+        const Header *header;
+        GHashTable *by_description;
+        Timeline *timelines;
+    } private;
 } Graph;
 
 /* The cfg must outlive the graph. */

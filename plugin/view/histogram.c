@@ -24,90 +24,91 @@ typedef struct {
     COLUMN(KeyedCell) cells;
     Traffic traffic;
     size_t counted_traffic;
-} Filling;
+} RowCells;
 
-static inline Cell *cell_at(Filling *filling, uint32_t plane, uint32_t column)
+static inline Cell *cell_at(RowCells *row_cells, uint32_t plane, uint32_t column)
 {
     int64_t key = pair_key(plane, column);
-    uint32_t place = intmap_number(&filling->places, key);
-    if (G_UNLIKELY(place == filling->cells.count))
-        column_push(filling->pool, &filling->cells, (KeyedCell){key});
-    return &filling->cells.at[place].cell;
+    uint32_t place = intmap_number(&row_cells->places, key);
+    if (G_UNLIKELY(place == row_cells->cells.count))
+        column_push(row_cells->pool, &row_cells->cells, (KeyedCell){key});
+    return &row_cells->cells.at[place].cell;
 }
 
-static inline void add_time(Filling *filling, uint32_t plane, Sample sample)
+static inline void add_time(RowCells *row_cells, uint32_t plane, Sample sample)
 {
-    uint32_t column = axis_bin(&filling->histogram->columns, sample.control);
+    uint32_t column = axis_bin(&row_cells->histogram->columns, sample.control);
     if (column == AXIS_OUTSIDE)
         return;
-    filling->statistic->add(cell_at(filling, plane, column), sample, &filling->units);
-    if (!filling->statistic->finish)
-        filling->statistic->add(cell_at(filling, plane, WHOLE_ROW), sample, &filling->units);
+    row_cells->statistic->add(cell_at(row_cells, plane, column), sample, &row_cells->units);
+    if (!row_cells->statistic->finish)
+        row_cells->statistic->add(cell_at(row_cells, plane, WHOLE_ROW), sample, &row_cells->units);
 }
 
 /* Counts the messages that have been passed by `now`. Any message makes its partner's cell. */
-static void add_traffic(Filling *filling, uint32_t plane, double now)
+static void add_traffic(RowCells *row_cells, uint32_t plane, double now)
 {
-    const View *view = filling->histogram->view;
-    for (; filling->counted_traffic < filling->traffic.count; filling->counted_traffic++) {
-        const Passing *passing = &filling->traffic.at[filling->counted_traffic];
-        if (ticks_of(view->trace, passing->step_begin_ns) > now)
+    const View *view = row_cells->histogram->view;
+    for (; row_cells->counted_traffic < row_cells->traffic.count; row_cells->counted_traffic++) {
+        const CountedMessage *counted = &row_cells->traffic.at[row_cells->counted_traffic];
+        if (ticks_of(view->trace, counted->step_begin_ns) > now)
             return;
-        const Message *message = passing->message;
+        const Message *message = counted->message;
         uint32_t partner =
             filter_object(view->trace->header, view->timeline.window->level,
-                          passing->is_receive ? message->sender : message->receiver,
-                          passing->is_receive ? message->sender_cpu : message->receiver_cpu);
-        Cell *cell = cell_at(filling, plane, MIN(partner, filling->histogram->columns.count - 1));
-        if (passing->is_receive == (filling->statistic->samples == SAMPLES_RECEIVES))
-            filling->statistic->add(cell, (Sample){.value = (double)message->size},
-                                    &filling->units);
+                          counted->is_receive ? message->sender : message->receiver,
+                          counted->is_receive ? message->sender_cpu : message->receiver_cpu);
+        Cell *cell =
+            cell_at(row_cells, plane, MIN(partner, row_cells->histogram->columns.count - 1));
+        if (counted->is_receive == (row_cells->statistic->samples == SAMPLES_RECEIVES))
+            row_cells->statistic->add(cell, (Sample){.value = (double)message->size},
+                                      &row_cells->units);
     }
 }
 
 /* Goes through the stretches in which none of the three changes. `third` is NULL in 2D. */
-static void sweep(Filling *filling, const Step *control, const Step *data, const Step *third)
+static void sweep(RowCells *row_cells, const Step *control, const Step *data, const Step *third)
 {
-    bool of_time = filling->statistic->samples == SAMPLES_TIME;
-    double now = filling->period.begin;
-    while (now < filling->period.end) {
+    bool of_time = row_cells->statistic->samples == SAMPLES_TIME;
+    double now = row_cells->period.begin;
+    while (now < row_cells->period.end) {
         while (step_end(control) <= now)
             control++;
         while (step_end(data) <= now)
             data++;
-        double end = MIN(MIN(step_end(control), step_end(data)), filling->period.end);
+        double end = MIN(MIN(step_end(control), step_end(data)), row_cells->period.end);
         uint32_t plane = 0;
         if (third) {
             while (step_end(third) <= now)
                 third++;
             end = MIN(end, step_end(third));
-            plane = axis_bin(&filling->histogram->planes, third->value);
+            plane = axis_bin(&row_cells->histogram->planes, third->value);
         }
         if (plane != AXIS_OUTSIDE && of_time)
-            add_time(filling, plane, (Sample){end - now, control->value, data->value});
+            add_time(row_cells, plane, (Sample){end - now, control->value, data->value});
         else if (plane != AXIS_OUTSIDE)
-            add_traffic(filling, plane, now);
+            add_traffic(row_cells, plane, now);
         now = end;
     }
 }
 
-static void finish_row(Filling *filling, HistogramRow *row)
+static void finish_row(RowCells *row_cells, HistogramRow *row)
 {
-    column_reserve(filling->pool, &row->entries, filling->cells.count);
-    for (size_t i = 0; i < filling->cells.count; i++) {
-        KeyedCell keyed = filling->cells.at[i];
+    column_reserve(row_cells->pool, &row->entries, row_cells->cells.count);
+    for (size_t i = 0; i < row_cells->cells.count; i++) {
+        KeyedCell keyed = row_cells->cells.at[i];
         if ((uint32_t)keyed.key == WHOLE_ROW)
             continue;
-        double value = filling->statistic->finish
-                           ? filling->statistic->finish(&keyed.cell, &filling->units)
+        double value = row_cells->statistic->finish
+                           ? row_cells->statistic->finish(&keyed.cell, &row_cells->units)
                            : keyed.cell.sum * 100 /
-                                 cell_at(filling, (uint32_t)(keyed.key >> 32), WHOLE_ROW)->sum;
+                                 cell_at(row_cells, (uint32_t)(keyed.key >> 32), WHOLE_ROW)->sum;
         row->entries.at[row->entries.count++] = (Entry){keyed.key, value};
     }
-    sort_by_time(filling->pool, row->entries.at, row->entries.count, sizeof(Entry));
-    intmap_clear(&filling->places);
-    column_clear(&filling->cells);
-    column_clear(&filling->traffic);
+    sort_by_time(row_cells->pool, row->entries.at, row->entries.count, sizeof(Entry));
+    intmap_clear(&row_cells->places);
+    column_clear(&row_cells->cells);
+    column_clear(&row_cells->traffic);
 }
 
 /* Paraver pairs every thread or CPU with the first object of a coarser window. */
@@ -119,7 +120,7 @@ static uint32_t paired_object(const Header *header, ObjectLevel level, uint32_t 
     return level == level_finest(level) ? 0 : level_ancestor(header, level, object, coarser);
 }
 
-/* Whether Paraver steps through the 3D window first. It then loses sight of messages. */
+/* Whether Paraver steps through the 3D window first. It then counts no messages. */
 static bool planes_lead(const CfgHistogram *histogram)
 {
     const CfgWindow *control = histogram->columns.window, *third = histogram->planes.window;
@@ -127,15 +128,15 @@ static bool planes_lead(const CfgHistogram *histogram)
            (control == histogram->data || control->level < third->level);
 }
 
-static Filling filling_new(const Histogram *histogram)
+static RowCells filling_new(const Histogram *histogram)
 {
     const View *view = histogram->view;
     const Header *header = view->trace->header;
     Period period = view_period(view, view->histogram->period);
-    return (Filling){histogram, view->histogram->statistic, view->trace->job->pool, period,
-                     (CellUnits){conversion_to(header, view->timeline.window->unit),
-                                 conversion_to(header, view->data.window->unit),
-                                 period.end - period.begin}};
+    return (RowCells){histogram, view->histogram->statistic, view->trace->job->pool, period,
+                      (CellUnits){conversion_to(header, view->timeline.window->unit),
+                                  conversion_to(header, view->data.window->unit),
+                                  period.end - period.begin}};
 }
 
 static void fill_row(Evaluator *evaluator, uint32_t index, void *data)
@@ -145,27 +146,29 @@ static void fill_row(Evaluator *evaluator, uint32_t index, void *data)
     const Header *header = view->trace->header;
     if (!share_has(view->trace, view->timeline.window->level, histogram->rows[index].object))
         return;
-    Filling filling = filling_new(histogram);
+    RowCells row_cells = filling_new(histogram);
     uint32_t first = histogram->rows[index].object, object = first;
     ObjectLevel level = view->timeline.window->level;
     if (view->planes.top)
         object = paired_object(header, view->planes.window->level, first, level);
-    if (filling.statistic->samples != SAMPLES_TIME && !planes_lead(view->histogram)) {
-        traffic_collect(evaluator, view->timeline.top, object, filling.period, &filling.traffic);
-        sort_by_time(filling.pool, filling.traffic.at, filling.traffic.count, sizeof(Passing));
+    if (row_cells.statistic->samples != SAMPLES_TIME && !planes_lead(view->histogram)) {
+        traffic_collect(evaluator, view->timeline.top, object, row_cells.period,
+                        &row_cells.traffic);
+        sort_by_time(row_cells.pool, row_cells.traffic.at, row_cells.traffic.count,
+                     sizeof(CountedMessage));
     }
-    double from = filling.period.begin;
+    double from = row_cells.period.begin;
     const Series *control = evaluate(evaluator, view->timeline.top, object, from);
     const Series *values =
         evaluate(evaluator, view->data.top,
                  paired_object(header, level, object, view->data.top->level), from);
     const Series *third =
         view->planes.top ? evaluate(evaluator, view->planes.top, first, from) : NULL;
-    sweep(&filling, control->at, values->at, third ? third->at : NULL);
+    sweep(&row_cells, control->at, values->at, third ? third->at : NULL);
     series_release(control);
     series_release(values);
     series_release(third);
-    finish_row(&filling, &histogram->rows[index]);
+    finish_row(&row_cells, &histogram->rows[index]);
 }
 
 /* The rows that the histogram lists, or else those that its control window selects. */

@@ -64,16 +64,17 @@ static GArray *naming_types(const Trace *trace, const CfgWindow *window)
     return types;
 }
 
-Labeller labeller_new(const View *view, Timeline timeline)
+ValueLabels value_labels_new(const View *view, Timeline timeline)
 {
     bool of_values = timeline.meaning == MEANS_EVENT_VALUE;
-    return (Labeller){view, timeline,
-                      of_values ? naming_types(view->trace, timeline.window) : NULL};
+    return (ValueLabels){view, timeline,
+                         .private.types =
+                             of_values ? naming_types(view->trace, timeline.window) : NULL};
 }
 
-void labeller_clear(Labeller *labeller)
+void value_labels_clear(ValueLabels *value_labels)
 {
-    g_clear_pointer(&labeller->types, g_array_unref);
+    g_clear_pointer(&value_labels->private.types, g_array_unref);
 }
 
 static int64_t whole(double value)
@@ -81,33 +82,35 @@ static int64_t whole(double value)
     return fabs(value) < 0x1p63 ? (int64_t)value : INT64_MIN;
 }
 
-const Code *label_find_code(const Labeller *labeller, double value)
+const Code *label_find_code(const ValueLabels *value_labels, double value)
 {
-    if (labeller->timeline.meaning != MEANS_METRIC)
+    if (value_labels->timeline.meaning != MEANS_METRIC)
         return NULL;
     /* Across levels, a derived window may swap its parents, but not its meaning. */
-    const Operator *source = operator_source(labeller->timeline.top);
+    const Operator *source = operator_source(value_labels->timeline.top);
     if (source->call.function != &carm_function)
         return NULL;
     const Metric *metric = metric_get(carm_metric(source));
     return value >= 0 && value < metric->code_count ? &metric->codes[(unsigned)value] : NULL;
 }
 
-const char *label_find(const Labeller *labeller, double value)
+const char *label_find(const ValueLabels *value_labels, double value)
 {
-    const Code *code = label_find_code(labeller, value);
+    const Code *code = label_find_code(value_labels, value);
     if (code)
         return code->name;
-    const Pcf *pcf = labeller->view->trace->pcf;
-    if (labeller->timeline.meaning == MEANS_STATE)
+    const Pcf *pcf = value_labels->view->trace->pcf;
+    if (value_labels->timeline.meaning == MEANS_STATE)
         return pcf_state_label(pcf, whole(value));
-    if (labeller->timeline.meaning == MEANS_EVENT_TYPE) {
+    if (value_labels->timeline.meaning == MEANS_EVENT_TYPE) {
         const PcfType *type = pcf_type(pcf, whole(value));
         return type ? type->label : NULL;
     }
     const char *label = NULL;
-    for (unsigned i = 0; labeller->types && i < labeller->types->len && !label; i++)
-        label = pcf_value_label(pcf, g_array_index(labeller->types, int64_t, i), whole(value));
+    for (unsigned i = 0;
+         value_labels->private.types && i < value_labels->private.types->len && !label; i++)
+        label = pcf_value_label(pcf, g_array_index(value_labels->private.types, int64_t, i),
+                                whole(value));
     return label;
 }
 
@@ -119,41 +122,41 @@ void label_number(GString *out, double value, int decimals)
         g_string_insert_c(out, (gssize)(first + digits - 3), ',');
 }
 
-static void label_as_object(GString *out, const Labeller *labeller, double value)
+static void label_as_object(GString *out, const ValueLabels *value_labels, double value)
 {
     static const ObjectLevel levels[] = {[MEANS_APPLICATION] = LEVEL_APPLICATION,
                                          [MEANS_TASK] = LEVEL_TASK,
                                          [MEANS_THREAD] = LEVEL_THREAD,
                                          [MEANS_NODE] = LEVEL_NODE,
                                          [MEANS_CPU] = LEVEL_CPU};
-    Meaning meaning = labeller->timeline.meaning;
+    Meaning meaning = value_labels->timeline.meaning;
     ObjectLevel level =
-        meaning == MEANS_OBJECT ? labeller->timeline.window->level : levels[meaning];
+        meaning == MEANS_OBJECT ? value_labels->timeline.window->level : levels[meaning];
     int64_t number = whole(value - (meaning < MEANS_NODE));
     /* In Paraver's 16 bits, the object before the first is 65535. */
-    label_numbered(out, labeller->view->trace, level,
+    label_numbered(out, value_labels->view->trace, level,
                    number < 0 ? (uint16_t)number : (uint32_t)number);
 }
 
-void label_value(GString *out, const Labeller *labeller, double value)
+void label_value(GString *out, const ValueLabels *value_labels, double value)
 {
     static const char *const prefixes[MEANS_OBJECT] = {[MEANS_STATE] = "Unknown state ",
                                                        [MEANS_EVENT_TYPE] = "type ",
                                                        [MEANS_EVENT_VALUE] = "value "};
-    Meaning meaning = labeller->timeline.meaning;
-    const TimeUnit *unit = labeller->timeline.window->unit;
-    const char *label = label_find(labeller, value);
+    Meaning meaning = value_labels->timeline.meaning;
+    const TimeUnit *unit = value_labels->timeline.window->unit;
+    const char *label = label_find(value_labels, value);
     if (label) {
         g_string_append(out, label);
         return;
     }
     if (meaning >= MEANS_OBJECT) {
-        label_as_object(out, labeller, value);
+        label_as_object(out, value_labels, value);
         return;
     }
     bool has_decimals = meaning == MEANS_TIME ? unit->length_ns > 1 : value != trunc(value);
     g_string_append(out, prefixes[meaning] ? prefixes[meaning] : "");
-    label_number(out, value, has_decimals ? labeller->view->preferences.histogram_decimals : 0);
+    label_number(out, value, has_decimals ? value_labels->view->preferences.histogram_decimals : 0);
     const char *suffix = meaning == MEANS_TIME        ? unit->symbol
                          : meaning == MEANS_BYTES     ? "bytes"
                          : meaning == MEANS_BANDWIDTH ? unit->bandwidth_symbol

@@ -14,19 +14,21 @@ void label_object(GString *out, const Trace *trace, ObjectLevel level, uint32_t 
 typedef struct {
     const View *view;
     Timeline timeline;
-    GArray *types; /* private */
-} Labeller;
+    struct {
+        GArray *types;
+    } private;
+} ValueLabels;
 
-Labeller labeller_new(const View *view, Timeline timeline);
-void labeller_clear(Labeller *labeller);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labeller, labeller_clear)
+ValueLabels value_labels_new(const View *view, Timeline timeline);
+void value_labels_clear(ValueLabels *value_labels);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ValueLabels, value_labels_clear)
 
 /* What the .pcf calls the value, if it is a state, an event type or an event value; else NULL. */
-const char *label_find(const Labeller *labeller, double value);
+const char *label_find(const ValueLabels *value_labels, double value);
 /* The code that a value of CARM Roof or CARM Bound is, or NULL. */
-const Code *label_find_code(const Labeller *labeller, double value);
+const Code *label_find_code(const ValueLabels *value_labels, double value);
 /* "Running", "value 1,024", "12.00 us" */
-void label_value(GString *out, const Labeller *labeller, double value);
+void label_value(GString *out, const ValueLabels *value_labels, double value);
 /* With commas between the thousands. */
 void label_number(GString *out, double value, int decimals);
 

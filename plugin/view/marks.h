@@ -1,4 +1,4 @@
-/* A thread's records as Paraver sees them: one moment each, in Paraver's order. */
+/* A thread's records as Paraver sees them: each at one time, in Paraver's order. */
 #pragma once
 
 #include "view/graph.h"
@@ -36,13 +36,13 @@ struct Mark {
     int64_t time_ns;
     union {
         double value; /* an event's, or the state that holds from here */
-        size_t place; /* a message mark's, in Marker.messages */
+        size_t place; /* a message mark's, in MarkLists.messages */
     };
     uint32_t index; /* of its state, its event's slot or its message */
     uint32_t cpu : 24;
     uint32_t kind : 4;
-    uint32_t passes : 1; /* the window's filter */
-    uint32_t fits : 1;   /* the window's function */
+    uint32_t passes : 1; /* the window's filter passes it */
+    uint32_t fits : 1;   /* it suits the window's function */
 };
 
 /* A list begins and ends with an edge, and `at[count]` is one more. */
@@ -58,30 +58,31 @@ typedef struct {
     size_t *message_starts;    /* where each thread's part of `message_indices` begins */
     uint32_t *message_indices; /* of the messages that it sends or receives */
     uint32_t operator_count;
-} Records;
+} SharedRecords;
 
-void records_init(Records *records, const Trace *trace, const Graph *graph, bool fill_state_gaps);
-void records_clear(Records *records);
+void records_init(SharedRecords *records, const Trace *trace, const Graph *graph,
+                  bool fill_state_gaps);
+void records_clear(SharedRecords *records);
 
 /* One worker's lists. Zero it, and set `records`. */
 typedef struct {
-    const Records *records;
+    const SharedRecords *records;
     Marks messages; /* after marks_collect: those that the function steps at or looks at */
     Marks collected[2], merged[2];
-} Marker;
+} MarkLists;
 
 /*
  * The marks at which a thread operator's steps begin, and with them all of the kinds in `also`.
- * They are valid until the marker's next use.
+ * They are valid until the next use of the lists.
  */
-Marks *marks_collect(Marker *marker, const Operator *op, uint32_t thread, uint32_t also);
+Marks *marks_collect(MarkLists *mark_lists, const Operator *op, uint32_t thread, uint32_t also);
 /*
  * The marks of the steps that Paraver goes through when it starts a window at `anchor`, and then
  * seeks `from`. It steps back just once from the record at the anchor, whatever record that is.
  */
-Marks *marks_collect_zoomed(Marker *marker, const Operator *op, uint32_t thread, double anchor,
-                            double from);
-void marker_clear(Marker *marker);
+Marks *marks_collect_zoomed(MarkLists *mark_lists, const Operator *op, uint32_t thread,
+                            double anchor, double from);
+void mark_lists_clear(MarkLists *mark_lists);
 
 static inline bool mark_begins_step(const Mark *mark)
 {

@@ -1,13 +1,13 @@
 /* The thread functions of states, events and objects. */
 #include "view/reading.h"
 
-void reading_run(const Marker *marker, const Operator *op, uint32_t thread, const Marks *marks,
-                 Series *out)
+void reading_run(const MarkLists *mark_lists, const Operator *op, uint32_t thread,
+                 const Marks *marks, Series *out)
 {
-    const Trace *trace = marker->records->trace;
+    const Trace *trace = mark_lists->records->trace;
     const Function *function = op->call.function;
     bool reads_edges = function->flags & FUNCTION_READS_EDGES;
-    Reading reading = {op, op->call.parameters, trace, thread, marker->messages.at};
+    Reading reading = {op, op->call.parameters, trace, thread, mark_lists->messages.at};
     column_restart(trace->job->pool, out, marks->count + 1);
     for (size_t i = 0; i < marks->count; i++) {
         const Mark *mark = &marks->at[i];
@@ -82,7 +82,7 @@ READ(cpu, mark->cpu)
 READ(in_application, if_listed(reading, application(reading, mark)))
 READ(in_task, if_listed(reading, task(reading, mark)))
 READ(in_thread, if_listed(reading, thread(reading, mark)))
-/* Here alone, Paraver counts nodes from 0. */
+/* In this function only, Paraver counts nodes from 0. */
 READ(in_node, if_listed(reading, object_number(reading, mark, LEVEL_NODE) - 1))
 READ(in_cpu, if_listed(reading, mark->cpu))
 

@@ -9,7 +9,7 @@ struct Reading {
     const Numbers *parameters;
     const Trace *trace;
     uint32_t thread;
-    const Mark *messages; /* Marker.messages, if the function looks at any */
+    const Mark *messages; /* MarkLists.messages, if the function looks at any */
     double previous;      /* the last step's value */
 
     /* For the function's own use; 0 at first. */
@@ -18,8 +18,8 @@ struct Reading {
 };
 
 /* One step for each mark. */
-void reading_run(const Marker *marker, const Operator *op, uint32_t thread, const Marks *marks,
-                 Series *out);
+void reading_run(const MarkLists *mark_lists, const Operator *op, uint32_t thread,
+                 const Marks *marks, Series *out);
 
 /* In the window's unit. */
 static inline double reading_time(const Reading *reading, int64_t time_ns)

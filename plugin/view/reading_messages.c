@@ -32,7 +32,7 @@ READ(tag, (double)message_of(reading, mark)->tag)
 READ(receiver, message_of(reading, mark)->receiver + 1.0)
 READ(send_duration, reading_time(reading, arrival_ns(message_of(reading, mark)) - mark->time_ns))
 
-/* The two that look ahead do so past the filter, as in Paraver. */
+/* As in Paraver, the two functions that look ahead ignore the filter. */
 static double next_sender(Reading *reading, const Mark *mark)
 {
     for (const Mark *next = reading->messages + mark->place + 1; next->kind != MARK_EDGE; next++) {

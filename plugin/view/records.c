@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static void index_messages(Records *records)
+static void index_messages(SharedRecords *records)
 {
     const Trace *trace = records->trace;
     const Message *messages = trace->messages.at;
@@ -32,16 +32,17 @@ static TypeRule judge_type(const Operator *op, int64_t type)
     return type == TRACE_OTHER_TYPE ? TYPE_REJECTED : filter_judge_type(&op->window->filter, type);
 }
 
-void records_init(Records *records, const Trace *trace, const Graph *graph, bool fill_state_gaps)
+void records_init(SharedRecords *records, const Trace *trace, const Graph *graph,
+                  bool fill_state_gaps)
 {
     const int64_t *types = (const int64_t *)trace->slot_types->data;
     unsigned slot_count = trace->slot_types->len;
-    *records = (Records){trace,
-                         fill_state_gaps,
-                         trace_end_ns(trace),
-                         g_new(double, slot_count),
-                         g_new0(uint8_t *, graph->operators->len),
-                         .operator_count = graph->operators->len};
+    *records = (SharedRecords){trace,
+                               fill_state_gaps,
+                               trace_end_ns(trace),
+                               g_new(double, slot_count),
+                               g_new0(uint8_t *, graph->operators->len),
+                               .operator_count = graph->operators->len};
     for (unsigned slot = 0; slot < slot_count; slot++) {
         const PcfType *declared = pcf_type(trace->pcf, types[slot]);
         records->slot_scales[slot] = declared ? pow(10, -declared->precision) : 1;
@@ -56,7 +57,7 @@ void records_init(Records *records, const Trace *trace, const Graph *graph, bool
     index_messages(records);
 }
 
-void records_clear(Records *records)
+void records_clear(SharedRecords *records)
 {
     for (uint32_t i = 0; i < records->operator_count; i++)
         g_free(records->type_rules[i]);

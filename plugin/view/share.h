@@ -10,5 +10,5 @@ void share_want(const View *view, Trace *trace);
 ObjectRange share_of_level(const Trace *trace, ObjectLevel level);
 bool share_has(const Trace *trace, ObjectLevel level, uint32_t object);
 
-/* Sends every row's entries to the first rank. A sharing call. */
+/* Sends every row's entries to the first rank. An MPI collective. */
 void share_gather_rows(Histogram *histogram);

@@ -12,12 +12,12 @@ static int listings(const Mark *mark, const Message *message, const Filter *filt
 }
 
 /* With a `cpu` other than 0, only the messages on that one. */
-static void collect_thread(Marker *marker, const Operator *op, uint32_t thread, uint32_t cpu,
+static void collect_thread(MarkLists *mark_lists, const Operator *op, uint32_t thread, uint32_t cpu,
                            Period period, Traffic *traffic)
 {
-    const Trace *trace = marker->records->trace;
+    const Trace *trace = mark_lists->records->trace;
     int64_t step_begin_ns = 0;
-    for (const Mark *mark = marks_collect(marker, op, thread, MARKS_OWN_MESSAGES)->at + 1;
+    for (const Mark *mark = marks_collect(mark_lists, op, thread, MARKS_OWN_MESSAGES)->at + 1;
          mark->kind != MARK_EDGE; mark++) {
         double time = ticks_of(trace, mark->time_ns);
         if (mark->passes && mark_is_in(mark, MARKS_OWN_MESSAGES) && (!cpu || mark->cpu == cpu) &&
@@ -25,14 +25,14 @@ static void collect_thread(Marker *marker, const Operator *op, uint32_t thread, 
             const Message *message = &trace->messages.at[mark->index];
             for (int i = listings(mark, message, &op->window->filter); i > 0; i--)
                 column_push(trace->job->pool, traffic,
-                            (Passing){step_begin_ns, message, mark->kind & MARK_RECEIVE});
+                            (CountedMessage){step_begin_ns, message, mark->kind & MARK_RECEIVE});
         }
         if (mark_begins_step(mark))
             step_begin_ns = mark->time_ns;
     }
 }
 
-static bool has_message_on(const Records *records, uint32_t thread, uint32_t cpu)
+static bool has_message_on(const SharedRecords *records, uint32_t thread, uint32_t cpu)
 {
     for (size_t i = records->message_starts[thread]; i < records->message_starts[thread + 1]; i++) {
         const Message *message = &records->trace->messages.at[records->message_indices[i]];
@@ -43,26 +43,26 @@ static bool has_message_on(const Records *records, uint32_t thread, uint32_t cpu
     return false;
 }
 
-static void collect_cpu(Marker *marker, const Operator *op, uint32_t cpu, Period period,
+static void collect_cpu(MarkLists *mark_lists, const Operator *op, uint32_t cpu, Period period,
                         Traffic *traffic)
 {
-    const Header *header = marker->records->trace->header;
+    const Header *header = mark_lists->records->trace->header;
     uint32_t node = level_ancestor(header, LEVEL_CPU, cpu, LEVEL_NODE);
     for (uint32_t thread = 0; thread < header->thread_count; thread++)
         if (header->tasks[header->thread_tasks[thread]].node == node + 1 &&
-            has_message_on(marker->records, thread, cpu + 1))
-            collect_thread(marker, operator_source(op), thread, cpu + 1, period, traffic);
+            has_message_on(mark_lists->records, thread, cpu + 1))
+            collect_thread(mark_lists, operator_source(op), thread, cpu + 1, period, traffic);
 }
 
 void traffic_collect(Evaluator *evaluator, const Operator *op, uint32_t object, Period period,
                      Traffic *traffic)
 {
-    Marker *marker = evaluator_marker(evaluator);
-    const Header *header = marker->records->trace->header;
+    MarkLists *mark_lists = evaluator_marker(evaluator);
+    const Header *header = mark_lists->records->trace->header;
     if (op->kind == OPERATOR_THREAD) {
-        collect_thread(marker, op, object, 0, period, traffic);
+        collect_thread(mark_lists, op, object, 0, period, traffic);
     } else if (op->kind == OPERATOR_CPU) {
-        collect_cpu(marker, op, object, period, traffic);
+        collect_cpu(mark_lists, op, object, period, traffic);
     } else if (op->kind == OPERATOR_AGGREGATE) {
         ObjectRange children = level_children(header, op->level, object);
         for (uint32_t i = 0; i < children.count; i++)

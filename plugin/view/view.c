@@ -7,7 +7,7 @@ enum {
     VIEW_CPUS_MAX = HEADER_THREADS_MAX
 };
 
-/* Any record can matter, but of those that no filter passes only the moment does. */
+/* A record that no filter passes still matters for its time, so each line keeps its ends. */
 static void want_all_records(Trace *trace)
 {
     trace->wants.states = true;
@@ -57,9 +57,9 @@ static unsigned list_metrics(const View *view)
 static bool want_metrics(View *view, Trace *trace, const RooflineOptions *options, GError **error)
 {
     if (options)
-        options_copy(&view->options, options);
-    return (options || options_read_environment(&view->options, error)) &&
-           carm_want(trace, &view->options, error);
+        options_copy(&view->private.options, options);
+    return (options || options_read_environment(&view->private.options, error)) &&
+           carm_want(trace, &view->private.options, error);
 }
 
 /* Each CPU is evaluated, even one without records, and a short header can declare millions. */
@@ -108,8 +108,8 @@ View *view_open(const char *path, Trace *trace, const Preferences *preferences,
 
 void view_free(View *view)
 {
-    g_clear_pointer(&view->roofline, roofline_free);
-    options_clear(&view->options);
+    g_clear_pointer(&view->private.roofline, roofline_free);
+    options_clear(&view->private.options);
     graph_free(view->graph);
     cfg_free(view->cfg);
     g_free(view);
@@ -117,20 +117,20 @@ void view_free(View *view)
 
 typedef struct {
     bool some_present, some_absent;
-} Presence;
+} TypePresence;
 
-/* A range that holds any event makes Paraver forget the absent ones before it. */
-static void look_in_range(const Condition *types, const Trace *trace, Presence *presence)
+/* If a range of types has any event, Paraver ignores the absent types listed before it. */
+static void look_in_range(const Condition *types, const Trace *trace, TypePresence *presence)
 {
     if (types->comparison != COMPARE_RANGE || types->operands.count < 2)
         return;
     g_autoptr(GArray) present = trace_list_types(trace);
     for (unsigned i = 0; i < present->len; i++)
         if (condition_holds(types, (double)g_array_index(present, int64_t, i)))
-            *presence = (Presence){.some_present = true};
+            *presence = (TypePresence){.some_present = true};
 }
 
-static void look_for_events(const Condition *types, const Trace *trace, Presence *presence)
+static void look_for_events(const Condition *types, const Trace *trace, TypePresence *presence)
 {
     for (size_t i = 0; i < types->operands.count; i++)
         *(trace_has_type(trace, (int64_t)types->operands.at[i]) ? &presence->some_present
@@ -148,7 +148,7 @@ static bool selects_any(const CfgWindow *window, const Header *header)
 
 static void judge(View *view)
 {
-    Presence presence = {.some_present = view->cfg->needs_no_events || view->roofline};
+    TypePresence presence = {.some_present = view->cfg->needs_no_events || view->private.roofline};
     bool has_objects = true;
     for (unsigned i = 0; i < view->cfg->windows->len; i++) {
         const CfgWindow *window = view->cfg->windows->pdata[i];
@@ -171,8 +171,8 @@ static void judge(View *view)
 
 bool view_prepare(View *view, GError **error)
 {
-    if (list_metrics(view) &&
-        !carm_prepare(view->trace, &view->options, list_metrics(view), &view->roofline, error))
+    if (list_metrics(view) && !carm_prepare(view->trace, &view->private.options, list_metrics(view),
+                                            &view->private.roofline, error))
         return false;
     judge(view);
     return true;
@@ -185,6 +185,6 @@ Period view_period(const View *view, CfgPeriod period)
 
 Evaluation *view_evaluation_new(const View *view)
 {
-    return evaluation_new(view->trace, view->graph, view->roofline,
+    return evaluation_new(view->trace, view->graph, view->private.roofline,
                           view->preferences.fill_state_gaps);
 }

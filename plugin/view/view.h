@@ -1,5 +1,5 @@
 /*
- * A .cfg on its way to a result. Open it, load the trace, and ask whether it applies:
+ * A .cfg and its result. Open it, load the trace, and ask whether it applies:
  *
  *     g_autoptr(View) view = view_open(path, trace, &preferences, NULL, VIEW_RESULT, error);
  *     if (!view || !trace_load(trace, error) || !view_prepare(view, error)) ...
@@ -31,8 +31,10 @@ struct View {
     bool applies;       /* Paraver would show it */
     const char *remark; /* what Paraver says about it, or NULL */
 
-    RooflineOptions options; /* private */
-    Roofline *roofline;
+    struct {
+        RooflineOptions options;
+        Roofline *roofline;
+    } private;
 };
 
 /*

@@ -28,7 +28,7 @@ typedef struct {
     const View *view;
     Period period;
     Segments *objects;
-} Copying;
+} SegmentCopy;
 
 static int64_t ns_of(const View *view, double ticks)
 {
@@ -37,13 +37,13 @@ static int64_t ns_of(const View *view, double ticks)
 
 static void copy_object(Evaluator *evaluator, uint32_t object, void *data)
 {
-    const Copying *copying = data;
-    const View *view = copying->view;
-    const Series *series = evaluate(evaluator, view->timeline.top, object, copying->period.begin);
-    Segments *segments = &copying->objects[object];
-    for (const Step *step = series->at; step->begin < copying->period.end; step++) {
-        Segment segment = {ns_of(view, MAX(step->begin, copying->period.begin)),
-                           ns_of(view, MIN(step_end(step), copying->period.end)), step->value};
+    const SegmentCopy *copy = data;
+    const View *view = copy->view;
+    const Series *series = evaluate(evaluator, view->timeline.top, object, copy->period.begin);
+    Segments *segments = &copy->objects[object];
+    for (const Step *step = series->at; step->begin < copy->period.end; step++) {
+        Segment segment = {ns_of(view, MAX(step->begin, copy->period.begin)),
+                           ns_of(view, MIN(step_end(step), copy->period.end)), step->value};
         if (segment.end_ns <= segment.begin_ns || segment.value == 0 || isnan(segment.value))
             continue;
         Segment *last = segments->count > 0 ? &segments->at[segments->count - 1] : NULL;
@@ -70,11 +70,12 @@ static void fill_threads(const View *view, Period period, Window *window)
     uint32_t count = level_object_count(header, level);
     g_autoptr(Evaluation) evaluation = view_evaluation_new(view);
     if (level == LEVEL_THREAD) {
-        evaluation_share(evaluation, count, copy_object, &(Copying){view, period, window->threads});
+        evaluation_share(evaluation, count, copy_object,
+                         &(SegmentCopy){view, period, window->threads});
         return;
     }
     g_autoptr(Window) coarse = window_new("", count);
-    evaluation_share(evaluation, count, copy_object, &(Copying){view, period, coarse->threads});
+    evaluation_share(evaluation, count, copy_object, &(SegmentCopy){view, period, coarse->threads});
     /* An object's first thread takes its segments, and shares them with the others. */
     g_autofree uint32_t *owners = g_new0(uint32_t, count); /* from 1 */
     for (uint32_t thread = 0; thread < header->thread_count; thread++) {
@@ -89,13 +90,13 @@ static void fill_threads(const View *view, Period period, Window *window)
     }
 }
 
-static void add_legend_entry(Window *window, const Labeller *labeller, double value)
+static void add_legend_entry(Window *window, const ValueLabels *value_labels, double value)
 {
-    const CfgWindow *cfg = labeller->timeline.window;
-    const char *label = label_find(labeller, value);
+    const CfgWindow *cfg = value_labels->timeline.window;
+    const char *label = label_find(value_labels, value);
     int32_t colour =
-        window->is_gradient ? -1 : pcf_colour(labeller->view->trace->pcf, (int64_t)value);
-    const Code *code = label_find_code(labeller, value);
+        window->is_gradient ? -1 : pcf_colour(value_labels->view->trace->pcf, (int64_t)value);
+    const Code *code = label_find_code(value_labels, value);
     if (code)
         colour = code->colour;
     for (unsigned i = 0; cfg->uses_palette && i < cfg->palette->len; i++)
@@ -109,7 +110,7 @@ static void add_legend_entry(Window *window, const Labeller *labeller, double va
 static void describe_values(const View *view, Window *window)
 {
     const CfgWindow *cfg = view->timeline.window;
-    g_auto(Labeller) labeller = labeller_new(view, view->timeline);
+    g_auto(ValueLabels) value_labels = value_labels_new(view, view->timeline);
     g_auto(IntMap) seen = {0};
     double least = INFINITY, greatest = -INFINITY;
     for (const Segments *thread = window->threads; thread < window->threads + window->thread_count;
@@ -121,7 +122,7 @@ static void describe_values(const View *view, Window *window)
             if (seen.count < LEGEND_VALUES_MAX && fabs(value) < 0x1p63 && value == trunc(value) &&
                 intmap_get(&seen, (int64_t)value) == INTMAP_ABSENT) {
                 intmap_set(&seen, (int64_t)value, 0);
-                add_legend_entry(window, &labeller, value);
+                add_legend_entry(window, &value_labels, value);
             }
         }
     bool fits = (cfg->fits_scale || cfg->minimum >= cfg->maximum) && least <= greatest;

@@ -19,17 +19,17 @@ typedef struct {
     int64_t cpu;
     const Visit *first;
     size_t count;
-} Stay;
+} CpuPeriod;
 
 struct Visits {
-    const Records *records;
+    const SharedRecords *records;
     const Operator *source;
     Pool *pool;
     VisitList *threads;
-    COLUMN(Stay) stays; /* by CPU, and then by thread */
+    COLUMN(CpuPeriod) cpu_periods; /* by CPU, and then by thread */
 };
 
-Visits *visits_new(const Records *records, const Operator *op)
+Visits *visits_new(const SharedRecords *records, const Operator *op)
 {
     Visits *visits = g_new(Visits, 1);
     *visits = (Visits){records, operator_source(op), records->trace->job->pool,
@@ -42,11 +42,11 @@ void visits_free(Visits *visits)
     for (uint32_t i = 0; i < visits->records->trace->header->thread_count; i++)
         column_clear(&visits->threads[i]);
     g_free(visits->threads);
-    column_clear(&visits->stays);
+    column_clear(&visits->cpu_periods);
     g_free(visits);
 }
 
-/* Any record can take the CPU from another thread, but only the first of its moment does. */
+/* A record takes the CPU from another thread only if it is its thread's first at that time. */
 static bool is_needed(const Mark *mark, uint32_t steps_at)
 {
     const Mark *last = mark - 1;
@@ -55,11 +55,11 @@ static bool is_needed(const Mark *mark, uint32_t steps_at)
             last->cpu != mark->cpu || last->kind >= MARK_MESSAGE);
 }
 
-void visits_add_thread(Visits *visits, Marker *marker, uint32_t thread, const Series *values)
+void visits_add_thread(Visits *visits, MarkLists *mark_lists, uint32_t thread, const Series *values)
 {
     const Trace *trace = visits->records->trace;
     uint32_t steps_at = visits->source->call.function->steps_at;
-    Marks *marks = marks_collect(marker, visits->source, thread, MARKS_STATES | MARKS_EVENTS);
+    Marks *marks = marks_collect(mark_lists, visits->source, thread, MARKS_STATES | MARKS_EVENTS);
     if (visits->source->call.function == &carm_function)
         carm_filter_marks(trace, values, marks);
     const Step *step = values->at;
@@ -94,16 +94,17 @@ void visits_finish(Visits *visits)
         for (size_t first = 0, end = 0; first < list->count; first = end) {
             while (end < list->count && list->at[end].cpu == list->at[first].cpu)
                 end++;
-            column_push(visits->pool, &visits->stays,
-                        (Stay){list->at[first].cpu - 1, list->at + first, end - first});
+            column_push(visits->pool, &visits->cpu_periods,
+                        (CpuPeriod){list->at[first].cpu - 1, list->at + first, end - first});
         }
     }
-    sort_by_time(visits->pool, visits->stays.at, visits->stays.count, sizeof(Stay));
+    sort_by_time(visits->pool, visits->cpu_periods.at, visits->cpu_periods.count,
+                 sizeof(CpuPeriod));
 }
 
 static size_t first_stay(const Visits *visits, int64_t cpu)
 {
-    return search_first(visits->stays.at, visits->stays.count, sizeof(Stay), cpu);
+    return search_first(visits->cpu_periods.at, visits->cpu_periods.count, sizeof(CpuPeriod), cpu);
 }
 
 /* As on a thread, but here any thread's state that begins at that moment closes the gap. */
@@ -139,15 +140,15 @@ void visits_run(const Visits *visits, uint32_t cpu, Series *out)
 {
     size_t first = first_stay(visits, cpu), end = first_stay(visits, cpu + 1);
     if (end == first + 1) {
-        walk(visits, visits->stays.at[first].first, visits->stays.at[first].count, out);
+        walk(visits, visits->cpu_periods.at[first].first, visits->cpu_periods.at[first].count, out);
         return;
     }
     VisitList all = {0};
     for (size_t i = first; i < end; i++) {
-        const Stay *stay = &visits->stays.at[i];
-        column_reserve(visits->pool, &all, stay->count);
-        memcpy(all.at + all.count, stay->first, stay->count * sizeof(Visit));
-        all.count += stay->count;
+        const CpuPeriod *cpu_period = &visits->cpu_periods.at[i];
+        column_reserve(visits->pool, &all, cpu_period->count);
+        memcpy(all.at + all.count, cpu_period->first, cpu_period->count * sizeof(Visit));
+        all.count += cpu_period->count;
     }
     sort_by_time(visits->pool, all.at, all.count, sizeof(Visit));
     walk(visits, all.at, all.count, out);
