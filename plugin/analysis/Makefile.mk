@@ -4,9 +4,11 @@ libtools_la_SOURCES += \
 	plugin/analysis/calltree.c plugin/analysis/calltree.h \
 	plugin/analysis/comparison.c plugin/analysis/comparison.h \
 	plugin/analysis/findings.c plugin/analysis/findings.h \
+	plugin/analysis/loads.c plugin/analysis/loads.h \
 	plugin/analysis/matching.c plugin/analysis/matching.h \
 	plugin/analysis/mpi_calls.c plugin/analysis/mpi_calls.h \
 	plugin/analysis/pop.c plugin/analysis/pop.h \
+	plugin/analysis/pop_places.c plugin/analysis/pop_places.h \
 	plugin/analysis/pop_ranks.c plugin/analysis/pop_ranks.h \
 	plugin/analysis/pop_run.c plugin/analysis/pop_run.h \
 	plugin/analysis/pop_threads.c plugin/analysis/pop_threads.h \

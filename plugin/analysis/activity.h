@@ -1,25 +1,54 @@
-/* How each thread spent its time, from its Running states and a few events. */
+/* How long each thread spent on what, in equal periods of the judged range. */
 #pragma once
 
-#include "run/run.h"
-#include "run/scope.h"
-#include "run/spans.h"
+#include "run/thread_time.h"
 
 typedef struct {
-    int64_t useful_ns, serial_ns; /* Running; and the part of that outside OpenMP */
+    int64_t useful_ns, serial_ns; /* useful; and the part of that outside OpenMP */
     int64_t openmp_ns;            /* in its parallel regions, working or not */
-    int64_t io_ns, flush_ns;      /* the program's I/O; and the tracer's */
+    int64_t io_ns[IO_KIND_COUNT];
     int64_t untraced_ns;
-    bool has_states;
 } Activity;
 
-/* Before the load. */
-void activity_want(Trace *trace);
+static inline int64_t activity_io_ns(const Activity *activity)
+{
+    return activity->io_ns[IO_POSIX] + activity->io_ns[IO_MPI] + activity->io_ns[IO_FLUSH];
+}
 
-/* The events that put a thread inside OpenMP. */
-RegionTypes activity_openmp_types(const Trace *trace);
-/* Whether Extrae recorded only the long bursts. All MPI ranks must call it. */
-bool activity_is_burst_mode(const Trace *trace);
+/* Whether most of the I/O is the tracer's. */
+static inline bool activity_io_is_flush(const Activity *activity)
+{
+    return activity->io_ns[IO_FLUSH] > activity_io_ns(activity) / 2;
+}
 
-/* One for each thread, in the job's pool. All MPI ranks must call it. */
-Activity *activity_measure(const Trace *trace, Span period);
+typedef struct {
+    Activity total;
+    int64_t running_ns; /* in state 1, start-up and shutdown included */
+    bool is_judged;     /* a CPU thread of the scope, whose useful time is known */
+    bool uses_openmp;
+} ThreadActivity;
+
+typedef struct {
+    const Run *run;
+    RunRange range;
+    uint32_t period_count; /* may be 0 */
+    ThreadActivity *threads;
+    Activity *periods; /* `period_count` for each thread */
+} Activities;
+
+/* Is called for each judged thread that this MPI rank owns, by several workers at once. */
+typedef void (*ActivityVisitor)(uint32_t thread, const ThreadTime *time, void *data);
+
+/* Needs thread_time_want. `visit` may be NULL. All MPI ranks must call it. */
+Activities activities_measure(const Run *run, const Scope *scope, const RunRange *range,
+                              uint32_t period_count, ActivityVisitor visit, void *data);
+void activities_clear(Activities *activities);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Activities, activities_clear)
+
+/* One of `count` equal periods of a span. */
+static inline Span span_period(Span span, uint32_t index, uint32_t count)
+{
+    __int128 length_ns = span_length_ns(span);
+    return (Span){span.begin_ns + (int64_t)(length_ns * index / count),
+                  span.begin_ns + (int64_t)(length_ns * (index + 1) / count)};
+}

@@ -1,31 +1,15 @@
 #include "analysis/findings.h"
 
-#include "analysis/activity.h"
-#include "run/extrae.h"
-
 #include <inttypes.h>
 
 /* A smaller share of the run is not worth anybody's attention. */
 #define LEAST_SHARE 0.05
-/* A region is the place of an imbalance if it has this much of the busiest thread's excess. */
-#define PLACE_SHARE 0.3
 /* So much work from before the judged period may blend into the regions. */
 #define OUTSIDE_SHARE_MAX 0.02
 
-/*
- * The waiting of the judged threads, as in POP's additive model. A unit is a rank with OpenMP,
- * which is busy in its serial part and its parallel regions, or else a single thread.
- */
-typedef struct {
-    uint32_t unit_count, openmp_units;
-    double busy_ns, untraced_ns; /* summed over threads; and the least of any unit */
-    double most_with_io_ns;
-    Finding serial, openmp, imbalance, io;
-} Waiting;
-
 bool findings_want(Trace *trace, GError **error)
 {
-    activity_want(trace);
+    thread_time_want(trace);
     return grouping_want(trace, NULL, error);
 }
 
@@ -63,90 +47,6 @@ static void offer(Findings *findings, Finding finding)
     findings->at[place] = finding;
 }
 
-static bool is_judged(const Findings *findings, const Activity *threads, uint32_t thread)
-{
-    return threads[thread].has_states &&
-           selection_has_thread(findings->roofline->selection, thread);
-}
-
-static void note_load(Finding *finding, uint32_t thread, double load_ns, bool is_first)
-{
-    typeof(finding->imbalance) *loads = &finding->imbalance;
-    if (is_first || load_ns > loads->most_ns) {
-        loads->busiest = thread;
-        loads->most_ns = load_ns;
-    }
-    if (is_first || load_ns < loads->least_ns) {
-        loads->idlest = thread;
-        loads->least_ns = load_ns;
-    }
-}
-
-static void add_unit(Waiting *waiting, const Activity *own, uint32_t thread, double busy_ns,
-                     uint32_t size)
-{
-    note_load(&waiting->imbalance, thread, busy_ns, waiting->unit_count++ == 0);
-    waiting->busy_ns += busy_ns * size;
-    waiting->untraced_ns = MIN(waiting->untraced_ns, (double)own->untraced_ns);
-    double io_ns = (double)(own->io_ns + own->flush_ns);
-    if (busy_ns + io_ns > waiting->most_with_io_ns) {
-        waiting->most_with_io_ns = busy_ns + io_ns;
-        waiting->io.io = (typeof(waiting->io.io)){thread, io_ns, own->flush_ns > own->io_ns};
-    }
-}
-
-/* Keeps the loads of the rank whose parallel regions lose most. */
-static void add_openmp_rank(Waiting *waiting, const Findings *findings, const Activity *threads,
-                            const Task *task)
-{
-    const Activity *first = &threads[task->first_thread];
-    Finding loads = {FINDING_OPENMP_IMBALANCE};
-    uint32_t size = 0;
-    double parallel_ns = 0;
-    for (uint32_t i = task->first_thread; i < task->first_thread + task->thread_count; i++) {
-        if (!is_judged(findings, threads, i))
-            continue;
-        double own_ns =
-            (double)(threads[i].useful_ns - (i == task->first_thread ? first->serial_ns : 0));
-        note_load(&loads, i, own_ns, size++ == 0);
-        parallel_ns += own_ns;
-    }
-    double busy_ns = (double)(first->serial_ns + first->openmp_ns);
-    double lost_ns = MAX(busy_ns * size - parallel_ns - (double)first->serial_ns, 0);
-    double serial_ns = MIN((double)first->serial_ns * (size - 1), lost_ns);
-    loads.imbalance.mean_ns = parallel_ns / size;
-    const typeof(loads.imbalance) *worst = &waiting->openmp.imbalance;
-    if (waiting->openmp_units++ == 0 ||
-        loads.imbalance.most_ns - loads.imbalance.mean_ns > worst->most_ns - worst->mean_ns)
-        waiting->openmp.imbalance = loads.imbalance;
-    waiting->openmp.time_ns += lost_ns - serial_ns;
-    waiting->serial.time_ns += serial_ns;
-    waiting->serial.serial.length_ns += (double)first->serial_ns;
-    add_unit(waiting, first, task->first_thread, busy_ns, size);
-}
-
-static Waiting sum_waiting(const Findings *findings, const Activity *threads)
-{
-    const Header *header = findings->roofline->trace->header;
-    Waiting waiting = {.untraced_ns = INFINITY,
-                       .serial = {FINDING_SERIAL},
-                       {FINDING_OPENMP_IMBALANCE},
-                       {FINDING_IMBALANCE},
-                       {FINDING_IO}};
-    for (const Task *task = header->tasks; task < header->tasks + header->task_count; task++) {
-        uint32_t first = task->first_thread;
-        if (task->thread_count > 0 && is_judged(findings, threads, first) &&
-            threads[first].openmp_ns > 0) {
-            add_openmp_rank(&waiting, findings, threads, task);
-            continue;
-        }
-        for (uint32_t i = first; i < first + task->thread_count; i++)
-            if (is_judged(findings, threads, i))
-                add_unit(&waiting, &threads[i], i, (double)threads[i].useful_ns, 1);
-    }
-    return waiting;
-}
-
 /* The region in which a thread works most beyond the mean, or most at all; or NULL. */
 static const Region *find_excess(const Findings *findings, const Roofline *roofline,
                                  uint32_t thread, double excess_ns)
@@ -159,7 +59,7 @@ static const Region *find_excess(const Findings *findings, const Roofline *roofl
     region_sums_init(&sums, &alone);
     region_sums_add_selection(&sums, &alone);
     const Region *place = NULL;
-    excess_ns *= PLACE_SHARE;
+    excess_ns *= LOSS_PLACE_SHARE;
     for (const Region *region = roofline->regions.at;
          region < roofline->regions.at + roofline->regions.count; region++) {
         uint32_t row = intmap_get(&sums.rows, region->key);
@@ -181,33 +81,33 @@ static void place_imbalance(const Findings *findings, Finding *finding)
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !finding->regions[0]; i++) {
         finding->groupings[0] = kinds[i] ? &kinds[i]->selection->grouping : NULL;
         if (kinds[i] && finding->groupings[0]->rule >= GROUP_BY_NESTING)
-            finding->regions[0] =
-                find_excess(findings, kinds[i], finding->imbalance.busiest,
-                            finding->imbalance.most_ns - finding->imbalance.mean_ns);
+            finding->regions[0] = find_excess(findings, kinds[i], finding->imbalance.busiest,
+                                              spread_excess_ns(&finding->imbalance));
     }
     finding->region_count = finding->regions[0] != NULL;
 }
 
-static void offer_waiting(Findings *findings, Waiting *waiting, double length_ns)
+static void offer_waiting(Findings *findings, const Loads *loads, const Activities *activities)
 {
-    const Trace *trace = findings->roofline->trace;
-    double threads = findings->thread_count, most_ns = waiting->imbalance.imbalance.most_ns;
-    Finding communication = {FINDING_COMMUNICATION,
-                             .communication = {length_ns - waiting->most_with_io_ns}};
-    for (int64_t type = EVENT_MPI_POINT_TO_POINT; event_is_mpi_call(type); type++)
-        communication.communication.is_mpi |= trace_has_type(trace, type);
-    communication.time_ns = threads * communication.communication.length_ns;
-    waiting->imbalance.imbalance.mean_ns = waiting->busy_ns / threads;
-    waiting->imbalance.time_ns = threads * most_ns - waiting->busy_ns;
-    waiting->io.time_ns = threads * (waiting->most_with_io_ns - most_ns);
-    waiting->serial.serial.length_ns /= MAX(waiting->openmp_units, 1);
-    waiting->serial.serial.is_off_cpu =
-        verdict_cause(&judged_roofline(findings)->total.verdict) == CAUSE_OFF_CPU;
-    offer(findings, waiting->serial);
-    offer(findings, waiting->openmp);
-    offer(findings, waiting->imbalance);
-    offer(findings, communication);
-    offer(findings, waiting->io);
+    const Run *run = findings->roofline->run;
+    const Activity *writer = &activities->threads[loads->io_thread].total;
+    Finding waiting[LOSS_COUNT] = {
+        [LOSS_SERIAL] = {FINDING_SERIAL,
+                         .serial = {loads->rank_serial_ns,
+                                    verdict_cause(&judged_roofline(findings)->total.verdict) ==
+                                        CAUSE_OFF_CPU}},
+        [LOSS_OPENMP] = {FINDING_OPENMP_IMBALANCE, .imbalance = loads->team},
+        [LOSS_IMBALANCE] = {FINDING_IMBALANCE, .imbalance = loads->busy},
+        [LOSS_IO] = {FINDING_IO, .io = {loads->io_thread, (double)activity_io_ns(writer),
+                                        activity_io_is_flush(writer)}},
+        [LOSS_COMMUNICATION] = {FINDING_COMMUNICATION,
+                                .communication = {loads->lost_ns[LOSS_COMMUNICATION],
+                                                  run_has_mpi(run), run->device_count > 0}},
+    };
+    for (Loss loss = 0; loss < LOSS_COUNT; loss++) {
+        waiting[loss].time_ns = loads->lost_ns[loss] * findings->thread_count;
+        offer(findings, waiting[loss]);
+    }
 }
 
 static void list_region(Finding *finding, const Region *region, const Grouping *grouping)
@@ -294,53 +194,26 @@ static void narrow(Findings *findings, const RooflineOptions *options, double ju
         findings->narrowed ? roofline_break_down(findings->narrowed, &within) : NULL;
 }
 
-static Span judged_period(const Roofline *roofline, Span *whole)
-{
-    const Selection *selection = roofline->selection;
-    *whole = trace_period(roofline->trace);
-    *whole = (Span){MAX(whole->begin_ns, selection->scope.begin_ns),
-                    MIN(whole->end_ns, selection->scope.end_ns)};
-    whole->end_ns = MAX(whole->begin_ns, whole->end_ns);
-    Span period = *whole;
-    for (uint32_t i = 0; i < roofline->trace->header->thread_count; i++)
-        if (selection_has_thread(selection, i))
-            period.begin_ns =
-                CLAMP(roofline->run->threads[i].started_ns, period.begin_ns, period.end_ns);
-    return period;
-}
-
 Findings *findings_new(const Roofline *roofline, const RooflineOptions *options)
 {
-    const Trace *trace = roofline->trace;
-    Span whole;
+    const Run *run = roofline->run;
+    const Scope *scope = &roofline->selection->scope;
+    RunRange range = run_range(run, scope, false);
+    g_auto(Activities) activities = activities_measure(run, scope, &range, 0, NULL, NULL);
+    Loads loads = loads_of_range(&activities);
     Findings *findings = g_new(Findings, 1);
-    *findings = (Findings){roofline, roofline_break_down(roofline, options),
-                           .period = judged_period(roofline, &whole)};
-    pool_auto Activity *threads = activity_measure(trace, findings->period);
-    pool_auto Activity *starting =
-        activity_measure(trace, (Span){whole.begin_ns, findings->period.begin_ns});
-    double judged_running_ns = 0;
-    for (uint32_t i = 0; i < trace->header->thread_count; i++) {
-        if (!is_judged(findings, threads, i))
-            continue;
-        findings->thread_count++;
-        judged_running_ns += (double)threads[i].useful_ns;
-        findings->running_ns += (double)(threads[i].useful_ns + starting[i].useful_ns);
-    }
-    findings->start_up_ns =
-        (double)(findings->period.begin_ns - whole.begin_ns) * findings->thread_count;
-    findings->judges_waiting = !activity_is_burst_mode(trace) && findings->running_ns > 0 &&
+    *findings = (Findings){roofline, roofline_break_down(roofline, options), .period = range.judged,
+                           loads.useful.count};
+    for (uint32_t i = 0; i < run->trace->header->thread_count; i++)
+        findings->running_ns += (double)activities.threads[i].running_ns;
+    findings->start_up_ns = (double)(range.start_up_ns + range.untraced_ns) * loads.useful.count;
+    findings->judges_waiting = !thread_time_is_lower_bound(run) && findings->running_ns > 0 &&
                                !roofline->selection->all_states;
-
-    Waiting waiting = sum_waiting(findings, threads);
-    double length_ns =
-        MAX((double)(findings->period.end_ns - findings->period.begin_ns) - waiting.untraced_ns,
-            waiting.most_with_io_ns);
-    narrow(findings, options, judged_running_ns);
-    findings->run_ns = findings->judges_waiting ? length_ns * findings->thread_count
+    narrow(findings, options, loads.useful.sum_ns);
+    findings->run_ns = findings->judges_waiting ? loads.elapsed_ns * findings->thread_count
                                                 : time_after_start_up_ns(judged_roofline(findings));
     if (findings->judges_waiting)
-        offer_waiting(findings, &waiting, length_ns);
+        offer_waiting(findings, &loads, &activities);
     offer_causes(findings);
     for (Finding *finding = findings->at; finding < findings->at + findings->count; finding++)
         if (finding->kind == FINDING_IMBALANCE || finding->kind == FINDING_OPENMP_IMBALANCE)

@@ -1,6 +1,7 @@
 /* What to fix first: the largest losses of a run, in thread time. No time counts in two of them. */
 #pragma once
 
+#include "analysis/loads.h"
 #include "analysis/variance.h"
 #include "roofline/roofline.h"
 
@@ -36,13 +37,10 @@ typedef struct {
             double length_ns; /* on a rank's first thread */
             bool is_off_cpu;
         } serial;
-        struct {
-            uint32_t busiest, idlest; /* threads */
-            double most_ns, mean_ns, least_ns;
-        } imbalance;
+        Spread imbalance;
         struct {
             double length_ns; /* in which even the busiest rank does not compute */
-            bool is_mpi;
+            bool is_mpi, has_gpu;
         } communication;
         struct {
             uint32_t busiest;
@@ -59,13 +57,13 @@ typedef struct {
     /* Of the judged period alone, where the roofline's regions do not set the rest apart; or NULL.
      */
     Roofline *narrowed, *narrowed_breakdown;
-    Span period; /* that is judged: the scope, without the start-up */
+    Span period; /* that is judged: the scope, without start-up and shutdown */
     uint32_t thread_count;
     double run_ns;       /* the thread time of which shares are taken */
-    double start_up_ns;  /* thread time that is left out as start-up */
+    double start_up_ns;  /* thread time that is left out as start-up, or with tracing off */
     double unjudged_ns;  /* of computation that has no headroom, for want of counters or roofs */
     double running_ns;   /* in the scope, start-up included, whether in a burst or not */
-    bool judges_waiting; /* false in burst mode, without states, and with --all-states */
+    bool judges_waiting; /* false where useful time is not known, and with --all-states */
     size_t count;
     Finding at[FINDINGS_MAX]; /* the largest first */
 } Findings;

@@ -1,6 +1,7 @@
 #include "analysis/matching.h"
 
 #include "base/intmap.h"
+#include "run/run.h"
 
 enum {
     RENDEZVOUS_BYTES = 32768, /* from this size on, a blocking send waits for its receive */
@@ -96,16 +97,38 @@ static bool match_message(Matching *matching, const Message *message, size_t *hi
     return true;
 }
 
+/* Lines from a host thread to a GPU stream are no MPI messages. */
 static void match_messages(Matching *matching, Span period)
 {
     const Trace *trace = matching->trace;
+    const RunThread *threads = run_of(trace)->threads;
     g_autofree size_t *hints = g_new0(size_t, trace->header->task_count);
     for (size_t i = 0; i < trace->messages.count; i++) {
         const Message *message = &trace->messages.at[i];
-        if (message->logical_send_ns >= period.begin_ns &&
-            message->physical_receive_ns <= period.end_ns)
-            matching->unmatched_messages += !match_message(matching, message, hints);
+        if (threads[message->sender].kind != THREAD_CPU ||
+            threads[message->receiver].kind != THREAD_CPU)
+            continue;
+        matching->counts.messages++;
+        if (!match_message(matching, message, hints))
+            matching->counts.unmatched_messages += message->logical_send_ns >= period.begin_ns &&
+                                                   message->physical_receive_ns <= period.end_ns;
     }
+}
+
+/* A cut loses the messages that cross its edges, so a rank's first and last calls are excused. */
+static void count_calls_without_messages(Matching *matching, const Rank *rank, Span period)
+{
+    size_t excused = matching->trace->header->cut_count > 0;
+    int64_t sum_ns = 0;
+    for (size_t i = excused; i + excused < rank->calls.count; i++) {
+        const MpiCall *call = &rank->calls.at[i];
+        if (!call->needs_message || call->signals || call->awaits)
+            continue;
+        int64_t time_ns = span_overlap_ns((Span){call->enter_ns, call->exit_ns}, period);
+        matching->counts.calls_without_messages += time_ns > 0;
+        sum_ns += time_ns;
+    }
+    matching->counts.without_messages_ns = MAX(matching->counts.without_messages_ns, sum_ns);
 }
 
 static Group *find_group(const Trace *trace, Groups *groups, uint32_t application, uint32_t id)
@@ -152,7 +175,7 @@ static void join_gate(Matching *matching, Group *group, MpiCall *call, bool is_f
         group->next = 0;
     /* Then its partners began theirs before the cut, and their first calls are its second. */
     if (is_first && call->is_barrier && call->exit_ns < group->all_here_ns) {
-        matching->unmatched_collectives++;
+        matching->counts.unmatched_collectives++;
         return;
     }
     if (group->next == group->gates.count)
@@ -178,7 +201,7 @@ static void match_collectives(Matching *matching, bool is_cut)
     for (size_t i = 0; i < groups.list.count; i++) {
         Group *group = &groups.list.at[i];
         for (size_t j = 0; j < group->gates.count; j++)
-            matching->unmatched_collectives +=
+            matching->counts.unmatched_collectives +=
                 matching->gates.at[group->gates.at[j]].signals < group->size;
         column_clear(&group->gates);
     }
@@ -223,9 +246,11 @@ void matching_make(Matching *matching, const Trace *trace, Rank *ranks, Span per
                   4 * trace->messages.count + count_calls(trace, ranks) + 1);
     column_push(trace->job->pool, &matching->links, (Link){0});
     match_messages(matching, period);
-    match_collectives(matching, trace->header->cut_original || period.begin_ns > 0);
-    for (uint32_t task = 0; task < trace->header->task_count; task++)
+    match_collectives(matching, trace->header->cut_count > 0);
+    for (uint32_t task = 0; task < trace->header->task_count; task++) {
+        count_calls_without_messages(matching, &ranks[task], period);
         match_requests(matching, &ranks[task]);
+    }
 }
 
 void matching_clear(Matching *matching)

@@ -18,13 +18,19 @@ typedef struct {
 } Link;
 
 typedef struct {
+    uint64_t messages, unmatched_messages, unmatched_collectives;
+    uint64_t calls_without_messages;
+    int64_t without_messages_ns; /* the most that any rank spends in those calls */
+} MatchCounts;
+
+typedef struct {
     const Trace *trace;
     Rank *ranks; /* one for each task */
     COLUMN(Gate) gates;
     COLUMN(Link) links;
-    uint64_t unmatched_messages, unmatched_collectives;
+    MatchCounts counts;
 } Matching;
 
-/* Fills in the calls' lists. `period` is the one that the calls were read for. */
+/* Fills in the calls' lists. Messages and calls that lack each other count only within `period`. */
 void matching_make(Matching *matching, const Trace *trace, Rank *ranks, Span period);
 void matching_clear(Matching *matching);

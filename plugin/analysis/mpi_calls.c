@@ -6,6 +6,7 @@
 /* Extrae's numbers for MPI functions, which are the same in every release. */
 enum {
     VALUE_SEND = 1,
+    VALUE_RECV = 2,
     VALUE_WAIT = 5,
     VALUE_WAITALL = 6,
     VALUE_BARRIER = 8,
@@ -89,6 +90,8 @@ static void open_call(Reader *reader, int64_t type, int64_t value, int64_t time_
     /* Waits have that type too, but may be for collectives. */
     reader->rank.has_point_to_point |= type == EVENT_MPI_POINT_TO_POINT &&
                                        call->kind != CALL_WAIT_ONE && call->kind != CALL_WAIT_MANY;
+    call->needs_message = type == EVENT_MPI_POINT_TO_POINT &&
+                          (call->kind == CALL_BLOCKING_SEND || value == VALUE_RECV);
     call->waits_for_all = value != VALUE_REDUCE && value != VALUE_IREDUCE;
     call->is_barrier = value == VALUE_BARRIER || value == VALUE_ALLREDUCE ||
                        value == VALUE_ALLTOALL || value == VALUE_ALLGATHER;
@@ -120,8 +123,7 @@ static inline void take_event(Reader *reader, int64_t type, int64_t value, int64
     }
 }
 
-Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work,
-                    Span period)
+Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work)
 {
     const Thread *records = &trace->threads[thread];
     const int64_t *slot_types = (const int64_t *)trace->slot_types->data;
@@ -129,10 +131,25 @@ Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, cons
     /* Room that is never written costs nothing, unlike moving the column as it grows. */
     column_resize(trace->job->pool, &reader.rank.calls, records->lines.count / 2);
     for (EventWalk at = {records, slots}; event_walk_next(&at);)
-        if (at.time_ns >= period.begin_ns && at.time_ns <= period.end_ns)
-            take_event(&reader, slot_types[at.slot], at.value, at.time_ns);
+        take_event(&reader, slot_types[at.slot], at.value, at.time_ns);
     if (reader.open_type)
-        close_call(&reader, period.end_ns);
+        close_call(&reader, trace->last_ns);
     reader.rank.work_ns = span_clock_ns(&reader.clock, INT64_MAX);
     return reader.rank;
+}
+
+int64_t mpi_calls_time_outside_ns(Rank *rank, const Spans *traced, bool is_work)
+{
+    SpanClock clock = {traced};
+    int64_t inside_ns = 0;
+    for (size_t i = 0; i < rank->calls.count; i++) {
+        MpiCall *call = &rank->calls.at[i];
+        int64_t outside_ns = span_clock_ns(&clock, call->enter_ns) - inside_ns;
+        inside_ns = span_clock_ns(&clock, call->exit_ns) - outside_ns;
+        if (is_work)
+            call->work_before_ns = call->work_after_ns = outside_ns;
+    }
+    int64_t outside_ns = span_clock_ns(&clock, INT64_MAX) - inside_ns;
+    rank->work_ns = is_work ? outside_ns : rank->work_ns;
+    return outside_ns;
 }

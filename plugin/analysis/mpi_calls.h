@@ -20,6 +20,7 @@ typedef struct {
     uint8_t kind;
     bool waits_for_all; /* in a collective: all but those who only feed a reduction */
     bool is_barrier;    /* on a real network too, it cannot end before all have begun */
+    bool needs_message; /* a blocking send or receive */
 } MpiCall;
 
 typedef struct {
@@ -32,8 +33,10 @@ typedef struct {
 extern const int64_t mpi_calls_types[];
 
 /*
- * The calls that a thread begins within `period`. `slots` are those of mpi_calls_types, and `work`
- * is what advances the thread's clock.
+ * All calls of a thread. `slots` are those of mpi_calls_types. `work` is what advances the thread's
+ * clock in the replay, so a call outside the judged range costs nothing there.
  */
-Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work,
-                    Span period);
+Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work);
+
+/* How much of `traced` lies outside the calls. If `is_work`, that time becomes the rank's work. */
+int64_t mpi_calls_time_outside_ns(Rank *rank, const Spans *traced, bool is_work);

@@ -2,14 +2,25 @@
 
 #include "base/ranks.h"
 
-static void share_threads(const Trace *trace, PopThread *threads)
+static void share_cells(const Trace *trace, PopCells *cells)
 {
-    ThreadRange own = trace_share(trace, job_rank(trace->job));
-    g_autoptr(Parcels) all =
-        ranks_share(trace->job, threads + own.first, (own.end - own.first) * sizeof *threads);
-    for (int rank = 0; rank < all->count; rank++)
-        parcel_take(&all->at[rank], threads + trace_share(trace, rank).first,
-                    all->at[rank].bytes.count);
+    const Job *job = trace->job;
+    ThreadRange own = trace_share(trace, job_rank(job));
+    g_auto(Parcel) sent = {0};
+    for (uint32_t i = own.first; i < own.end; i++) {
+        parcel_add(job, &sent, &cells[i].count, sizeof cells[i].count);
+        parcel_add(job, &sent, cells[i].at, cells[i].count * sizeof(PopCell));
+    }
+    g_autoptr(Parcels) all = ranks_share(job, sent.bytes.at, sent.bytes.count);
+    for (int rank = 0; rank < all->count; rank++) {
+        size_t count;
+        for (uint32_t i = trace_share(trace, rank).first;
+             rank != job_rank(job) && parcel_take(&all->at[rank], &count, sizeof count); i++) {
+            column_resize(job->pool, &cells[i], count);
+            parcel_take(&all->at[rank], cells[i].at, count * sizeof(PopCell));
+            cells[i].count = count;
+        }
+    }
 }
 
 static int owner_of_task(const Trace *trace, uint32_t task)
@@ -41,8 +52,11 @@ static void gather_calls(const Trace *trace, Rank *tasks)
     }
 }
 
-void pop_gather(const Trace *trace, PopThread *threads, Rank *tasks)
+void pop_gather(PopWalk *walk, PopThread *threads)
 {
-    share_threads(trace, threads);
-    gather_calls(trace, tasks);
+    const Trace *trace = walk->selection->trace;
+    ranks_merge(trace->job, threads, trace->header->thread_count * sizeof *threads);
+    region_sums_add_other_ranks(&walk->sums, trace->job);
+    share_cells(trace, walk->cells);
+    gather_calls(trace, walk->ranks);
 }

@@ -1,35 +1,41 @@
 #include "analysis/pop_run.h"
 
-#include "analysis/activity.h"
-#include "analysis/pop_ranks.h"
-#include "analysis/pop_threads.h"
-#include "base/quantity.h"
+#include "analysis/pop_places.h"
 #include "base/ranks.h"
+#include "roofline/limits.h"
 #include "roofline/roofline.h"
+#include "run/clocks.h"
+#include "run/devices.h"
 
 #include <inttypes.h>
 
+enum {
+    PERIOD_THREADS_MAX = 50000, /* a larger run is not cut into periods, to spare memory */
+};
+
 /* The replay numbers its links in 32 bits, and a record makes at most four. */
 static const uint64_t replay_records_max = UINT32_MAX / 4;
+/* Calls without messages may take this much of the communication time before they void its split.
+ */
+static const double without_messages_share_max = 0.1;
 
-static RooflineOptions without_regions(const RooflineOptions *roofs)
+static RooflineOptions without_regions(const PopOptions *options)
 {
-    RooflineOptions options = *roofs;
-    options.by = BY_NOTHING;
-    return options;
+    RooflineOptions plain = options->chosen;
+    plain.by = BY_NOTHING;
+    return plain;
 }
 
-bool pop_want(Trace *trace, const RooflineOptions *roofs, GError **error)
+bool pop_want(Trace *trace, const PopOptions *options, GError **error)
 {
     pop_threads_want(trace);
-    trace->wants.split = MAX(trace->wants.split, SPLIT_TASKS);
-    trace->wants.all_messages_on_first_rank = true;
-    if (!run_want(trace, error))
+    if (options->only_roi)
+        scope_want_roi(trace);
+    if (!selection_want(trace, &options->chosen, error))
         return false;
-    if (!roofs || !run_declares_flops(trace))
-        return true;
-    RooflineOptions options = without_regions(roofs);
-    return roofline_want(trace, &options, error);
+    RooflineOptions plain = without_regions(options);
+    return !options->with_roofs || !run_declares_flops(trace) ||
+           roofline_want(trace, &plain, error);
 }
 
 static G_GNUC_PRINTF(2, 3) void add_note(PopRun *run, const char *format, ...)
@@ -40,61 +46,49 @@ static G_GNUC_PRINTF(2, 3) void add_note(PopRun *run, const char *format, ...)
     va_end(arguments);
 }
 
-/* A rank weighs as much as it has threads, so that the hierarchy holds for ranks of any size. */
-static void add_thread(PopRun *run, const PopWork *own, const PopWork *first)
+static const char *replay_obstacle(const PopWalk *walk)
 {
-    double process_ns = (double)(first->serial_ns + first->openmp_ns);
-    run->thread_count++;
-    run->has_openmp |= own->openmp_ns > 0;
-    run->mean_useful_ns += (double)own->useful_ns;
-    run->max_useful_ns = MAX(run->max_useful_ns, (double)own->useful_ns);
-    run->mean_process_ns += process_ns;
-    run->max_process_ns = MAX(run->max_process_ns, process_ns);
-    run->mean_serial_ns += (double)first->serial_ns;
-    run->mean_parallel_ns += (double)(own->useful_ns - own->serial_ns);
-    run->instructions += own->instructions;
-    run->cycles += own->cycles;
-}
-
-static void sum_threads(PopRun *run, const Header *header, Span period)
-{
-    const PopThread *threads = (const PopThread *)run->threads->data;
-    int64_t untraced_ns = INT64_MAX;
-    for (uint32_t i = 0, last_task = UINT32_MAX; i < header->thread_count; i++) {
-        if (!threads[i].has_states)
-            continue;
-        uint32_t task = header->thread_tasks[i];
-        run->rank_count += task != last_task;
-        last_task = task;
-        add_thread(run, &threads[i].traced, &threads[header->tasks[task].first_thread].traced);
-        untraced_ns = MIN(untraced_ns, threads[i].untraced_ns);
-    }
-    run->mean_useful_ns /= run->thread_count;
-    run->mean_process_ns /= run->thread_count;
-    run->mean_serial_ns /= run->thread_count;
-    run->mean_parallel_ns /= run->thread_count;
-    run->elapsed_ns = MAX((double)(period.end_ns - period.begin_ns - untraced_ns),
-                          MAX(run->max_useful_ns, run->max_process_ns));
-    run->instructions = run->instructions > 0 ? run->instructions : NAN;
-    run->cycles = run->cycles > 0 ? run->cycles : NAN;
-}
-
-static const char *replay_obstacle(const PopRun *run, const Trace *trace, const Rank *ranks)
-{
+    const Run *source = walk->activities.run;
+    const Header *header = source->trace->header;
     uint64_t calls = 0;
-    bool has_point_to_point = false;
-    for (uint32_t task = 0; task < trace->header->task_count; task++) {
-        calls += ranks[task].calls.count;
-        has_point_to_point |= ranks[task].has_point_to_point;
+    for (uint32_t task = 0; task < header->task_count; task++) {
+        uint32_t first = header->tasks[task].first_thread;
+        calls += walk->ranks[task].calls.count;
+        if (source->threads[first].kind == THREAD_CPU &&
+            !scope_has_thread(&walk->selection->scope, first))
+            return "--threads leaves out some rank's first thread";
     }
-    if (run->is_burst_mode)
+    if (source->is_burst_mode)
         return "it was traced in burst mode, which records no messages";
     if (calls == 0)
         return "it has no MPI calls";
-    if (has_point_to_point && trace->messages.count == 0 && run->rank_count > 1)
-        return "it has point-to-point calls but no messages";
-    return calls + trace->messages.count > replay_records_max ? "it has over a billion MPI records"
-                                                              : NULL;
+    return calls + source->trace->messages.count > replay_records_max
+               ? "it has over a billion MPI records"
+               : NULL;
+}
+
+/* Why the replay's time cannot be believed, as a new string; or NULL. */
+static char *replay_doubt(const PopRun *run, const PopWalk *walk)
+{
+    const MatchCounts *counts = &run->replay.counts;
+    const Loads *loads = &run->loads;
+    bool has_point_to_point = false;
+    for (uint32_t task = 0; task < walk->selection->trace->header->task_count; task++)
+        has_point_to_point |= walk->ranks[task].has_point_to_point;
+    double work_ns = run->replays_outside_mpi ? run->outside_mpi.most_ns : loads->busy.most_ns;
+    if (loads->rank_count > 1 && has_point_to_point && counts->messages == 0)
+        return g_strdup("it has point-to-point calls but no messages");
+    if (loads->rank_count > 1 && (double)counts->without_messages_ns >
+                                     without_messages_share_max * (loads->elapsed_ns - work_ns))
+        return g_strdup_printf(
+            "%" PRIu64 " %s no message in the trace", counts->calls_without_messages,
+            counts->calls_without_messages > 1 ? "sends or receives have" : "send or receive has");
+    if ((double)run->replay.elapsed_ns > loads->elapsed_ns)
+        return g_strdup("the replay took longer than the real run, in which some rank went on "
+                        "where the replay makes it wait");
+    return (double)run->replay.elapsed_ns < MAX(work_ns, loads->useful.most_ns)
+               ? g_strdup("some thread works longer than the first threads, which are replayed")
+               : NULL;
 }
 
 static void note_count(PopRun *run, uint64_t count, const char *one, const char *many)
@@ -103,44 +97,92 @@ static void note_count(PopRun *run, uint64_t count, const char *one, const char 
         add_note(run, "the replay left out %" PRIu64 " %s", count, count > 1 ? many : one);
 }
 
-static void find_ideal_time(PopRun *run, const Trace *trace, Rank *ranks, Span period)
+static void find_ideal_time(PopRun *run, const PopWalk *walk)
 {
-    const char *obstacle = replay_obstacle(run, trace, ranks);
+    g_autofree char *obstacle = g_strdup(replay_obstacle(walk));
     if (!obstacle) {
-        run->replay = replay_run(trace, ranks, period);
-        note_count(run, run->replay.unmatched_messages, "unmatched message", "unmatched messages");
-        note_count(run, run->replay.unmatched_collectives, "unmatched collective",
+        run->replay = replay_run(walk->selection->trace, walk->ranks, run->range.judged);
+        note_count(run, run->replay.counts.unmatched_messages, "unmatched message",
+                   "unmatched messages");
+        note_count(run, run->replay.counts.unmatched_collectives, "unmatched collective",
                    "unmatched collectives");
         note_count(run, run->replay.deadlocks, "wait that would never end",
                    "waits that would never end");
-        if ((double)run->replay.elapsed_ns > run->elapsed_ns)
-            obstacle = "the replay took longer than the real run, in which some rank went on "
-                       "where the replay makes it wait";
-        if ((double)run->replay.elapsed_ns < run->max_useful_ns)
-            obstacle = "some thread works longer than the first threads, which are replayed";
+        obstacle = replay_doubt(run, walk);
     }
     run->ideal_ns = obstacle ? NAN : (double)run->replay.elapsed_ns;
-    if (obstacle && run->rank_count > 1)
+    if (obstacle && run->loads.rank_count > 1 &&
+        (run->has_mpi || walk->activities.run->is_burst_mode))
         add_note(run, "no serialisation or transfer efficiency: %s", obstacle);
 }
 
-static bool place_on_roofline(PopRun *run, const Trace *trace, Span period,
-                              const RooflineOptions *roofs, GError **error)
+static void sum_threads(PopRun *run, const PopWalk *walk)
 {
-    RooflineOptions options = without_regions(roofs);
+    const Run *source = walk->activities.run;
+    run->loads = loads_of_range(&walk->activities);
+    for (uint32_t i = 0; i < run->period_count; i++)
+        run->periods[i] = loads_of_period(&walk->activities, i);
+    double off_cpu_ns = 0;
+    uint32_t unknown = 0;
+    bool has_firsts = true;
+    for (uint32_t i = 0; i < run->thread_count; i++) {
+        const PopThread *first = &run->threads[run_first_thread(source, i)];
+        unknown += selection_has_thread(walk->selection, i) && !run->threads[i].is_judged;
+        if (!run->threads[i].is_judged)
+            continue;
+        off_cpu_ns += (double)run->threads[i].off_cpu_ns;
+        has_firsts &= first->is_judged;
+        spread_add(&run->outside_mpi, run_first_thread(source, i), (double)first->outside_mpi_ns);
+    }
+    /* Burst mode has no calls to tell the time in MPI by. */
+    if (!has_firsts || source->is_burst_mode)
+        run->outside_mpi.sum_ns = run->outside_mpi.most_ns = NAN;
+    double on_cpu_share = 1 - off_cpu_ns / run->loads.useful.sum_ns;
+    run->on_cpu_share =
+        on_cpu_share < limits_thresholds()->off_cpu_share
+            ? on_cpu_share
+            : limits_on_cpu_share(run->counts.cycles / run->counts.counted_ns, source->busy_ghz);
+    if (unknown > 0)
+        add_note(run, "%u of its %u threads %s no states, and %s left out", unknown,
+                 source->thread_counts[THREAD_CPU], unknown > 1 ? "have" : "has",
+                 unknown > 1 ? "were" : "was");
+}
+
+static void note_faults(PopRun *run, const Run *source)
+{
+    g_autofree char *clocks = clocks_describe(clocks_check(source->trace));
+    if (clocks)
+        add_note(run, "%s", clocks);
+    for (unsigned i = 0; i < source->counter_types->len; i++) {
+        const CounterType *type = run_counter_type(source, i);
+        if (type->is_garbage && type->rule &&
+            (type->rule->terms[TERM_BY_AMOUNT + AMOUNT_INSTRUCTIONS] > 0 ||
+             type->rule->terms[TERM_BY_AMOUNT + AMOUNT_CYCLES] > 0))
+            add_note(run, "%s is left out, for counts that no core could reach", type->name);
+    }
+    if (source->is_burst_mode && !run->is_lower_bound)
+        add_note(run, "in burst mode, the useful time between long bursts comes from Extrae's "
+                      "sums; counters and regions cover only the long bursts");
+}
+
+static bool place_on_roofline(PopRun *run, const Trace *trace, const PopOptions *options,
+                              GError **error)
+{
+    RooflineOptions plain = without_regions(options);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Roofline) roofline = roofline_prepare(trace, &options, NULL, &cause);
+    g_autoptr(Roofline) roofline = roofline_prepare(trace, &plain, NULL, &cause);
     if (roofline) {
-        roofline->selection->scope.begin_ns = period.begin_ns;
-        roofline->selection->scope.end_ns = period.end_ns;
+        roofline->selection->scope.begin_ns = run->range.judged.begin_ns;
+        roofline->selection->scope.end_ns = run->range.judged.end_ns;
         g_auto(RegionSums) sums;
         region_sums_init(&sums, roofline->selection);
         region_sums_add_selection(&sums, roofline->selection);
-        if (roofline_finish(roofline, &options, &sums, &cause)) {
+        if (roofline_finish(roofline, &plain, &sums, &cause)) {
             run->gflops = roofline->total.verdict.at[METRIC_GFLOPS];
             run->distance = roofline->total.verdict.at[METRIC_DISTANCE];
+            run->flops_share = MIN(roofline->total.flops_ns / run->loads.useful.sum_ns, 1);
             if (!roofline->roofs)
-                add_note(run, "for the roof distance, " ROOFLINE_NO_ROOFS_ADVICE);
+                add_note(run, "for the distance to the roof, pass --roofs");
         }
     }
     if (cause && cause->code == ERROR_USAGE)
@@ -150,65 +192,92 @@ static bool place_on_roofline(PopRun *run, const Trace *trace, Span period,
     return true;
 }
 
-static Span choose_period(PopRun *run, const Trace *trace, bool only_roi)
+/* By default OpenMP's functions come first, since its threads wait for each other in those. */
+static Selection *select_regions(const Counters *counters, const PopOptions *options,
+                                 GError **error)
 {
-    Span period = trace_period(trace);
-    if (only_roi && pop_find_roi(trace, &period)) {
-        g_autofree char *begin = quantity_time_text((double)period.begin_ns);
-        g_autofree char *end = quantity_time_text((double)period.end_ns);
-        add_note(run, "the region of interest is from %s to %s", begin, end);
-    } else if (only_roi) {
-        add_note(run, "it marks no region of interest (with Extrae_restart and "
-                      "Extrae_shutdown), so all of it was taken");
+    RooflineOptions chosen = options_of_kinds(&options->chosen, OPTIONS_SCOPE | OPTIONS_BY);
+    RooflineOptions openmp = chosen;
+    openmp.by = "openmp";
+    Selection *selection = chosen.by ? NULL : selection_new(counters, &openmp, NULL, NULL);
+    selection = selection ? selection : selection_new(counters, &chosen, NULL, error);
+    if (selection && (selection->all_states || selection->thread_kind != THREAD_CPU)) {
+        fail_usage(error,
+                   "pop judges the regions in which CPU threads compute; for --by %s, use "
+                   "'prvroof profile'",
+                   chosen.by);
+        g_clear_pointer(&selection, selection_free);
     }
-    return period;
+    return selection;
 }
 
-static void measure_period(PopRun *run, const Trace *trace, Span period)
+static void measure_range(PopRun *run, const Selection *selection)
 {
-    const Header *header = trace->header;
-    g_autofree Rank *ranks = g_new0(Rank, header->task_count);
-    g_array_set_size(run->threads, header->thread_count);
-    pop_threads_measure(trace, period, (PopThread *)run->threads->data, ranks);
-    if (trace->job->ranks)
-        pop_gather(trace, (PopThread *)run->threads->data, ranks);
-    run->is_burst_mode = activity_is_burst_mode(trace);
-    sum_threads(run, header, period);
-    if (run->thread_count < header->thread_count)
-        add_note(run, "%u of its %u threads have no states, and were left out",
-                 header->thread_count - run->thread_count, header->thread_count);
-
+    const Run *source = selection->counters->run;
+    g_auto(PopWalk) walk;
+    pop_walk_threads(&walk, run, selection);
+    sum_threads(run, &walk);
+    pool_auto DeviceTime *devices = devices_measure(source, &selection->scope, run->range.judged);
+    for (uint32_t i = 0; i < source->device_count; i++) {
+        if (!devices[i].is_chosen)
+            continue;
+        spread_add(&run->devices, i, (double)devices[i].computing_ns);
+        run->most_device_active_ns = MAX(run->most_device_active_ns, (double)devices[i].active_ns);
+    }
+    note_faults(run, source);
+    pop_find_places(run, &walk);
     /* The replay cannot be split, and only the first rank writes the result. */
-    if (job_rank(trace->job) == 0)
-        find_ideal_time(run, trace, ranks, period);
-    for (uint32_t task = 0; task < header->task_count; task++)
-        column_clear(&ranks[task].calls);
+    if (job_rank(source->trace->job) == 0)
+        find_ideal_time(run, &walk);
 }
 
-PopRun *pop_run_new(const Trace *trace, bool only_roi, const RooflineOptions *roofs, GError **error)
+PopRun *pop_run_new(const Trace *trace, const PopOptions *options, GError **error)
 {
+    const Run *source = run_of(trace);
+    g_autoptr(Counters) counters = counters_new(source, &options->chosen, error);
+    g_autoptr(Selection) selection = counters ? select_regions(counters, options, error) : NULL;
+    if (!selection)
+        return NULL;
     g_autoptr(PopRun) run = g_new(PopRun, 1);
-    *run = (PopRun){g_strdup(trace->path), g_array_new(FALSE, TRUE, sizeof(PopThread)),
-                    g_ptr_array_new_with_free_func(g_free), .gflops = NAN, .distance = NAN};
-    Span period = choose_period(run, trace, only_roi);
-    measure_period(run, trace, period);
-    if (run->max_useful_ns == 0) {
-        fail(error, "%s has no time in state 1 (Running), on which the POP metrics rest",
-             trace->path);
+    *run = (PopRun){
+        g_strdup(trace->path),
+        g_ptr_array_new_with_free_func(g_free),
+        .has_mpi = run_has_mpi(source),
+        .is_lower_bound = thread_time_is_lower_bound(source),
+        .period_count = trace->header->thread_count <= PERIOD_THREADS_MAX ? POP_PERIODS_MAX : 0,
+        .replays_outside_mpi =
+            options->model ? (options->model & (POP_BSC | POP_GPU)) != 0 : source->device_count > 0,
+        .gflops = NAN,
+        .distance = NAN,
+        .flops_share = NAN};
+    if (options->only_roi && !scope_narrow_to_roi(&selection->scope, trace))
+        add_note(run, "it marks no region of interest (with Extrae_restart and Extrae_shutdown), "
+                      "so --roi changed nothing");
+    run->range = run_range(source, &selection->scope, options->whole_run);
+    measure_range(run, selection);
+    if (run->loads.useful.most_ns == 0) {
+        fail(error, "%s has no time in state 1 (Running)%s, on which the POP metrics rest",
+             trace->path, scope_is_narrowed(&selection->scope) ? " in the chosen part" : "");
         return NULL;
     }
-    bool has_flops = roofs && run_declares_flops(trace);
-    if (has_flops && !place_on_roofline(run, trace, period, roofs, error))
+    bool has_flops = options->with_roofs && run_declares_flops(trace);
+    if (has_flops && !place_on_roofline(run, trace, options, error))
         return NULL;
-    if (roofs && roofs->roofs && !has_flops)
+    if (options->with_roofs && options->chosen.roofs && !has_flops)
         add_note(run, "it has no FP counters, so --roofs was not used");
     return pool_check(trace->job->pool, error) ? g_steal_pointer(&run) : NULL;
 }
 
 void pop_run_free(PopRun *run)
 {
+    for (size_t i = 0; i < run->regions.count; i++)
+        g_free(run->regions.at[i].name);
+    for (Loss loss = 0; loss < LOSS_COUNT; loss++)
+        g_clear_pointer(&run->places[loss].imbalance.threads, g_array_unref);
+    column_clear(&run->regions);
+    pool_release(run->threads);
     g_ptr_array_unref(run->notes);
-    g_array_unref(run->threads);
+    g_free(run->region_title);
     g_free(run->path);
     g_free(run);
 }

@@ -1,138 +1,172 @@
 #include "analysis/pop_threads.h"
 
-#include "analysis/activity.h"
+#include "analysis/pop_ranks.h"
 #include "base/ranks.h"
-#include "run/event_walk.h"
+#include "run/devices.h"
 #include "run/extrae.h"
 #include "run/totals.h"
 
-#include <math.h>
+/* What is the same for all threads. */
+typedef struct {
+    PopWalk *walk;
+    PopRun *run;
+    const bool *mpi_slots;
+    const RegionTypes *off_cpu;
+} Setting;
 
 void pop_threads_want(Trace *trace)
 {
-    trace->wants.states = trace->wants.messages = true;
-    activity_want(trace);
+    trace->wants.states = trace->wants.messages = trace->wants.all_messages_on_first_rank = true;
+    trace->wants.split = MAX(trace->wants.split, SPLIT_TASKS);
+    thread_time_want(trace);
+    devices_want(trace);
+    trace_want_type(trace, EVENT_OFF_CPU);
     for (const int64_t *type = mpi_calls_types; *type; type++)
         trace_want_type(trace, *type);
 }
 
-/* A thread that does not stop in the end, or does not start, has -1 there. */
-static Span thread_roi(const Thread *thread, const bool *slots)
+PopCounts pop_counts_of(const Counters *counters, const Exact *row)
 {
-    Span roi = {-1, -1};
-    size_t seen = 0, start = 0;
-    for (EventWalk at = {thread, slots}; event_walk_next(&at);) {
-        bool is_on = at.value != 0;
-        seen++;
-        /* A start that is the very first event counts only if no restart follows. */
-        if (is_on && start <= 1) {
-            roi.begin_ns = at.time_ns;
-            start = seen;
-        }
-        roi.end_ns = is_on ? -1 : at.time_ns;
-    }
-    return roi;
+    RegionTotals totals;
+    totals_from_sums(&totals, counters, row);
+    return (PopCounts){totals.time_ns, totals.counted_ns,
+                       counts_amount(counters, &totals.counts, AMOUNT_INSTRUCTIONS),
+                       counts_amount(counters, &totals.counts, AMOUNT_CYCLES)};
 }
 
-bool pop_find_roi(const Trace *trace, Span *roi)
+static void read_calls(const Setting *setting, uint32_t thread, const ThreadTime *time, Span period)
 {
-    g_autofree bool *slots = event_slots_new(trace, (int64_t[]){EVENT_TRACING, 0});
-    Span all = {INT64_MAX, -1};
-    for (uint32_t i = 0; i < trace->header->thread_count; i++) {
-        Span own = thread_roi(&trace->threads[i], slots);
-        if (own.begin_ns >= 0)
-            all = (Span){MIN(all.begin_ns, own.begin_ns), MAX(all.end_ns, own.end_ns)};
-    }
-    all = span_over_ranks(trace->job, all);
-    all.end_ns = all.end_ns < 0 ? roi->end_ns : all.end_ns;
-    if (all.begin_ns < all.end_ns)
-        *roi = all;
-    return all.begin_ns < all.end_ns;
+    const Trace *trace = setting->walk->selection->trace;
+    Rank *rank = &setting->walk->ranks[trace->header->thread_tasks[thread]];
+    g_auto(Spans) busy = {0};
+    if (time->openmp.count > 0)
+        busy = spans_union(trace->job->pool, &time->useful, &time->openmp);
+    *rank = mpi_calls_read(trace, thread, setting->mpi_slots, busy.count ? &busy : &time->useful);
+    g_auto(Spans) traced = spans_without(trace->job->pool, &(Spans){&period, 1}, &time->untraced);
+    setting->run->threads[thread].outside_mpi_ns =
+        mpi_calls_time_outside_ns(rank, &traced, setting->run->replays_outside_mpi);
 }
 
-/* What is the same for all threads. */
-typedef struct {
-    const Trace *trace;
-    Span period;
-    const RegionTypes *openmp;
-    const bool *mpi_slots;
-    const Run *run;
-} Setting;
-
-/* Also reads the thread's MPI calls, unless `rank` is NULL. */
-static PopWork measure_work(const Setting *setting, uint32_t thread, const Spans *running,
-                            const Spans *openmp, Rank *rank)
+/* Passes over the bursts that lie mostly in time with tracing off. */
+static void sum_bursts(RegionSums *sums, const Selection *selection, uint32_t thread,
+                       const Spans *untraced)
 {
-    const Trace *trace = setting->trace;
-    g_auto(Spans) both = {0};
-    if (openmp->count > 0)
-        both = spans_union(trace->job->pool, running, openmp);
-    const Spans *work = openmp->count > 0 ? &both : running;
-    if (rank)
-        *rank = mpi_calls_read(trace, thread, setting->mpi_slots, work, setting->period);
-    int64_t openmp_ns = spans_total_ns(openmp);
-    return (PopWork){spans_total_ns(running), spans_total_ns(work) - openmp_ns, openmp_ns, NAN,
-                     NAN};
-}
-
-static void measure_thread(const Setting *setting, uint32_t thread, PopThread *result, Rank *ranks)
-{
-    const Trace *trace = setting->trace;
-    Span period = setting->period;
-    uint32_t task = trace->header->thread_tasks[thread];
-    uint32_t first = trace->header->tasks[task].first_thread;
-    Rank *rank = thread == first ? &ranks[task] : NULL;
-    g_auto(Spans) running = spans_of_state(trace, thread, STATE_RUNNING, period);
-    g_auto(Spans) openmp = spans_of_regions(trace, thread, setting->openmp, period);
-    g_auto(Spans) off = spans_of_state(trace, first, STATE_TRACING_DISABLED, period);
-
-    *header_print_thread(trace->header, result->name, thread, '.') = '\0';
-    result->has_states =
-        trace->threads[thread].has_states && setting->run->threads[thread].kind == THREAD_CPU;
-    result->untraced_ns = spans_total_ns(&off);
-    result->runtime_ns =
-        state_time_ns(trace, thread, STATE_RUNNING, UINT32_MAX, period) -
-        state_time_ns(trace, thread, STATE_TRACING_DISABLED, STATE_TRACING_DISABLED, period);
-    result->all = result->traced =
-        measure_work(setting, thread, &running, &openmp, off.count > 0 ? NULL : rank);
-    if (off.count > 0) {
-        g_auto(Spans) traced_running = spans_without(trace->job->pool, &running, &off);
-        g_auto(Spans) traced_openmp = spans_without(trace->job->pool, &openmp, &off);
-        result->traced = measure_work(setting, thread, &traced_running, &traced_openmp, rank);
+    SpanClock off = {untraced};
+    g_auto(BurstWalk) walk;
+    for (burst_walk_start(&walk, selection, thread); burst_walk_next(&walk);) {
+        int64_t before_ns = span_clock_ns(&off, walk.burst->begin_ns);
+        if (span_clock_ns(&off, walk.burst->end_ns) - before_ns <= walk.selected_ns / 2)
+            region_sums_add(sums, &walk);
     }
 }
 
-static void count_useful(const Trace *trace, Span period, PopThread *threads)
+static void add_time_inside(PopCells *cells, const RegionSums *sums, const Selection *selection,
+                            uint32_t thread, const Spans *untraced)
 {
-    g_autoptr(Counters) counters = counters_new(run_of(trace), &(RooflineOptions){0}, NULL);
-    Selection selection = selection_of_all(counters);
-    selection.grouping.rule = GROUP_BY_THREAD;
+    SpanClock off = {untraced};
+    g_auto(RegionWalk) walk = {0};
+    region_walk_start(&walk, &selection->grouping.region_types, thread, INT64_MAX);
+    for (int64_t now_ns = selection->scope.begin_ns; now_ns < selection->scope.end_ns;) {
+        int64_t until_ns = selection->scope.end_ns, off_ns = span_clock_ns(&off, now_ns);
+        uint32_t row = intmap_get(&sums->rows, region_walk_innermost(&walk, now_ns, &until_ns));
+        off_ns = span_clock_ns(&off, until_ns) - off_ns;
+        if (row != INTMAP_ABSENT)
+            cells->at[row].inside_ns += (double)(until_ns - now_ns - off_ns);
+        now_ns = until_ns;
+    }
+}
+
+static void count_regions(const Setting *setting, uint32_t thread, const ThreadTime *time,
+                          Span period)
+{
+    Selection selection = *setting->walk->selection;
     selection.scope = (Scope){period.begin_ns, period.end_ns};
     g_auto(RegionSums) sums;
     region_sums_init(&sums, &selection);
-    region_sums_add_selection(&sums, &selection);
-    ThreadRange own = trace_share(trace, job_rank(trace->job));
-    for (uint32_t i = own.first; i < own.end; i++) {
-        uint32_t row = intmap_get(&sums.rows, i);
-        RegionTotals totals = {.counts.present = counters_all(counters)};
-        if (row != INTMAP_ABSENT)
-            totals_from_sums(&totals, counters, region_sums_row(&sums, row));
-        threads[i].all.instructions = threads[i].traced.instructions =
-            counts_amount(counters, &totals.counts, AMOUNT_INSTRUCTIONS);
-        threads[i].all.cycles = threads[i].traced.cycles =
-            counts_amount(counters, &totals.counts, AMOUNT_CYCLES);
+    sum_bursts(&sums, &selection, thread, &time->untraced);
+    region_sums_merge(&setting->walk->sums, &sums);
+    if (sums.regions.count == 0)
+        return;
+    g_autofree Exact *total = region_sums_total(&sums);
+    setting->run->threads[thread].counts = pop_counts_of(selection.counters, total);
+    PopCells *cells = &setting->walk->cells[thread];
+    column_resize(sums.pool, cells, sums.regions.count);
+    for (size_t row = 0; row < sums.regions.count; row++)
+        column_push(sums.pool, cells,
+                    (PopCell){sums.regions.at[row],
+                              pop_counts_of(selection.counters, region_sums_row(&sums, row))});
+    if (selection.grouping.rule == GROUP_BY_NESTING)
+        add_time_inside(cells, &sums, &selection, thread, &time->untraced);
+}
+
+static void visit_thread(uint32_t thread, const ThreadTime *time, void *data)
+{
+    const Setting *setting = data;
+    const Run *run = setting->walk->selection->counters->run;
+    const Trace *trace = run->trace;
+    Span period = run_range_of_thread(run, &setting->run->range, thread);
+    PopThread *result = &setting->run->threads[thread];
+    if (run_first_thread(run, thread) == thread)
+        read_calls(setting, thread, time, period);
+    count_regions(setting, thread, time, period);
+    result->runtime_ns =
+        state_time_ns(trace, thread, STATE_RUNNING, UINT32_MAX, period) -
+        state_time_ns(trace, thread, STATE_TRACING_DISABLED, STATE_TRACING_DISABLED, period);
+    if (setting->off_cpu->slots) {
+        g_auto(Spans) off = spans_of_regions(trace, thread, setting->off_cpu, period);
+        g_auto(Spans) on = spans_without(trace->job->pool, &time->useful, &off);
+        result->off_cpu_ns = spans_total_ns(&time->useful) - spans_total_ns(&on);
     }
 }
 
-void pop_threads_measure(const Trace *trace, Span period, PopThread *threads, Rank *ranks)
+static void complete_threads(PopRun *run, const Activities *activities)
 {
-    g_auto(RegionTypes) openmp = activity_openmp_types(trace);
+    const Header *header = activities->run->trace->header;
+    for (uint32_t i = 0; i < header->thread_count; i++) {
+        PopThread *thread = &run->threads[i];
+        uint32_t task = header->thread_tasks[i];
+        *header_print_thread(header, thread->name, i, '.') = '\0';
+        thread->rank = task - header->applications[header->tasks[task].application].first_task;
+        thread->is_judged = activities->threads[i].is_judged;
+        thread->activity = activities->threads[i].total;
+        /* Without bursts it has 0 of each count that the run has, and NaN of the others. */
+        if (thread->counts.time_ns == 0)
+            thread->counts =
+                (PopCounts){0, 0, 0 * run->counts.instructions, 0 * run->counts.cycles};
+    }
+}
+
+void pop_walk_threads(PopWalk *walk, PopRun *run, const Selection *selection)
+{
+    const Trace *trace = selection->trace;
+    Pool *pool = trace->job->pool;
+    run->thread_count = trace->header->thread_count;
+    run->threads = pool_array0(pool, PopThread, run->thread_count);
+    *walk = (PopWalk){selection, .cells = pool_array0(pool, PopCells, run->thread_count),
+                      pool_array0(pool, Rank, trace->header->task_count)};
+    region_sums_init(&walk->sums, selection);
     g_autofree bool *mpi_slots = event_slots_new(trace, mpi_calls_types);
-    Setting setting = {trace, period, &openmp, mpi_slots, run_of(trace)};
-    int workers = job_workers_for(trace->job, trace->counts.states);
-    int chunk = job_chunk_for(trace->job, trace->header->thread_count);
-#pragma omp parallel for schedule(dynamic, chunk) num_threads(workers)
-    for (uint32_t i = 0; i < trace->header->thread_count; i++)
-        measure_thread(&setting, i, &threads[i], ranks);
-    count_useful(trace, period, threads);
+    g_auto(RegionTypes) off_cpu =
+        region_types_of(trace, (int64_t[]){EVENT_OFF_CPU, 0}, NESTING_REPLACES);
+    walk->activities = activities_measure(selection->counters->run, &selection->scope, &run->range,
+                                          run->period_count, visit_thread,
+                                          &(Setting){walk, run, mpi_slots, &off_cpu});
+    if (trace->job->ranks)
+        pop_gather(walk, run->threads);
+    g_autofree Exact *total = region_sums_total(&walk->sums);
+    run->counts = pop_counts_of(selection->counters, total);
+    complete_threads(run, &walk->activities);
+}
+
+void pop_walk_clear(PopWalk *walk)
+{
+    const Header *header = walk->selection->trace->header;
+    for (uint32_t i = 0; i < header->thread_count; i++)
+        column_clear(&walk->cells[i]);
+    for (uint32_t i = 0; i < header->task_count; i++)
+        column_clear(&walk->ranks[i].calls);
+    pool_release(walk->cells);
+    pool_release(walk->ranks);
+    region_sums_clear(&walk->sums);
+    activities_clear(&walk->activities);
 }

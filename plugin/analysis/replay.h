@@ -1,11 +1,11 @@
 /* Replays the MPI calls on a network without latency and with infinite bandwidth. */
 #pragma once
 
-#include "analysis/mpi_calls.h"
+#include "analysis/matching.h"
 
 typedef struct {
     int64_t elapsed_ns;
-    uint64_t unmatched_messages, unmatched_collectives;
+    MatchCounts counts;
     uint64_t deadlocks; /* waits that were given up so that the replay could go on */
 } Replay;
 

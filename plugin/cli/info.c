@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "cli/commands.h"
 #include "report/counters_text.h"
+#include "run/clocks.h"
 #include "run/grouping.h"
 
 #include <inttypes.h>
@@ -113,23 +114,32 @@ bool command_info(Cli *cli, GError **error)
     if (!cli_parse(cli, &usage, entries, NULL, error) || !format_parse(format_name, &format, error))
         return false;
     g_autoptr(Trace) trace = trace_open(cli->job, cli->argv[1], error);
-    if (!trace || !run_want(trace, error) || !grouping_want(trace, NULL, error) ||
+    if (!trace)
+        return false;
+    trace->wants.messages = true;
+    if (!run_want(trace, error) || !grouping_want(trace, NULL, error) ||
         !grouping_want(trace, "mpi", error) || !trace_load(trace, error))
         return false;
     g_autoptr(Counters) counters = counters_new(run_of(trace), &(RooflineOptions){0}, error);
     if (!counters)
         return false;
 
+    ClockSkew skew = clocks_check(trace);
     g_autoptr(Table) types = list_types(trace, counters);
     g_autoptr(GString) text = g_string_new(NULL);
     if (format == FORMAT_CSV) {
         table_write_csv(types, text);
     } else if (format == FORMAT_JSON) {
         g_autoptr(json_t) document = info_json(trace, counters, types);
+        json_object_set_new(document, "clock_skew_s",
+                            escape_json_number((double)skew.most_ns / 1e9));
         escape_json_dump(text, document);
     } else {
         g_autoptr(Facts) facts = facts_new();
         add_contents(facts, trace);
+        g_autofree char *clocks = clocks_describe(skew);
+        if (clocks)
+            facts_add(facts, "Clocks", "%s", clocks);
         add_thread_kinds(facts, counters->run);
         add_groupings(facts, trace);
         counters_add_facts(facts, counters);

@@ -21,8 +21,8 @@ static const Usage usage = {
 typedef struct {
     char *format, *model, *scaling, *reference, *colour;
     char *threads_csv, *svg, *html;
-    gboolean additive, roi;
-    RooflineOptions roofs;
+    gboolean additive, roi, whole_run;
+    RooflineOptions chosen;
 } Request;
 
 static void request_clear(Request *request)
@@ -31,7 +31,7 @@ static void request_clear(Request *request)
                      request->colour, request->threads_csv, request->svg,     request->html};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
-    options_clear(&request->roofs);
+    options_clear(&request->chosen);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
@@ -49,11 +49,14 @@ static bool parse_request(Cli *cli, Request *request, GError **error)
         {"additive", 0, 0, G_OPTION_ARG_NONE, &request->additive,
          "Make losses add up, instead of efficiencies multiply"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &request->model,
-         "Show the mpi, openmp or hybrid hierarchy (default: by the traces)", "MODEL"},
+         "Show the mpi, openmp, hybrid, bsc or gpu hierarchy (default: by the traces)", "MODEL"},
         {"scaling", 0, 0, G_OPTION_ARG_FILENAME, &request->scaling,
-         "strong (the default), or weak if the work grows with the threads", "KIND"},
+         "strong, or weak if the work grows with the threads (default: by the instructions)",
+         "KIND"},
         {"reference", 0, 0, G_OPTION_ARG_FILENAME, &request->reference,
          "Scale against this one of the traces (default: the smallest)", "TRACE"},
+        {"whole-run", 0, 0, G_OPTION_ARG_NONE, &request->whole_run,
+         "Judge the start-up and the shutdown too"},
         {"roi", 0, 0, G_OPTION_ARG_NONE, &request->roi,
          "Take only what lies between the restart of tracing and its last stop"},
         {"threads-csv", 0, 0, G_OPTION_ARG_FILENAME, &request->threads_csv,
@@ -65,8 +68,10 @@ static bool parse_request(Cli *cli, Request *request, GError **error)
          "always, never or auto (on a terminal)", "WHEN"},
         {NULL},
     };
-    return cli_parse(cli, &usage, entries, options_group(&request->roofs, OPTIONS_ROOFS), error) &&
-           check_word("model", request->model, "mpi, openmp, hybrid", error) &&
+    return cli_parse(cli, &usage, entries,
+                     options_group(&request->chosen, OPTIONS_ROOFS | OPTIONS_SCOPE | OPTIONS_BY),
+                     error) &&
+           check_word("model", request->model, "mpi, openmp, hybrid, bsc, gpu", error) &&
            check_word("scaling", request->scaling, "strong, weak", error) &&
            check_word("color", request->colour, "always, never, auto", error);
 }
@@ -84,14 +89,24 @@ static bool find_reference(const Cli *cli, const char *path, int *place, GError 
            fail_usage(error, "--reference %s is not among the traces", path);
 }
 
+static PopModel read_model(const char *name)
+{
+    for (PopModel model = POP_MPI; model <= POP_GPU; model *= 2)
+        if (g_strcmp0(name, pop_model_name(model)) == 0)
+            return model;
+    return 0;
+}
+
 /* One trace is in memory at a time. */
 static bool measure_runs(const Cli *cli, const Request *request, GPtrArray *runs, GError **error)
 {
+    PopOptions options = {request->chosen, read_model(request->model), true, request->whole_run,
+                          request->roi};
     for (int i = 1; i < cli->argc; i++) {
         g_autoptr(Trace) trace = trace_open(cli->job, cli->argv[i], error);
-        if (!trace || !pop_want(trace, &request->roofs, error) || !trace_load(trace, error))
+        if (!trace || !pop_want(trace, &options, error) || !trace_load(trace, error))
             return false;
-        PopRun *run = pop_run_new(trace, request->roi, &request->roofs, error);
+        PopRun *run = pop_run_new(trace, &options, error);
         if (!run)
             return false;
         g_ptr_array_add(runs, run);
@@ -101,12 +116,10 @@ static bool measure_runs(const Cli *cli, const Request *request, GPtrArray *runs
 
 static PopChoices read_choices(const Request *request, const PopRun *reference)
 {
-    PopChoices choices = {0, request->additive, g_strcmp0(request->scaling, "weak") == 0,
-                          reference};
-    for (PopModel model = POP_MPI; model <= POP_HYBRID; model *= 2)
-        if (g_strcmp0(request->model, pop_model_name(model)) == 0)
-            choices.model = model;
-    return choices;
+    Scaling scaling = !request->scaling                       ? SCALING_BY_TRACES
+                      : strcmp(request->scaling, "weak") == 0 ? SCALING_WEAK
+                                                              : SCALING_STRONG;
+    return (PopChoices){read_model(request->model), request->additive, scaling, reference};
 }
 
 static bool wants_colour(const char *when)
@@ -121,9 +134,7 @@ static bool wants_colour(const char *when)
 static void write_result(const Job *job, const Pop *pop, Format format, bool coloured, GString *out)
 {
     if (format == FORMAT_TEXT) {
-        g_autoptr(Facts) facts = pop_facts(pop);
         pop_write_text(pop, coloured, out);
-        facts_write_text(facts, g_string_append_c(out, '\n'));
     } else if (format == FORMAT_JSON) {
         g_autoptr(json_t) document = pop_json(pop);
         escape_json_dump(out, document);

@@ -116,14 +116,14 @@ static void describe_cause(FindingText *text, GPtrArray *scraps, const Findings 
 static void describe_imbalance(FindingText *text, GPtrArray *scraps, const Findings *findings,
                                const Finding *finding)
 {
-    const typeof(finding->imbalance) *loads = &finding->imbalance;
+    const Spread *loads = &finding->imbalance;
     bool is_openmp = finding->kind == FINDING_OPENMP_IMBALANCE;
-    if (is_openmp && loads->most_ns < STEADY_IMBALANCE * loads->mean_ns) {
+    if (is_openmp && loads->most_ns < STEADY_IMBALANCE * spread_mean_ns(loads)) {
         text->title = g_strdup("Threads wait inside OpenMP regions");
         text->evidence =
             g_strdup_printf("Each thread works about as long (%s), so the time goes to imbalance "
                             "that moves between them, to barriers and locks, or to the runtime.",
-                            time_of(scraps, loads->mean_ns));
+                            time_of(scraps, spread_mean_ns(loads)));
         text->next = g_strdup_printf(
             "Make the regions fewer and larger, or drop barriers with nowait. To look closer: %s",
             command_of(scraps, findings, "pop", ""));
@@ -134,7 +134,7 @@ static void describe_imbalance(FindingText *text, GPtrArray *scraps, const Findi
     text->evidence = g_strdup_printf(
         "%s works for %s%s, the mean is %s, and %s works for %s.",
         thread_of(scraps, findings, loads->busiest), time_of(scraps, loads->most_ns),
-        is_openmp ? " in parallel regions" : "", time_of(scraps, loads->mean_ns),
+        is_openmp ? " in parallel regions" : "", time_of(scraps, spread_mean_ns(loads)),
         thread_of(scraps, findings, loads->idlest), time_of(scraps, loads->least_ns));
     text->next = g_strdup_printf("%s. To see whether it is work or speed that differs: %s",
                                  is_openmp ? "Share the work evenly, or try a dynamic schedule"
@@ -170,6 +170,15 @@ static void describe_waiting(FindingText *text, GPtrArray *scraps, const Finding
             finding->io.is_flush
                 ? "This is not the program's. Raise <buffer><size> in extrae.xml, or trace less."
                 : "Write less, in larger pieces, or while the program computes.");
+    } else if (finding->communication.has_gpu) {
+        text->title = g_strconcat("Waiting for the GPU",
+                                  finding->communication.is_mpi ? " or for MPI" : "", NULL);
+        text->evidence =
+            g_strdup_printf("Even the busiest CPU thread does not compute for %s of the run's %s.",
+                            time_of(scraps, finding->communication.length_ns), length);
+        text->next =
+            g_strdup_printf("That is no loss while the GPUs are busy. To see if they are: %s",
+                            command_of(scraps, findings, "pop", ""));
     } else if (finding->communication.is_mpi) {
         text->title = g_strdup("Communication");
         text->evidence =

@@ -1,6 +1,9 @@
 #include "report/pop_plot.h"
 
+#include "base/quantity.h"
+#include "report/html.h"
 #include "report/pop_report.h"
+#include "report/pop_summary.h"
 #include "report/svg.h"
 
 #include <math.h>
@@ -17,6 +20,10 @@ enum {
     PLOT_FOOT = 44,
     TICKS_MAX = 7,
     TICK_GAP_MIN = 34,
+    PERIOD_WIDTH = 28,
+    KEY_WIDTH = 130,
+    SWATCH = 14,
+    HTML_REGIONS = 20,
 };
 
 #define MIDDLE "text-anchor=\"middle\""
@@ -40,13 +47,19 @@ static double titles_width(const Pop *pop)
     return ceil(width) + MARGIN;
 }
 
+static void draw_box(double left, double top, double width, double height, Grade grade,
+                     GString *out)
+{
+    g_string_append_printf(
+        out, "<rect x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" fill=\"%s\"/>", left + 1,
+        top + 1, width - 2, height - 2, grade_colours[grade]);
+}
+
 static void draw_cell(const PopColumn *column, PopMetricId id, double left, double top,
                       GString *out)
 {
     g_autofree char *text = pop_value_text(column, id);
-    g_string_append_printf(
-        out, "<rect x=\"%.0f\" y=\"%.0f\" width=\"%d\" height=\"%d\" fill=\"%s\"/>", left + 1,
-        top + 1, CELL_WIDTH - 2, ROW_HEIGHT - 2, grade_colours[pop_grade(column, id)]);
+    draw_box(left, top, CELL_WIDTH, ROW_HEIGHT, pop_value_grade(column, id), out);
     svg_text(out, left + CELL_WIDTH / 2.0, top + ROW_HEIGHT - 7, FONT, MIDDLE, text);
 }
 
@@ -71,8 +84,8 @@ static void draw_table(const Pop *pop, double cells_left, GString *out)
 /* Doublings of the threads since the reference run: also the ideal speed-up. */
 static double growth(const Pop *pop, size_t column)
 {
-    return log2((double)pop->columns[column].run->thread_count /
-                pop->choices.reference->thread_count);
+    return log2((double)pop->columns[column].run->loads.useful.count /
+                pop->choices.reference->loads.useful.count);
 }
 
 static double frame_x(const Frame *frame, double x)
@@ -112,7 +125,7 @@ static void draw_axes(const Pop *pop, const Frame *frame, GString *out)
     double last_x = -INFINITY;
     for (size_t i = 0; i < pop->count; i++) {
         double x = frame_x(frame, growth(pop, i));
-        g_autofree char *label = g_strdup_printf("%u", pop->columns[i].run->thread_count);
+        g_autofree char *label = g_strdup_printf("%u", pop->columns[i].run->loads.useful.count);
         if (x - last_x < TICK_GAP_MIN)
             continue;
         svg_line(out, x, frame->top, x, bottom, "stroke=\"" SVG_GRID "\"");
@@ -123,7 +136,7 @@ static void draw_axes(const Pop *pop, const Frame *frame, GString *out)
     svg_line(out, frame->left, frame->top, frame->left, bottom, "stroke=\"" SVG_INK "\"");
     svg_text(out, (frame->left + right) / 2, bottom + PLOT_FOOT - 6, FONT, MIDDLE, "Threads");
     svg_text(out, frame->left, frame->top - 7, FONT, "font-weight=\"bold\"",
-             pop->choices.is_weak ? "Scaled speed-up" : "Speed-up");
+             pop->choices.scaling == SCALING_WEAK ? "Scaled speed-up" : "Speed-up");
 }
 
 static void draw_scaling(const Pop *pop, double left, GString *out)
@@ -153,24 +166,77 @@ static void draw_scaling(const Pop *pop, double left, GString *out)
     }
 }
 
+/* Three rows high. */
+static void draw_periods(const Pop *pop, double top, GString *out)
+{
+    const PopColumn *column = &pop->columns[pop->count - 1];
+    const PopRun *run = column->run;
+    g_autofree char *title = g_strconcat("Parallel efficiency over time (%)",
+                                         pop->count > 1 ? " at " : NULL, column->label, NULL);
+    svg_text(out, MARGIN, top + ROW_HEIGHT - 7, FONT, "font-weight=\"bold\"", title);
+    for (uint32_t i = 0; i < run->period_count; i++) {
+        double value = pop_period_efficiency(run, i), left = MARGIN + i * PERIOD_WIDTH;
+        g_autofree char *text = isnan(value) ? g_strdup("-") : g_strdup_printf("%.0f", 100 * value);
+        draw_box(left, top + ROW_HEIGHT, PERIOD_WIDTH, ROW_HEIGHT, pop_grade(value), out);
+        svg_text(out, left + PERIOD_WIDTH / 2.0, top + 2 * ROW_HEIGHT - 7, FONT - 1, MIDDLE, text);
+    }
+    g_autofree char *begin = quantity_time_text((double)run->range.judged.begin_ns);
+    g_autofree char *end = quantity_time_text((double)run->range.judged.end_ns);
+    svg_text(out, MARGIN, top + 3 * ROW_HEIGHT - 9, FONT, "", begin);
+    svg_text(out, MARGIN + run->period_count * PERIOD_WIDTH, top + 3 * ROW_HEIGHT - 9, FONT,
+             "text-anchor=\"end\"", end);
+}
+
+static void draw_key(double top, GString *out)
+{
+    g_autofree char *good = g_strdup_printf("%.0f%% or more", 100 * POP_GOOD_MIN);
+    g_autofree char *fair =
+        g_strdup_printf("%.0f%% to %.0f%%", 100 * POP_FAIR_MIN, 100 * POP_GOOD_MIN);
+    g_autofree char *poor = g_strdup_printf("under %.0f%%", 100 * POP_FAIR_MIN);
+    const char *texts[GRADE_COUNT] = {NULL, good, fair, poor};
+    for (Grade grade = GRADE_GOOD; grade < GRADE_COUNT; grade++) {
+        double left = MARGIN + (grade - GRADE_GOOD) * KEY_WIDTH;
+        draw_box(left, top + ROW_HEIGHT - SWATCH - 5, SWATCH, SWATCH, grade, out);
+        svg_text(out, left + SWATCH + 5, top + ROW_HEIGHT - 7, FONT, "", texts[grade]);
+    }
+}
+
 void pop_plot(const Pop *pop, GString *out)
 {
+    const PopRun *largest = pop->columns[pop->count - 1].run;
     bool has_scaling = growth(pop, pop->count - 1) > growth(pop, 0);
+    bool has_periods = pop_shows_periods(largest);
     double cells_left = MARGIN + titles_width(pop);
     double table_right = cells_left + (double)pop->count * CELL_WIDTH;
-    double height =
+    double width = MAX(table_right + has_scaling * (PLOT_GAP + PLOT_WIDTH),
+                       MARGIN + MAX(3 * KEY_WIDTH, has_periods * POP_PERIODS_MAX * PERIOD_WIDTH));
+    double table_bottom =
+        MARGIN + ROW_HEIGHT +
         MAX((double)pop->shown_count * ROW_HEIGHT, has_scaling * (PLOT_HEIGHT + PLOT_FOOT));
-    svg_begin(out, table_right + has_scaling * (PLOT_GAP + PLOT_WIDTH) + MARGIN,
-              height + ROW_HEIGHT + 2 * MARGIN, "POP efficiency metrics");
+    double key_top = table_bottom + MARGIN / 2.0 + has_periods * 3 * ROW_HEIGHT;
+    svg_begin(out, width + MARGIN, key_top + ROW_HEIGHT + MARGIN, "POP efficiency metrics");
     draw_table(pop, cells_left, out);
     if (has_scaling)
         draw_scaling(pop, table_right + PLOT_GAP, out);
+    if (has_periods)
+        draw_periods(pop, table_bottom + MARGIN / 2.0, out);
+    draw_key(key_top, out);
     svg_end(out);
 }
 
 void pop_write_html(const Pop *pop, GString *out)
 {
-    g_autoptr(Facts) facts = pop_facts(pop);
+    const PopColumn *largest = &pop->columns[pop->count - 1];
+    g_autoptr(Facts) summary = pop_summary(pop);
+    g_autoptr(Facts) remarks = pop_remarks(pop);
+    facts_write_html(summary, out);
     pop_plot(pop, out);
-    facts_write_html(facts, out);
+    if (pop_shows_regions(largest->run)) {
+        g_autoptr(Table) regions = pop_regions_table(largest->run, HTML_REGIONS);
+        g_autofree char *title = g_strconcat("Efficiency by region", pop->count > 1 ? " at " : NULL,
+                                             largest->label, NULL);
+        html_heading(out, title);
+        table_write_html(regions, HTML_REGIONS, out);
+    }
+    facts_write_html(remarks, out);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/pop.h"
-#include "base/facts.h"
 #include "base/table.h"
 
 typedef enum {
@@ -13,17 +12,28 @@ typedef enum {
     GRADE_COUNT,
 } Grade;
 
-Grade pop_grade(const PopColumn *column, PopMetricId id);
+/* POP audits look into what is below 80%. */
+#define POP_GOOD_MIN 0.8
+#define POP_FAIR_MIN 0.6
+
+Grade pop_grade(double efficiency);
+Grade pop_value_grade(const PopColumn *column, PopMetricId id);
 /* "95.2%", "1.872" or "-", as a new string. */
 char *pop_value_text(const PopColumn *column, PopMetricId id);
 /* What the columns' labels count. */
 const char *pop_label_title(const Pop *pop);
 
-/* The indented table. `coloured` adds a terminal's escape codes. */
+/* Whether a run's regions tell more than the run as a whole. */
+static inline bool pop_shows_regions(const PopRun *run)
+{
+    return run->regions.count > 1 && run->loads.useful.count > 1 && !run->is_lower_bound;
+}
+
+/* `coloured` adds a terminal's escape codes. */
 void pop_write_text(const Pop *pop, bool coloured, GString *out);
-/* The largest loss, the runs, and their notes. */
-Facts *pop_facts(const Pop *pop);
 /* One row a run, with every metric. */
 Table *pop_runs_table(const Pop *pop);
 Table *pop_threads_table(const Pop *pop);
+Table *pop_regions_table(const PopRun *run, size_t rows_max);
+/* In pop_json.c. */
 json_t *pop_json(const Pop *pop);

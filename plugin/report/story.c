@@ -11,12 +11,13 @@ enum {
 bool story_want(Trace *trace, GError **error)
 {
     trace->wants.split = SPLIT_NOTHING; /* the profile is summed in one place */
-    return pop_want(trace, NULL, error) && profile_want(trace, &(RooflineOptions){0}, error);
+    return pop_want(trace, &(PopOptions){0}, error) &&
+           profile_want(trace, &(RooflineOptions){0}, error);
 }
 
 static void append_pop(const Trace *trace, GString *page, GError **error)
 {
-    g_autoptr(PopRun) run = pop_run_new(trace, false, NULL, error);
+    g_autoptr(PopRun) run = pop_run_new(trace, &(PopOptions){0}, error);
     if (run) {
         g_autoptr(Pop) pop = pop_new(&run, 1, (PopChoices){0});
         pop_write_html(pop, page);

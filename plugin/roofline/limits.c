@@ -198,6 +198,14 @@ static Cause cause_at_any_width(const Point *point, const Model *model, Verdict 
     return verdict->hangs_on_width ? CAUSE_UNKNOWN : cause;
 }
 
+double limits_on_cpu_share(double ghz, double busy_ghz)
+{
+    if (!(ghz < thresholds.off_cpu_ghz || ghz < thresholds.off_cpu_share * busy_ghz))
+        return 1;
+    bool knows_clock = busy_ghz >= thresholds.off_cpu_ghz / thresholds.off_cpu_share;
+    return ghz / (knows_clock ? busy_ghz : thresholds.clock_ghz);
+}
+
 void limits_judge(const Point *point, const Model *model, Verdict *verdict)
 {
     double *at = verdict->at;
@@ -211,13 +219,10 @@ void limits_judge(const Point *point, const Model *model, Verdict *verdict)
     Cause cause = has_work && !knows_width ? cause_at_any_width(point, model, verdict)
                                            : cause_on_cpu(model, verdict);
 
-    double ghz = at[METRIC_FREQUENCY], use;
-    if (ghz < thresholds.off_cpu_ghz || ghz < thresholds.off_cpu_share * model->busy_ghz) {
+    double on_cpu = limits_on_cpu_share(at[METRIC_FREQUENCY], model->busy_ghz), use;
+    if (on_cpu < 1) {
         cause = CAUSE_OFF_CPU;
         /* These uses are of the cycles that the thread got, not of those that it could have had. */
-        double on_cpu = ghz / (model->busy_ghz >= thresholds.off_cpu_ghz / thresholds.off_cpu_share
-                                   ? model->busy_ghz
-                                   : thresholds.clock_ghz);
         at[METRIC_USE_ISSUE] *= on_cpu;
         at[METRIC_USE_DIVIDER] *= isnan(point->amounts[AMOUNT_DIVIDER_CYCLES]) ? 1 : on_cpu;
     }

@@ -20,6 +20,9 @@ const Thresholds *limits_thresholds(void);
 /* `roofs` may be NULL. */
 Model model_new(const Counters *counters, const Roofs *roofs);
 
+/* How much of the time work at `ghz` had a CPU; 1 unless that is little enough to be its cause. */
+double limits_on_cpu_share(double ghz, double busy_ghz);
+
 /* For metrics_compute: sets the metrics from METRIC_CAUSE on, and the verdict's evidence. */
 void limits_judge(const Point *point, const Model *model, Verdict *verdict);
 

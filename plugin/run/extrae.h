@@ -5,6 +5,7 @@
 
 enum {
     STATE_NOT_CREATED = 2,
+    STATE_MEMORY_TRANSFER = 17,
 };
 
 enum {
@@ -15,6 +16,7 @@ enum {
 
     EVENT_SAMPLED_FUNCTION = 30000000,
     EVENT_SAMPLED_LINE = 30000100,
+    EVENT_APPLICATION = 40000001,
     EVENT_TRACER_START = 40000002,
     EVENT_FLUSH = 40000003,
     EVENT_IO = 40000004,
@@ -30,12 +32,21 @@ enum {
     EVENT_MPI_RECEIVE_BYTES = 50100002,
     EVENT_MPI_ROOT = 50100003,
     EVENT_MPI_COMMUNICATOR = 50100004,
+    /* Burst mode's sums of the time since the last long burst. */
+    EVENT_OPENMP_USEFUL_TIME = 54000100,
+    EVENT_OPENMP_SYNCHRONISATION_TIME = 54000101,
+    EVENT_OPENMP_OVERHEAD_TIME = 54000102,
     EVENT_OPENMP_PARALLEL = 60000001,
+    EVENT_OPENMP_BARRIER = 60000005,
     EVENT_OPENMP_FUNCTION = 60000018,
     EVENT_USER_FUNCTION = 60000019,
     EVENT_OPENMP_TASK_FUNCTION = 60000023,
+    EVENT_CUDA_CALL = 63000000,
+    EVENT_CUDA_TRANSFER = 63000001,
     EVENT_CUDA_KERNEL = 63000006,
+    EVENT_NCCL_KERNEL = 63000007, /* in nsys2prv's traces; Extrae has a kernel's line there */
     EVENT_CUDA_DEVICE_CALL = 63100000,
+    EVENT_HIP_TRANSFER = 63500001,
     EVENT_HIP_KERNEL = 63500006,
     EVENT_HIP_DEVICE_CALL = 63510000,
     EVENT_OPENCL_DEVICE_CALL = 64100000,
@@ -50,7 +61,11 @@ enum {
     CALLER_DEPTH_MAX = 100, /* samples and MPI calls have one event type for each depth */
     MPI_VALUE_INIT = 31,    /* of EVENT_MPI_OTHER */
     MPI_VALUE_FINALIZE = 32,
+    TRACING_MODE_BURSTS = 2, /* of EVENT_TRACING_MODE */
 };
+
+/* Burst mode's sum of the time in MPI. Its number differs between releases. */
+#define LABEL_MPI_TIME "Elapsed time in MPI"
 
 /* Hardware counters, whether or not the .pcf declares them. The rest are running totals. */
 enum {

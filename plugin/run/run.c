@@ -159,3 +159,11 @@ const Run *run_of(const Trace *trace)
     g_datalist_set_data_full(kept, kept_run, run, run_free);
     return run;
 }
+
+bool run_has_mpi(const Run *run)
+{
+    bool found = false;
+    for (int64_t type = EVENT_MPI_POINT_TO_POINT; event_is_mpi_call(type); type++)
+        found |= trace_has_type(run->trace, type);
+    return found;
+}

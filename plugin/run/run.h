@@ -13,14 +13,20 @@
 typedef enum {
     THREAD_CPU,
     THREAD_GPU_STREAM,
-    THREAD_UNCORE_READER, /* Extrae adds such threads to read the counters of the whole socket */
+    THREAD_UNCORE_READER, /* a thread that only holds the counters of a whole socket or GPU */
     THREAD_KIND_COUNT,
 } ThreadKind;
 
 typedef struct {
     ThreadKind kind;
-    int64_t started_ns; /* when the tracer and MPI_Init were done; 0 if the trace does not show */
-    int64_t end_ns;     /* where its data ends */
+    uint32_t device;          /* of a GPU stream, from 0 */
+    int64_t first_running_ns; /* 0 if it has no states, and INT64_MAX if it is never Running */
+    int64_t end_ns;           /* where its data ends */
+
+    /* Of a task's first thread. Each is 0 or INT64_MAX where the trace does not show it. */
+    int64_t started_ns;  /* when the tracer and MPI_Init were done */
+    int64_t finished_ns; /* when MPI_Finalize began, or else the tracer's last flush */
+    int64_t traced_from_ns, traced_until_ns; /* if tracing was off at those two times */
 } RunThread;
 
 /* An event type that is a counter. */
@@ -47,8 +53,10 @@ typedef struct {
     RunThread *threads;
     uint32_t thread_counts[THREAD_KIND_COUNT];
     uint32_t threads_per_node, tasks_per_node; /* the most on any node, of CPU threads */
-    GArray *counter_types;                     /* of CounterType, in the order of the types */
-    double busy_ghz; /* the cycles a nanosecond of bursts that were on the CPU; or NaN */
+    uint32_t device_count;
+    bool is_burst_mode;    /* Extrae recorded only the long bursts */
+    GArray *counter_types; /* of CounterType, in the order of the types */
+    double busy_ghz;       /* the cycles a nanosecond of bursts that were on the CPU; or NaN */
     Counting counting;
 } Run;
 
@@ -59,6 +67,16 @@ const Run *run_of(const Trace *trace);
 
 /* Before the load: whether the .pcf declares a counter of FLOPs. */
 bool run_declares_flops(const Trace *trace);
+
+/* Whether the trace has MPI calls, kept or not. */
+bool run_has_mpi(const Run *run);
+
+/* The first thread of a thread's task. */
+static inline uint32_t run_first_thread(const Run *run, uint32_t thread)
+{
+    const Header *header = run->trace->header;
+    return header->tasks[header->thread_tasks[thread]].first_thread;
+}
 
 static inline CounterType *run_counter_type(const Run *run, unsigned index)
 {

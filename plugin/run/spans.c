@@ -2,19 +2,6 @@
 
 #include "base/ranks.h"
 
-/* Spans must come in the order of their beginnings. */
-static inline void spans_add(Pool *pool, Spans *spans, Span span, Span period)
-{
-    span = (Span){MAX(span.begin_ns, period.begin_ns), MIN(span.end_ns, period.end_ns)};
-    if (span.end_ns <= span.begin_ns)
-        return;
-    Span *last = spans->count ? &spans->at[spans->count - 1] : NULL;
-    if (last && span.begin_ns <= last->end_ns)
-        last->end_ns = MAX(last->end_ns, span.end_ns);
-    else
-        column_push(pool, spans, span);
-}
-
 Span span_over_ranks(const Job *job, Span span)
 {
     g_autoptr(Parcels) all = ranks_share(job, &span, sizeof span);
@@ -26,17 +13,21 @@ Span span_over_ranks(const Job *job, Span span)
 
 Span trace_period(const Trace *trace)
 {
-    Span period = {INT64_MAX, 0};
+    int64_t begin_ns = INT64_MAX, end_ns = 0;
+#pragma omp parallel for reduction(min                                                             \
+                                   : begin_ns) reduction(max                                       \
+                                                         : end_ns)                                 \
+    num_threads(job_workers_for(trace->job, trace->counts.states))
     for (uint32_t i = 0; i < trace->header->thread_count; i++) {
         const Thread *thread = &trace->threads[i];
         for (size_t j = 0; j < thread->states.count; j++) {
             const State *state = &thread->states.at[j];
             bool stays_open = state->end_ns < 0 && j + 1 == thread->states.count;
-            period.begin_ns = MIN(period.begin_ns, state->begin_ns);
-            period.end_ns = MAX(period.end_ns, stays_open ? trace->last_ns : state->end_ns);
+            begin_ns = MIN(begin_ns, state->begin_ns);
+            end_ns = MAX(end_ns, stays_open ? trace->last_ns : state->end_ns);
         }
     }
-    period = span_over_ranks(trace->job, period);
+    Span period = span_over_ranks(trace->job, (Span){begin_ns, end_ns});
     return period.begin_ns < period.end_ns ? period : (Span){0, trace->last_ns};
 }
 
@@ -114,6 +105,22 @@ Spans spans_without(Pool *pool, const Spans *spans, const Spans *holes)
         spans_add(pool, &rest, (Span){from_ns, span.end_ns}, span);
     }
     return rest;
+}
+
+void spans_include(Pool *pool, Spans *spans, const Spans *more)
+{
+    if (more->count == 0)
+        return;
+    g_auto(Spans) before = *spans;
+    *spans = spans_union(pool, &before, more);
+}
+
+void spans_exclude(Pool *pool, Spans *spans, const Spans *holes)
+{
+    if (holes->count == 0)
+        return;
+    g_auto(Spans) before = *spans;
+    *spans = spans_without(pool, &before, holes);
 }
 
 int64_t spans_total_ns(const Spans *spans)

@@ -21,6 +21,30 @@ static inline int64_t span_overlap_ns(Span a, Span b)
     return MAX(MIN(a.end_ns, b.end_ns) - MAX(a.begin_ns, b.begin_ns), 0);
 }
 
+static inline int64_t span_length_ns(Span span)
+{
+    return MAX(span.end_ns - span.begin_ns, 0);
+}
+
+/* Its end may come out before its begin. */
+static inline Span span_within(Span span, Span period)
+{
+    return (Span){MAX(span.begin_ns, period.begin_ns), MIN(span.end_ns, period.end_ns)};
+}
+
+/* Adds the part within `period`. Spans must come in the order of their beginnings. */
+static inline void spans_add(Pool *pool, Spans *spans, Span span, Span period)
+{
+    span = span_within(span, period);
+    if (span.end_ns <= span.begin_ns)
+        return;
+    Span *last = spans->count ? &spans->at[spans->count - 1] : NULL;
+    if (last && span.begin_ns <= last->end_ns)
+        last->end_ns = MAX(last->end_ns, span.end_ns);
+    else
+        column_push(pool, spans, span);
+}
+
 /* From the earliest begin to the latest end that any MPI rank of the job passes. */
 Span span_over_ranks(const Job *job, Span span);
 
@@ -39,6 +63,9 @@ Spans spans_of_state(const Trace *trace, uint32_t thread, uint32_t state, Span p
 Spans spans_of_regions(const Trace *trace, uint32_t thread, const RegionTypes *types, Span period);
 Spans spans_union(Pool *pool, const Spans *a, const Spans *b);
 Spans spans_without(Pool *pool, const Spans *spans, const Spans *holes);
+/* The same two, in place. */
+void spans_include(Pool *pool, Spans *spans, const Spans *more);
+void spans_exclude(Pool *pool, Spans *spans, const Spans *holes);
 int64_t spans_total_ns(const Spans *spans);
 /* How long, within `period`, a thread is in any state from `first` to `last`. */
 int64_t state_time_ns(const Trace *trace, uint32_t thread, uint32_t first, uint32_t last,

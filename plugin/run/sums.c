@@ -129,8 +129,10 @@ void region_sums_merge(RegionSums *sums, const RegionSums *other)
     }
 }
 
-static void add_other_ranks(RegionSums *sums, const Job *job)
+void region_sums_add_other_ranks(RegionSums *sums, const Job *job)
 {
+    if (!job->ranks)
+        return;
     size_t row_bytes = sums->row_length * sizeof(Exact);
     g_auto(Parcel) own = {0};
     parcel_add(job, &own, &sums->most_threads, sizeof sums->most_threads);
@@ -188,8 +190,7 @@ void region_sums_add_selection(RegionSums *sums, const Selection *selection)
         }
         region_sums_merge(sums, &own);
     }
-    if (selection->trace->job->ranks)
-        add_other_ranks(sums, selection->trace->job);
+    region_sums_add_other_ranks(sums, selection->trace->job);
     if (has_loops)
         keep_timed_loops(sums);
 }

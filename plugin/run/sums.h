@@ -39,6 +39,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RegionSums, region_sums_clear)
 void region_sums_add(RegionSums *sums, const BurstWalk *walk);
 /* Adds a worker's own. Workers may call it at once. */
 void region_sums_merge(RegionSums *sums, const RegionSums *other);
+/* Adds the sums of the job's other MPI ranks, all of which must call it. */
+void region_sums_add_other_ranks(RegionSums *sums, const Job *job);
 /* Adds all selected bursts of the trace, in parallel and over all ranks. */
 void region_sums_add_selection(RegionSums *sums, const Selection *selection);
 

@@ -57,9 +57,10 @@ static PopRun *replay(const char *remarks, const Script *ranks, const char *reco
         g_strdup_printf("#Paraver (01/01/2025 at 00:00):200_ns:0:1:%d(%s)\n%s%s%s", count,
                         layout->str, remarks, body->str, records);
     g_autoptr(Trace) trace = fixture_trace(prv, NULL);
-    assert_ok(pop_want(trace, NULL, &error) && trace_load(trace, &error));
+    PopOptions options = {.whole_run = true};
+    assert_ok(pop_want(trace, &options, &error) && trace_load(trace, &error));
     PopRun *run = NULL;
-    assert_ok((run = pop_run_new(trace, false, NULL, &error)));
+    assert_ok((run = pop_run_new(trace, &options, &error)));
     return run;
 }
 
@@ -169,8 +170,8 @@ Test(replay, what_is_unmatched_is_counted_and_left_out)
         {120, {{ALLREDUCE(1), 30, 40}, {SEND, 100, 110}}}, {200, {{RECV, 20, 130}}}, {0}};
     g_autoptr(PopRun) run = replay("c:1:1:2:1:2\n", ranks,
                                    MESSAGE(1, 100, 2, 20, 130, 8) MESSAGE(1, 60, 2, 150, 160, 8));
-    cr_assert_eq(run->replay.unmatched_messages, 1);
-    cr_assert_eq(run->replay.unmatched_collectives, 1);
+    cr_assert_eq(run->replay.counts.unmatched_messages, 1);
+    cr_assert_eq(run->replay.counts.unmatched_collectives, 1);
     cr_assert_eq(run->ideal_ns, 90 + 70);
     cr_assert_str_eq(run->notes->pdata[0], "the replay left out 1 unmatched message");
 }
@@ -192,7 +193,7 @@ Test(replay, a_collective_that_a_cut_split_does_not_shift_the_later_ones)
                             {0}};
     g_autoptr(PopRun) run =
         replay("#2025010100000:CUTTER:RUNAPP:whole.prv:1000:1000:1200\n", ranks, "");
-    cr_assert_eq(run->replay.unmatched_collectives, 1);
+    cr_assert_eq(run->replay.counts.unmatched_collectives, 1);
     cr_assert_eq(run->ideal_ns, 100 + 90);
 }
 
