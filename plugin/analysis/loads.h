@@ -34,6 +34,12 @@ static inline double spread_mean_ns(const Spread *spread)
     return spread->sum_ns / spread->count;
 }
 
+/* Whether the busiest has a tenth more than the mean, so that it is worth naming. */
+static inline bool spread_is_uneven(const Spread *spread)
+{
+    return spread->most_ns >= 1.1 * spread_mean_ns(spread);
+}
+
 /* What the mean thread waits for the busiest. */
 static inline double spread_excess_ns(const Spread *spread)
 {

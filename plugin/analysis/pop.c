@@ -12,8 +12,6 @@ enum {
 
 /* Work that grows with the threads to at least this power scales weakly. */
 #define WEAK_EXPONENT_MIN 0.75
-/* Counts that cover less of the useful time do not tell how much work there was. */
-#define COUNTED_SHARE_MIN 0.9
 /* A share that is nearer to perfect is not shown, or not blamed. */
 #define SHOWN_SHARE_MIN 0.001
 #define BLAMED_SHARE_MIN 0.01
@@ -43,7 +41,9 @@ static const PopMetric metrics[POP_METRIC_COUNT] = {
                                POP_HYBRID, serialisation, WAITING},
     [POP_MPI_TRANSFER] = {"mpi_transfer_efficiency", "MPI transfer efficiency", 4, POP_HYBRID,
                           transfer, WAITING},
-    [POP_THREAD] = {"thread_efficiency", "Thread efficiency", 2, THREADED},
+    [POP_THREAD] =
+        {"thread_efficiency", "Thread efficiency", 2, THREADED,
+         "threads wait in OpenMP, or while one works alone; burst mode cannot tell which"},
     [POP_OPENMP_REGION] = {"openmp_region_efficiency", "OpenMP region efficiency", 3, THREADED,
                            "threads wait inside parallel regions", 1 << LOSS_OPENMP},
     [POP_SERIAL_REGION] = {"serial_region_efficiency", "Serial region efficiency", 3, THREADED,
@@ -162,7 +162,9 @@ static void compute_parallel(const Pop *pop, const PopRun *run, double *at)
     at[POP_THREAD] = step(pop, run, useful_ns, busy_ns);
     at[POP_OPENMP_REGION] = step(pop, run, perfect_regions_ns, busy_ns);
     at[POP_SERIAL_REGION] = step(pop, run, useful_ns, perfect_regions_ns);
-    /* The time that is missing would make up any of the losses. */
+    if (run->is_burst_mode)
+        at[POP_OPENMP_REGION] = at[POP_SERIAL_REGION] = NAN;
+    /* Then the time that is missing could make up any of the losses. */
     for (PopMetricId id = POP_PARALLEL + 1; run->is_lower_bound && id <= POP_SERIAL_REGION; id++)
         at[id] = NAN;
 }
@@ -221,10 +223,12 @@ static void compute_io(const PopRun *run, double *at)
 static double all_instructions(const PopRun *run)
 {
     const PopCounts *counts = &run->counts;
-    return counts->instructions > 0 && !run->is_lower_bound &&
-                   counts->counted_ns >= COUNTED_SHARE_MIN * run->loads.useful.sum_ns
-               ? counts->instructions
-               : NAN;
+    if (!(counts->instructions > 0) || run->is_lower_bound ||
+        !pop_covers_run(run, counts->counted_ns))
+        return NAN;
+    /* The counts take in what a rank's other threads did while it had tracing off. */
+    return counts->instructions *
+           (run->loads.untraced_ns > 0 ? MIN(run->loads.useful.sum_ns / counts->time_ns, 1) : 1);
 }
 
 static void compute_scaling(const Pop *pop, const PopRun *run, double *at)

@@ -1,5 +1,7 @@
 #include "analysis/pop_places.h"
 
+#include "run/names.h"
+
 #define NO_UNIT UINT32_MAX
 /* A stretch of time is the place of a loss if it has most of it, at several times the rest's rate.
  */
@@ -46,11 +48,12 @@ static void list_regions(PopRun *run, const PopWalk *walk, uint32_t *rows)
     run->regions_end_in_calls = grouping->rule == GROUP_BY_CALL_SITE;
     for (uint32_t i = 0; i < sums->regions.count; i++) {
         int64_t key = sums->regions.at[order[i]];
-        bool is_named = !region_is_unnamed(grouping, key);
+        char *name = grouping_region_name(grouping, key);
+        bool is_named = !region_is_unnamed(grouping, key) && !name_is_unresolved(name);
         rows[order[i]] = i;
         column_push(
             sums->pool, &run->regions,
-            (PopRegion){grouping_region_name(grouping, key), is_named,
+            (PopRegion){name, is_named,
                         pop_counts_of(walk->selection->counters, region_sums_row(sums, order[i])),
                         .longest_ns = NAN});
     }
@@ -112,7 +115,7 @@ static void find_uneven_region(PopRun *run, const Comparison *comparison)
             spread->count = comparison->unit_count;
             spread->sum_ns += time_ns;
             if (comparison->loss == LOSS_OPENMP)
-                spread->most_ns = MAX(spread->most_ns, time_ns);
+                spread->most_ns = MAX(spread->most_ns, MAX(time_ns, cell->inside_ns));
             else if (unit == run->loads.busy.busiest)
                 spread->most_ns += time_ns;
         }
@@ -146,7 +149,8 @@ static void sum_units(PopCounts *sums, const Comparison *comparison)
         }
         for (const PopCell *cell = cells->at; cell < cells->at + cells->count; cell++) {
             const PopRegion *region = &run->regions.at[region_of_cell(comparison, cell)];
-            if (place ? region == place : region->is_named)
+            if (place ? region == place
+                      : !region_is_unnamed(&comparison->walk->selection->grouping, cell->region))
                 counts_add(&sums[unit], cell->counts, weight);
         }
     }
@@ -163,8 +167,9 @@ static PopImbalance compare_units(const Comparison *comparison)
         if (comparison->units[i] == i)
             spread_add(&spread, i, sums[i].time_ns);
     double excess_ns = spread_excess_ns(&spread);
-    if (!(excess_ns >= LOSS_PLACE_SHARE * comparison->run->loads.lost_ns[comparison->loss] &&
-          spread.most_ns > spread.least_ns))
+    bool explains =
+        excess_ns >= LOSS_PLACE_SHARE * comparison->run->loads.lost_ns[comparison->loss];
+    if (spread.most_ns <= spread.least_ns || !(explains || spread_is_uneven(&spread)))
         return (PopImbalance){0};
     GArray *threads = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     PopCounts busy = {0}, rest = {0};
@@ -250,6 +255,8 @@ void pop_find_places(PopRun *run, const PopWalk *walk)
         list_regions(run, walk, rows);
     for (Loss loss = 0; loss < LOSS_COUNT; loss++)
         run->places[loss].when = find_worst_periods(run, loss);
+    if (run->is_burst_mode && !pop_covers_run(run, run->counts.time_ns))
+        return;
     for (const PopRegion *region = run->regions.at; region < run->regions.at + run->regions.count;
          region++)
         if (run->loads.openmp_rank_count == 0)

@@ -111,8 +111,7 @@ static void find_ideal_time(PopRun *run, const PopWalk *walk)
         obstacle = replay_doubt(run, walk);
     }
     run->ideal_ns = obstacle ? NAN : (double)run->replay.elapsed_ns;
-    if (obstacle && run->loads.rank_count > 1 &&
-        (run->has_mpi || walk->activities.run->is_burst_mode))
+    if (obstacle && run->loads.rank_count > 1 && (run->has_mpi || run->is_burst_mode))
         add_note(run, "no serialisation or transfer efficiency: %s", obstacle);
 }
 
@@ -243,6 +242,7 @@ PopRun *pop_run_new(const Trace *trace, const PopOptions *options, GError **erro
         g_strdup(trace->path),
         g_ptr_array_new_with_free_func(g_free),
         .has_mpi = run_has_mpi(source),
+        .is_burst_mode = source->is_burst_mode,
         .is_lower_bound = thread_time_is_lower_bound(source),
         .period_count = trace->header->thread_count <= PERIOD_THREADS_MAX ? POP_PERIODS_MAX : 0,
         .replays_outside_mpi =

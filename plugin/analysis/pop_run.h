@@ -90,7 +90,7 @@ typedef struct {
     char *path;
     GPtrArray *notes; /* of strings: what the user should know of these figures */
     RunRange range;
-    bool has_mpi;
+    bool has_mpi, is_burst_mode;
     bool compares_ranks; /* it is one application, and N is one time for each of its ranks */
     bool is_lower_bound; /* of the useful time */
 
@@ -117,6 +117,12 @@ typedef struct {
      */
     double gflops, distance, flops_share;
 } PopRun;
+
+/* Whether so much time is enough of the run's useful time to stand for all of it. */
+static inline bool pop_covers_run(const PopRun *run, double time_ns)
+{
+    return time_ns >= 0.9 * run->loads.useful.sum_ns;
+}
 
 /* Before the load. */
 MUST_CHECK bool pop_want(Trace *trace, const PopOptions *options, GError **error);

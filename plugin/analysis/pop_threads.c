@@ -4,6 +4,7 @@
 #include "base/ranks.h"
 #include "run/devices.h"
 #include "run/extrae.h"
+#include "run/loops.h"
 #include "run/totals.h"
 
 /* What is the same for all threads. */
@@ -47,19 +48,6 @@ static void read_calls(const Setting *setting, uint32_t thread, const ThreadTime
         mpi_calls_time_outside_ns(rank, &traced, setting->run->replays_outside_mpi);
 }
 
-/* Passes over the bursts that lie mostly in time with tracing off. */
-static void sum_bursts(RegionSums *sums, const Selection *selection, uint32_t thread,
-                       const Spans *untraced)
-{
-    SpanClock off = {untraced};
-    g_auto(BurstWalk) walk;
-    for (burst_walk_start(&walk, selection, thread); burst_walk_next(&walk);) {
-        int64_t before_ns = span_clock_ns(&off, walk.burst->begin_ns);
-        if (span_clock_ns(&off, walk.burst->end_ns) - before_ns <= walk.selected_ns / 2)
-            region_sums_add(sums, &walk);
-    }
-}
-
 static void add_time_inside(PopCells *cells, const RegionSums *sums, const Selection *selection,
                             uint32_t thread, const Spans *untraced)
 {
@@ -81,10 +69,17 @@ static void count_regions(const Setting *setting, uint32_t thread, const ThreadT
 {
     Selection selection = *setting->walk->selection;
     selection.scope = (Scope){period.begin_ns, period.end_ns};
+    g_auto(BurstWalk) bursts = {0};
     g_auto(RegionSums) sums;
     region_sums_init(&sums, &selection);
-    sum_bursts(&sums, &selection, thread, &time->untraced);
+    if (selection.grouping.has_own_counts)
+        loops_add_thread(&sums, &selection, thread);
+    else
+        for (burst_walk_start(&bursts, &selection, thread); burst_walk_next(&bursts);)
+            region_sums_add(&sums, &bursts);
     region_sums_merge(&setting->walk->sums, &sums);
+    if (selection.grouping.has_own_counts)
+        region_sums_finish_loops(&sums);
     if (sums.regions.count == 0)
         return;
     g_autofree Exact *total = region_sums_total(&sums);
@@ -153,6 +148,8 @@ void pop_walk_threads(PopWalk *walk, PopRun *run, const Selection *selection)
                                           &(Setting){walk, run, mpi_slots, &off_cpu});
     if (trace->job->ranks)
         pop_gather(walk, run->threads);
+    if (selection->grouping.has_own_counts)
+        region_sums_finish_loops(&walk->sums);
     g_autofree Exact *total = region_sums_total(&walk->sums);
     run->counts = pop_counts_of(selection->counters, total);
     complete_threads(run, &walk->activities);

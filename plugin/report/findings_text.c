@@ -11,8 +11,6 @@ enum {
     TEXT_COLUMNS = 100,
 };
 
-/* With less of a loss in the threads' totals, it is not one thread that has too much work. */
-#define STEADY_IMBALANCE 1.1
 #define NOTABLE_SHARE 0.05
 
 /* Short strings for one printf, which last as long as their list. */
@@ -118,7 +116,13 @@ static void describe_imbalance(FindingText *text, GPtrArray *scraps, const Findi
 {
     const Spread *loads = &finding->imbalance;
     bool is_openmp = finding->kind == FINDING_OPENMP_IMBALANCE;
-    if (is_openmp && loads->most_ns < STEADY_IMBALANCE * spread_mean_ns(loads)) {
+    if (is_openmp && findings->roofline->run->is_burst_mode) {
+        text->title = g_strdup("OpenMP threads wait");
+        text->evidence = g_strdup("Burst mode does not tell serial code from waiting in regions.");
+        text->next = g_strdup("Trace a short run in detail.");
+        return;
+    }
+    if (is_openmp && !spread_is_uneven(loads)) {
         text->title = g_strdup("Threads wait inside OpenMP regions");
         text->evidence =
             g_strdup_printf("Each thread works about as long (%s), so the time goes to imbalance "

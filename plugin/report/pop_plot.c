@@ -232,9 +232,10 @@ void pop_write_html(const Pop *pop, GString *out)
     facts_write_html(summary, out);
     pop_plot(pop, out);
     if (pop_shows_regions(largest->run)) {
-        g_autoptr(Table) regions = pop_regions_table(largest->run, HTML_REGIONS);
-        g_autofree char *title = g_strconcat("Efficiency by region", pop->count > 1 ? " at " : NULL,
-                                             largest->label, NULL);
+        g_autoptr(Table) regions =
+            pop_regions_table(largest->run, pop_count_notable_regions(largest->run, HTML_REGIONS));
+        g_autofree char *title = g_strconcat("Efficiency of the largest regions",
+                                             pop->count > 1 ? " at " : NULL, largest->label, NULL);
         html_heading(out, title);
         table_write_html(regions, HTML_REGIONS, out);
     }

@@ -11,6 +11,8 @@ enum {
     TEXT_REGIONS = 5,
 };
 
+#define REGION_SHARE_MIN 0.01
+
 Grade pop_grade(double efficiency)
 {
     return isnan(efficiency)            ? GRADE_NONE
@@ -46,7 +48,9 @@ const char *pop_label_title(const Pop *pop)
     for (size_t i = 0; i < pop->count; i++)
         if (pop->columns[i].run->loads.useful.count > pop->columns[i].run->loads.rank_count)
             return "Threads";
-    return pop->choices.model == POP_MPI ? "Ranks" : "Threads";
+    return pop->choices.model == POP_MPI && pop->columns[pop->count - 1].run->loads.rank_count > 1
+               ? "Ranks"
+               : "Threads";
 }
 
 static int column_width(const Pop *pop, const PopColumn *column)
@@ -84,6 +88,16 @@ static void write_tree(const Pop *pop, bool coloured, GString *out)
         }
     }
     g_string_append_c(out, '\n');
+}
+
+size_t pop_count_notable_regions(const PopRun *run, size_t most)
+{
+    size_t count = 0;
+    while (count < MIN(run->regions.count, most) &&
+           (count == 0 ||
+            run->regions.at[count].counts.time_ns >= REGION_SHARE_MIN * run->counts.time_ns))
+        count++;
+    return count;
 }
 
 /* The counts are those of `report`. */
@@ -125,7 +139,6 @@ Table *pop_regions_table(const PopRun *run, size_t rows_max)
         table_add_number(table, round(counts->instructions));
         table_add_number(table, round(counts->cycles));
     }
-    table_count_unshown(table, run->regions.count - MIN(run->regions.count, rows_max));
     return table;
 }
 
@@ -155,8 +168,12 @@ void pop_write_text(const Pop *pop, bool coloured, GString *out)
     if (pop_shows_periods(largest))
         write_periods(largest, g_string_append_c(out, '\n'));
     if (pop_shows_regions(largest)) {
-        g_autoptr(Table) regions = pop_regions_table(largest, TEXT_REGIONS);
-        table_write_text(regions, TEXT_REGIONS, g_string_append_c(out, '\n'));
+        size_t rows = pop_count_notable_regions(largest, TEXT_REGIONS);
+        g_autoptr(Table) regions = pop_regions_table(largest, rows);
+        table_write_text(regions, rows, g_string_append_c(out, '\n'));
+        if (rows < largest->regions.count)
+            g_string_append_printf(out, "... and %zu more; --format json lists all\n",
+                                   largest->regions.count - rows);
     }
     facts_write_text(remarks, g_string_append_c(out, '\n'));
 }

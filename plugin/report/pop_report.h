@@ -29,6 +29,9 @@ static inline bool pop_shows_regions(const PopRun *run)
     return run->regions.count > 1 && run->loads.useful.count > 1 && !run->is_lower_bound;
 }
 
+/* How many of its regions, the longest first, have 1% of the time. */
+size_t pop_count_notable_regions(const PopRun *run, size_t most);
+
 /* `coloured` adds a terminal's escape codes. */
 void pop_write_text(const Pop *pop, bool coloured, GString *out);
 /* One row a run, with every metric. */

@@ -9,8 +9,8 @@ enum {
     THREAD_RANGES_MAX = 4,
 };
 
-/* A smaller share of the run is not worth a line on its imbalance. */
-#define IMBALANCE_SHARE_MIN 0.03
+/* A smaller loss, as a share of the run, is not worth a line of its own. */
+#define LOST_SHARE_MIN 0.03
 /* A factor is named if it makes this much of an imbalance, in logarithms. */
 #define FACTOR_SHARE_MIN 0.25
 /* The efficiency over time is shown if it varies by this much. */
@@ -115,7 +115,12 @@ static void add_imbalance(Facts *facts, const PopRun *run, Loss loss, bool is_la
     const PopPlace *place = &run->places[loss];
     const PopImbalance *uneven = &place->imbalance;
     double share = run->loads.lost_ns[loss] / run->loads.elapsed_ns;
-    if (!uneven->threads || (share < IMBALANCE_SHARE_MIN && !is_largest))
+    if (!uneven->threads && is_largest && loss == LOSS_OPENMP &&
+        !spread_is_uneven(&run->loads.team))
+        facts_add(facts, "Imbalance",
+                  "none that lasts: each thread computes about as long, so the time goes to "
+                  "imbalance that moves between them, to barriers and locks, or to the runtime");
+    if (!uneven->threads || (share < LOST_SHARE_MIN && !is_largest))
         return;
     g_autoptr(GString) text = g_string_new(NULL);
     if (!is_largest) {
@@ -165,6 +170,8 @@ static void add_losses(Facts *facts, const Pop *pop)
     g_string_printf(text, "%s, %s%s", metric->title, value, where);
     append_place(text, run, &largest.place);
     facts_add(facts, "Largest loss", "%s: %s", text->str, metric->cause);
+    if (largest.id == POP_ON_CPU)
+        return;
     /* The largest comes first, as it goes on from the line above. */
     Loss first = largest.loss == LOSS_OPENMP ? LOSS_OPENMP : LOSS_IMBALANCE;
     add_imbalance(facts, run, first, largest.loss == first);
@@ -212,7 +219,9 @@ bool pop_shows_periods(const PopRun *run)
         least = fmin(least, pop_period_efficiency(run, i));
         most = fmax(most, pop_period_efficiency(run, i));
     }
-    return most - least >= PERIODS_RANGE_MIN && !run->is_lower_bound && run->devices.count == 0;
+    double lost_ns = run->loads.elapsed_ns - spread_mean_ns(&run->loads.useful);
+    return most - least >= PERIODS_RANGE_MIN && lost_ns >= LOST_SHARE_MIN * run->loads.elapsed_ns &&
+           !run->is_lower_bound && run->devices.count == 0;
 }
 
 static void add_kind(Facts *facts, const Pop *pop)

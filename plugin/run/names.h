@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /*
  * A function: whole where Extrae wrote "a_lo..name [a_long_name]", with a Fortran module's
@@ -10,6 +11,11 @@
 char *name_of_function(const char *label);
 /* "a.c:149", from Extrae's "149 (a.c, app)" or "a.c:149 [a.c:149, app]". Other labels stay. */
 char *name_of_line(const char *label);
+/* Whether a region's name is only Extrae's word for an address that it could not look up. */
+static inline bool name_is_unresolved(const char *name)
+{
+    return g_str_has_prefix(name, "Unresolved") || g_str_has_prefix(name, "_NOT_Found");
+}
 /* A symbol of C++ demangled, or any other as it is. */
 char *name_demangled(const char *symbol);
 

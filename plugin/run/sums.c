@@ -154,9 +154,7 @@ void region_sums_add_other_ranks(RegionSums *sums, const Job *job)
     }
 }
 
-/* Takes the total out of the rows, and the loops that have counts but no sample in the selection.
- */
-static void keep_timed_loops(RegionSums *sums)
+void region_sums_finish_loops(RegionSums *sums)
 {
     g_auto(RegionSums) all = *sums;
     *sums = (RegionSums){all.pool, all.row_length, .most_threads = all.most_threads};
@@ -192,7 +190,7 @@ void region_sums_add_selection(RegionSums *sums, const Selection *selection)
     }
     region_sums_add_other_ranks(sums, selection->trace->job);
     if (has_loops)
-        keep_timed_loops(sums);
+        region_sums_finish_loops(sums);
 }
 
 Exact *region_sums_total(const RegionSums *sums)

@@ -41,6 +41,8 @@ void region_sums_add(RegionSums *sums, const BurstWalk *walk);
 void region_sums_merge(RegionSums *sums, const RegionSums *other);
 /* Adds the sums of the job's other MPI ranks, all of which must call it. */
 void region_sums_add_other_ranks(RegionSums *sums, const Job *job);
+/* After loops_add_thread: takes the total out of the rows, and the loops without a sample. */
+void region_sums_finish_loops(RegionSums *sums);
 /* Adds all selected bursts of the trace, in parallel and over all ranks. */
 void region_sums_add_selection(RegionSums *sums, const Selection *selection);
 

@@ -20,6 +20,7 @@ struct ThreadTimeReader {
     RunRange range;
     RegionTypes openmp;
     bool *sum_slots;
+    bool sums_openmp;
     Spans *untraced; /* for each task; filled only for those with several threads */
 };
 
@@ -77,7 +78,8 @@ ThreadTimeReader *thread_time_reader_new(const Run *run, const RunRange *range)
     ThreadTimeReader *reader = g_new(ThreadTimeReader, 1);
     *reader = (ThreadTimeReader){
         run, *range, {trace}, .untraced = g_new0(Spans, trace->header->task_count)};
-    /* Burst mode has only the long parallel regions, so it cannot tell them from serial code. */
+    for (int64_t type = EVENT_OPENMP_USEFUL_TIME; type <= EVENT_OPENMP_OVERHEAD_TIME; type++)
+        reader->sums_openmp |= trace_has_type(trace, type);
     if (run->is_burst_mode)
         reader->sum_slots = event_slots_new(trace, sum_types(trace).at);
     else
@@ -147,17 +149,17 @@ static void read_states(ThreadTime *time, const ThreadTimeReader *reader, const 
 
 /*
  * Burst mode ends each gap between long bursts with sums of the time in it. A first thread worked
- * for the rest of the gap, and any other only inside parallel regions. The work is put at the
- * start.
+ * for the rest of the gap, and any other only inside parallel regions. The work is put at the gap's
+ * start. Parallel regions cannot be told from serial code, so all work counts as inside OpenMP.
  */
 static void add_short_bursts(ThreadTime *time, const ThreadTimeReader *reader, uint32_t thread,
                              Span period)
 {
     const Trace *trace = reader->run->trace;
+    Pool *pool = trace->job->pool;
     g_auto(Spans) long_bursts = spans_of_state(trace, thread, STATE_RUNNING, (Span){0, INT64_MAX});
     g_auto(Spans) short_bursts = {0};
     bool is_first = run_first_thread(reader->run, thread) == thread;
-    int useful_slot = trace_slot(trace, EVENT_OPENMP_USEFUL_TIME);
     EventWalk at = {&trace->threads[thread], reader->sum_slots};
     Span gap = {0, reader->run->threads[thread].started_ns};
     size_t next = 0;
@@ -165,15 +167,25 @@ static void add_short_bursts(ThreadTime *time, const ThreadTimeReader *reader, u
         gap = (Span){gap.end_ns, at.time_ns};
         for (; next < long_bursts.count && long_bursts.at[next].begin_ns < gap.end_ns; next++)
             gap.begin_ns = MAX(gap.begin_ns, long_bursts.at[next].end_ns);
-        double useful_ns = is_first ? (double)span_length_ns(gap) : 0;
-        for (; has_sum && at.time_ns == gap.end_ns; has_sum = event_walk_next(&at))
-            if (is_first != (at.slot == useful_slot))
-                useful_ns += is_first ? -(double)at.value : (double)at.value;
-        useful_ns = CLAMP(useful_ns, 0, (double)span_length_ns(gap));
-        spans_add(trace->job->pool, &short_bursts,
-                  (Span){gap.begin_ns, gap.begin_ns + (int64_t)useful_ns}, period);
+        int64_t length_ns = span_length_ns(gap), parallel_ns = 0, runtime_ns = 0, mpi_ns = 0;
+        for (; has_sum && at.time_ns == gap.end_ns; has_sum = event_walk_next(&at)) {
+            int64_t type = g_array_index(trace->slot_types, int64_t, at.slot);
+            int64_t *sum_ns =
+                type == EVENT_OPENMP_USEFUL_TIME ? &parallel_ns
+                : type == EVENT_OPENMP_SYNCHRONISATION_TIME || type == EVENT_OPENMP_OVERHEAD_TIME
+                    ? &runtime_ns
+                    : &mpi_ns;
+            *sum_ns += CLAMP(at.value, 0, length_ns - *sum_ns);
+        }
+        int64_t useful_ns = is_first ? length_ns - mpi_ns - runtime_ns : parallel_ns;
+        spans_add(pool, &short_bursts, (Span){gap.begin_ns, gap.begin_ns + useful_ns}, period);
+        if (is_first && reader->sums_openmp)
+            spans_add(pool, &time->openmp, (Span){gap.begin_ns, gap.end_ns - mpi_ns}, period);
     }
-    spans_include(trace->job->pool, &time->useful, &short_bursts);
+    spans_include(pool, &time->useful, &short_bursts);
+    if (reader->sums_openmp)
+        spans_include(pool, &time->openmp, &time->useful);
+    time->uses_openmp = reader->sums_openmp;
 }
 
 static void read_without_states(ThreadTime *time, const Run *run, uint32_t thread, Span period)
@@ -202,12 +214,12 @@ void thread_time_read(ThreadTime *time, const ThreadTimeReader *reader, uint32_t
     if (is_first && devices_are_stateless(run) &&
         trace_slot(trace, EVENT_CUDA_CALL) != TRACE_NO_SLOT)
         read_without_states(time, run, thread, period);
-    if (reader->sum_slots)
-        add_short_bursts(time, reader, thread, period);
     spans_clear(&time->openmp);
     time->uses_openmp = thread_has_nonzero(records, reader->openmp.slots);
     if (time->uses_openmp)
         time->openmp = spans_of_regions(trace, thread, &reader->openmp, period);
+    if (reader->sum_slots)
+        add_short_bursts(time, reader, thread, period);
     if (!is_first)
         spans_include(pool, &time->untraced,
                       &reader->untraced[trace->header->thread_tasks[thread]]);

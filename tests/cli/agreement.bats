@@ -59,13 +59,15 @@ check_labels() {
 }
 
 check_pop() {
-    prvroof report "$1" --by thread --format json >threads.json 2>/dev/null
-    # shellcheck disable=SC2046 # the option is there or not
-    prvroof pop "$1" $(prvroof pop --help | grep -o -- --whole-run | head -1) --format json >pop.json 2>pop.txt ||
+    prvroof pop "$1" --whole-run --by "$2" --format json >pop.json 2>pop.txt ||
         { grep -q "no time in state 1" pop.txt; return; }
-    jq --slurpfile report threads.json "$JQ"'.runs[0] as $run | $report[0] | none_of(
-        select(.total.ipc != null and (.total.estimate | not) and (same(.total.ipc; $run.ipc) | not)) |
-        [.total.ipc, $run.ipc])' pop.json
+    jq --slurpfile report report.json "$JQ"'.runs[0] as $run | ($run.regions | by_name) as $rows |
+        def same_counts($row): same_count(.instructions; $row.instructions) and
+            same_count(.cycles; $row.cycles);
+        $report[0] | none_of((.total | select(same_counts($run) | not) | [., $run.instructions]),
+            (select(.by != "thread") | .regions[] | select(.name | test(" \\([0-9]+\\)$") | not) |
+                $rows[.name] as $row |
+                select(same(.time_s; $row.useful_s) and same_counts($row) | not) | [., $row]))' pop.json
 }
 
 check_page() {
@@ -90,7 +92,7 @@ check() {
     check_profile "$1" "$(jq -r .by report.json)"
     [ "$(wc -l <bursts.csv)" -gt 10000 ] || check_bursts
     [ "$(jq '.counters.used | length' report.json)" = 0 ] || check_labels "$1"
-    check_pop "$1"
+    check_pop "$1" "$(jq -r .by report.json)"
     ! grep -q '^#define HAVE_MICROHTTPD 1' "$BUILD_DIR/config.h" || check_page "$1"
 }
 

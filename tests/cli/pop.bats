@@ -130,7 +130,7 @@ EOF
 
 @test "the EPOCH runs give PyPOP's table" {
     need_shared
-    run -0 prvroof pop "$SHARED"/data/traces/epoch-mpi*.prv.gz --format json
+    run -0 prvroof pop "$SHARED"/data/traces/epoch-mpi*.prv.gz --whole-run --format json
     local number=0 c
     while IFS=, read -r -a c; do
         TOLERANCE=0.00001 expect $number "threads=${c[0]}" "parallel_efficiency=${c[1]}" \
@@ -154,9 +154,11 @@ EOF
     for view in "${views[@]}"; do pairs+=("$SHARED/data/cfgs/pypop/$view.cfg" "$view.txt"); done
     for trace in backsubs-omp jacobi-omp btmz-hybrid-2x2 imagemagick-omp8; do
         cp "$SHARED/data/traces/$trace".* .
-        prvroof pop "$trace".prv* --threads-csv - | tail -n +2 >ours.csv
+        prvroof pop "$trace".prv* --whole-run --threads-csv - | tail -n +2 >ours.csv
         "$PARAVER_HOME/bin/paramedir" "$trace".prv* "${pairs[@]}"
         for i in "${!views[@]}"; do
+            # The views count a worker's time while its rank has tracing off.
+            [[ $trace != btmz* || ${views[i]} == useful_[ic]* ]] || continue
             diff <(cut -d, -f$((i + 3)) ours.csv) \
                 <(awk -F'\t' '/^THREAD/ { printf "%.0f\n", $2 }' "${views[i]}.txt")
         done

@@ -33,7 +33,7 @@ json() {
 }
 
 @test "a counter that holds garbage has no value, and is named" {
-    for command in report "profile --by thread" info; do
+    for command in report "profile --by thread" info pop; do
         # shellcheck disable=SC2086 # the command has options
         run -0 prvroof $command "$RUN/impossible-ipc.prv"
         [[ $output == *"PAPI_TOT_INS"*"no core could reach"* ]]
