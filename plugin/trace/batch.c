@@ -1,7 +1,7 @@
 #include "trace/batch.h"
 
 enum {
-    PATTERNS_LOG2 = 8,
+    PATTERNS_LOG2 = 10,
     PATTERNS_LEARNT_A_BLOCK = 32,
     /* Most lines have no more bytes of events than this, and are copied without a loop. */
     BYTES_COPIED_AT_ONCE = 64,

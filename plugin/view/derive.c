@@ -18,6 +18,13 @@ static void combine(Pool *pool, const Function *function, const Series *first, c
     for (double begin = MAX(a->begin, b->begin);;) {
         deriving.data = a;
         column_push(pool, &out, (Step){begin, function->derive(&deriving, a->value, b->value)});
+        /* Windows of the same records change together, and a branch is quicker than the merge. */
+        if (G_LIKELY(a < a_last && b < b_last && step_end(a) == step_end(b))) {
+            begin = step_end(b);
+            a++;
+            b++;
+            continue;
+        }
         if (a == a_last && b == b_last)
             break;
         begin = MIN(step_end(a), step_end(b));
