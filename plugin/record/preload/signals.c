@@ -10,10 +10,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum {
-    CANCEL_SIGNAL = 32 /* glibc's */
-};
-
 static struct {
     SignalHandler handler;
     int flags;
@@ -79,6 +75,9 @@ static bool is_fault(int number)
 
 static void deliver(int number, siginfo_t *info, void *context)
 {
+    if (!is_fault(number) && tick_is_interrupted(context) &&
+        hold_back(number, info, context, &(uint64_t){0}))
+        return;
     ThreadPlace place = this_thread.place;
     bool is_inside =
         place == THREAD_IN_RECORDER || (place == THREAD_IN_PROGRAM && this_thread.held_signals);

@@ -1,5 +1,6 @@
 #include "record/preload/tick.h"
 
+#include "record/preload/machine.h"
 #include "record/preload/recorder.h"
 
 #include <errno.h>
@@ -28,7 +29,7 @@ static SignalHandler glibc_handler;
 static THREAD_LOCAL struct {
     char *stack;
     stack_t program_stack; /* what the program has set, while the kernel has ours */
-    bool has_timer;
+    bool has_timer, is_running;
     int timer;
 } ticking;
 
@@ -59,11 +60,15 @@ ASSEMBLY(call_on_stack, ".cfi_startproc; push %rbp; .cfi_def_cfa_offset 16; .cfi
                         "leave; .cfi_def_cfa 7, 8; ret; .cfi_endproc");
 /* The kernel needs this from whoever sets a handler. Unwinders know it by its bytes. */
 void return_from_signal(void);
-__asm__(".pushsection .text; nop; .popsection");
-ASSEMBLY(return_from_signal, "movq $15, %rax; syscall");
+__asm__(
+    ".pushsection tick_edges, \"ax\"; nop; .globl return_from_signal; .hidden return_from_signal;"
+    "return_from_signal: movq $15, %rax; syscall; .popsection");
+/* The kernel gives a process's signal to another thread, if the main one has blocked it. */
+#define BLOCKED_IN_TICK signal_bit(CANCEL_SIGNAL)
 #define RESTORER_FLAG 0x04000000
 #define RESTORER return_from_signal
 #else
+#define BLOCKED_IN_TICK UINT64_MAX /* the return from a signal is not in our section */
 #define RESTORER_FLAG 0
 #define RESTORER NULL
 #if defined(__aarch64__)
@@ -78,23 +83,43 @@ void call_on_stack(ucontext_t *context, TickHandler handler, char *top)
 #endif
 #endif
 
-static void receive(int number, siginfo_t *info, void *context)
+static void dispatch(int number, siginfo_t *info, void *context)
 {
-    if (info->si_code != SI_TIMER) {
-        if (glibc_handler)
-            glibc_handler(number, info, context);
-    } else if (ticking.stack) {
-        if ((uintptr_t)info - (uintptr_t)ticking.stack < STACK_BYTES)
-            tick_handler(context);
-        else
-            call_on_stack(context, tick_handler, ticking.stack + STACK_BYTES);
+    if (info->si_code == SI_TIMER && (uintptr_t)info - (uintptr_t)ticking.stack < STACK_BYTES) {
+        tick_handler(context);
+        return;
     }
+    /* The kernel would put another signal on top of this one, once we have left its stack. */
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &(uint64_t){UINT64_MAX}, NULL, sizeof(uint64_t));
+    if (info->si_code != SI_TIMER && glibc_handler)
+        glibc_handler(number, info, context);
+    if (info->si_code == SI_TIMER && ticking.stack)
+        call_on_stack(context, tick_handler, ticking.stack + STACK_BYTES);
+}
+
+__attribute__((section("tick_edges"))) static void receive(int number, siginfo_t *info,
+                                                           void *context)
+{
+    ticking.is_running = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    dispatch(number, info, context);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    ticking.is_running = false;
+}
+
+bool tick_is_interrupted(const ucontext_t *context)
+{
+    extern const char __start_tick_edges[] __attribute__((visibility("hidden")));
+    extern const char __stop_tick_edges[] __attribute__((visibility("hidden")));
+    uintptr_t pc = context_registers(context).pc;
+    return ticking.is_running ||
+           (pc >= (uintptr_t)__start_tick_edges && pc < (uintptr_t)__stop_tick_edges);
 }
 
 void tick_reclaim_signal(void)
 {
     KernelAction old, action = {receive, SA_SIGINFO | SA_RESTART | SA_ONSTACK | RESTORER_FLAG,
-                                .mask = UINT64_MAX};
+                                .mask = BLOCKED_IN_TICK};
 #ifndef __riscv
     action.restorer = RESTORER;
 #endif

@@ -206,6 +206,40 @@ static void jumps_from_handlers(void)
     prvroof_end();
 }
 
+static thread_local int is_main;
+static volatile sig_atomic_t strays;
+
+static void count_strays(int number)
+{
+    (void)number;
+    received++;
+    strays += !is_main;
+}
+
+static void *rest(void *unused)
+{
+    for (;;)
+        pause();
+    return unused;
+}
+
+/* The kernel prefers the main thread. Each signal is asked for once the last has been handled. */
+static void gets_signals_in_the_main_thread(void)
+{
+    pthread_t thread;
+    is_main = 1;
+    pthread_create(&thread, NULL, rest, NULL);
+    signal(SIGALRM, count_strays);
+    FOR_CPU_MS(4 * TICKS_MS)
+    {
+        int before = received;
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 10}}, NULL);
+        while (received == before) {
+        }
+    }
+    printf("%s\n", strays > 2 ? "strays" : "in the main thread");
+}
+
 static void gets_one_shot_signals(void)
 {
     for (int i = 0; i < 200; i++) {
@@ -522,6 +556,7 @@ static const struct {
 } habits[] = {
     HABIT(inspects_itself),
     HABIT(resets_signals),
+    HABIT(gets_signals_in_the_main_thread),
     HABIT(reads_back_handlers),
     HABIT(waits_for_signals),
     HABIT(sleeps_between_work),
