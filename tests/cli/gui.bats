@@ -98,13 +98,14 @@ status_of() {
         plots3 | xargs)" = "[70000,1,false] [70000,1,true]" ]
 }
 
-@test "gui keeps the token off the browser's command line" {
+@test "gui keeps the token off the browser's command line, and does not pin the browser" {
     mkdir bin
     # shellcheck disable=SC2016 # for the script
-    printf '#!/bin/sh\ncp -p "$1" page && echo "$*" >arguments\n' >bin/xdg-open
+    printf '#!/bin/sh\ngrep Cpus_allowed /proc/self/status >cpus\ncp -p "$1" page && echo "$*" >arguments\n' >bin/xdg-open
     chmod +x bin/xdg-open
-    start PATH="$PWD/bin:$PATH" DISPLAY=:none prvroof gui
+    start PATH="$PWD/bin:$PATH" DISPLAY=:none OMP_PROC_BIND=true prvroof gui
     eventually test -s arguments
+    [ "$(cat cpus)" = "$(grep Cpus_allowed /proc/self/status)" ]
     grep -qF "url=$address" page
     [ "$(stat -c %a page)" = 600 ]
     [ -f "$(cat arguments)" ]

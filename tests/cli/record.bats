@@ -124,6 +124,16 @@ load record
     [ "$(awk -F: '$1 == 1 && $8 == 0 { idle += $7 - $6 } END { print (idle > 1.8e8) }' regions.prv)" = 1 ]
 }
 
+@test "a plain recording gives a profile, in which a sleep is charged to no function" {
+    need_feature DW
+    build regions
+    record ./regions spin
+    prvroof profile regions.prv --by sample --format csv >profile.csv
+    exclusive_s() { awk -F, -v name="$1" '$1 == name { print $4 }' profile.csv; }
+    near "$(exclusive_s spin)" 0.4 0.08
+    near "$(exclusive_s '(not Running)')" 30.19 30 # 0.2 s, and more on a busy machine
+}
+
 @test "a thread's counts outside any region are kept" {
     build habits
     record ./habits count

@@ -66,6 +66,15 @@ every_habit_unchanged() {
     done
 }
 
+@test "OpenMP's constructs give their results under every option" {
+    need_feature DW
+    build openmp -fopenmp
+    export OMP_WAIT_POLICY=passive
+    for options in "" "--sample 0" "--sample 1ms --backtrace"; do
+        unchanged "$options" ./openmp constructs
+    done
+}
+
 @test "a program that uses PAPI itself has its counters, whenever it loads PAPI" {
     need_task_clock
     build own_papi papi -shared -fPIC && mv own_papi library.so
@@ -85,6 +94,14 @@ every_habit_unchanged() {
     given=(env --ignore-signal=CHLD --ignore-signal=HUP --block-signal=USR1)
     "${given[@]}" true || skip "env is too old"
     diff <("${given[@]}" "${show[@]}") <("${given[@]}" prvroof record -o t.prv --sample 0 "${show[@]}")
+}
+
+@test "Paraver has the CPUs that prvroof was given" {
+    need_feature MODULE
+    mkdir bin
+    printf '#!/bin/sh\ngrep Cpus_allowed_list /proc/self/status\n' >bin/wxparaver
+    chmod +x bin/wxparaver
+    [ "$(OMP_PROC_BIND=true PARAVER_HOME=$PWD prvroof paraver)" = "$(bin/wxparaver)" ]
 }
 
 @test "any signal to prvroof goes to the program, and the trace is still written" {

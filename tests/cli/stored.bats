@@ -7,6 +7,7 @@ STORED=$DATA/stored
 unpack_recordings() {
     [ "$(printf '\1\0' | od -An -tu2 | xargs)" = 1 ] || skip "the recordings are little-endian"
     tar -xzf "$STORED/recordings.tar.gz" --no-same-owner
+    tar -xzf "$STORED/openmp_recording.tar.gz" --no-same-owner
 }
 
 # records STEM: without the date, and with each MPI call by name, since 0.2.0 had other numbers.
@@ -19,7 +20,7 @@ records() {
 
 @test "a stored recording gives the records and the names that it gave" {
     unpack_recordings
-    for name in regions samples calls counters ranks; do
+    for name in regions samples calls counters ranks openmp; do
         prvroof record --merge $name.recording -o new.prv
         diff <(records $name) <(records new)
         diff $name.row new.row
