@@ -15,8 +15,11 @@ typedef enum {
 #if defined(__x86_64__)
 #define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define TARGET_AVX512 __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,popcnt")))
+/* Lets a prefetch for writing take the cache line from other cores. Older CPUs ignore it. */
+#define TARGET_PREFETCH_WRITE __attribute__((target("prfchw")))
 #else
 #define TARGET_AVX2
+#define TARGET_PREFETCH_WRITE
 #endif
 
 bool vector_supported(VectorPath path);

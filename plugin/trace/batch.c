@@ -391,12 +391,12 @@ void batch_fill(Batch *batch, Trace *trace, Block *block)
 }
 
 /* A batch writes to more columns than the CPU can follow by itself. */
-static inline void prefetch_beyond(const void *place)
+TARGET_PREFETCH_WRITE static inline void prefetch_beyond(const void *place)
 {
     __builtin_prefetch((const char *)place + PREFETCH_BYTES, 1);
 }
 
-void batch_deliver(Batch *batch, Thread *threads)
+TARGET_PREFETCH_WRITE void batch_deliver(Batch *batch, Thread *threads)
 {
     for (size_t i = 0; i < batch->states.count; i++) {
         BatchThread *owner = &batch->threads.at[batch->states.at[i].owner];
