@@ -82,36 +82,59 @@ static int compare_ends(const void *a, const void *b)
     return first->outer < second->outer ? -1 : 1;
 }
 
-static void order_ties(Track *track)
+/* Puts the slices from `first` on, which begin together, in order. */
+static void order_ties(Track *track, size_t first)
 {
-    for (size_t first = 0, end; first < track->count; first = end) {
-        Slice *tie = &track->at[first];
-        for (end = first; end < track->count && track->at[end].begin_ns == tie->begin_ns; end++)
-            track->at[end].outer = (uint32_t)end;
-        if (end - first > 1)
-            qsort(tie, end - first, sizeof *tie, compare_ends);
-    }
+    for (size_t i = first; i < track->count; i++)
+        track->at[i].outer = (uint32_t)i;
+    if (track->count - first > 1)
+        qsort(&track->at[first], track->count - first, sizeof(Slice), compare_ends);
 }
 
-/* A slice that outlasts the one in which it begins is split there. */
+/* Moves the slices and rests that begin next to the end of `nested`. */
+static void take_next_ties(Pool *pool, Track *nested, const Track *track, size_t *next,
+                           Track *rests)
+{
+    int64_t begin_ns = MIN(*next < track->count ? track->at[*next].begin_ns : INT64_MAX,
+                           rests->count ? rests->at[rests->count - 1].begin_ns : INT64_MAX);
+    while (*next < track->count && track->at[*next].begin_ns == begin_ns)
+        column_push(pool, nested, track->at[(*next)++]);
+    size_t kept = rests->count;
+    while (kept > 0 && rests->at[kept - 1].begin_ns == begin_ns)
+        kept--;
+    for (size_t i = kept; i < rests->count; i++)
+        column_push(pool, nested, rests->at[i]);
+    rests->count = kept;
+}
+
+/*
+ * A slice that outlasts the one in which it begins is split there. Each rest begins where an open
+ * slice ends, and the inner ones end first, so the rests form a stack.
+ */
 static void nest_track(Pool *pool, Track *track)
 {
-    for (size_t count = 0; count < track->count;) {
-        if (count > 0)
-            sort_by_time(pool, track->at, track->count, sizeof(Slice));
-        order_ties(track);
-        count = track->count;
-        for (uint32_t i = 0, outer = NO_SLICE; i < count; outer = i++) {
-            while (outer != NO_SLICE && track->at[outer].end_ns <= track->at[i].begin_ns)
-                outer = track->at[outer].outer;
-            track->at[i].outer = outer;
-            Slice rest = track->at[i];
-            if (outer == NO_SLICE || rest.end_ns <= track->at[outer].end_ns)
+    Track nested = {0}, rests = {0};
+    column_reserve(pool, &nested, track->count);
+    uint32_t outer = NO_SLICE;
+    for (size_t next = 0; next < track->count || rests.count > 0;) {
+        size_t first = nested.count;
+        take_next_ties(pool, &nested, track, &next, &rests);
+        order_ties(&nested, first);
+        for (uint32_t i = (uint32_t)first; i < nested.count; outer = i++) {
+            Slice *slice = &nested.at[i];
+            while (outer != NO_SLICE && nested.at[outer].end_ns <= slice->begin_ns)
+                outer = nested.at[outer].outer;
+            slice->outer = outer;
+            if (outer == NO_SLICE || slice->end_ns <= nested.at[outer].end_ns)
                 continue;
-            rest.begin_ns = track->at[i].end_ns = track->at[outer].end_ns;
-            column_push(pool, track, rest);
+            column_push(pool, &rests,
+                        (Slice){nested.at[outer].end_ns, slice->end_ns, slice->region});
+            slice->end_ns = nested.at[outer].end_ns;
         }
     }
+    column_clear(&rests);
+    column_clear(track);
+    *track = nested;
 }
 
 /* Returns what slice_states does. */
