@@ -105,6 +105,7 @@ static void match_messages(Matching *matching, Span period)
     g_autofree size_t *hints = g_new0(size_t, trace->header->task_count);
     for (size_t i = 0; i < trace->messages.count; i++) {
         const Message *message = &trace->messages.at[i];
+        pool_trim(trace->job->pool);
         if (threads[message->sender].kind != THREAD_CPU ||
             threads[message->receiver].kind != THREAD_CPU)
             continue;
@@ -150,6 +151,7 @@ static void walk_collectives(Matching *matching, Groups *groups, CollectiveVisit
         groups->list.at[i].task = 0;
     for (uint32_t task = 0; task < header->task_count; task++) {
         Rank *rank = &matching->ranks[task];
+        pool_trim(matching->trace->job->pool);
         for (size_t i = 0; i < rank->calls.count; i++) {
             MpiCall *call = &rank->calls.at[i];
             if (call->kind < CALL_COLLECTIVE)
@@ -248,6 +250,7 @@ void matching_make(Matching *matching, const Trace *trace, Rank *ranks, Span per
     match_messages(matching, period);
     match_collectives(matching, trace->header->cut_count > 0);
     for (uint32_t task = 0; task < trace->header->task_count; task++) {
+        pool_trim(trace->job->pool);
         count_calls_without_messages(matching, &ranks[task], period);
         match_requests(matching, &ranks[task]);
     }

@@ -233,7 +233,7 @@ static void measure_range(PopRun *run, const Selection *selection)
 PopRun *pop_run_new(const Trace *trace, const PopOptions *options, GError **error)
 {
     const Run *source = run_of(trace);
-    g_autoptr(Counters) counters = counters_new(source, &options->chosen, error);
+    g_autoptr(Counters) counters = counters_new_for_ipc(source, &options->chosen, error);
     g_autoptr(Selection) selection = counters ? select_regions(counters, options, error) : NULL;
     if (!selection)
         return NULL;

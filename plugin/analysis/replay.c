@@ -93,6 +93,7 @@ static void advance_all(Simulation *simulation)
 {
     while (simulation->first_ready) {
         uint32_t task = pop_task(simulation, &simulation->first_ready);
+        pool_trim(simulation->matching.trace->job->pool);
         advance(simulation, task);
         if (simulation->stuck)
             update_stuck(simulation, task);

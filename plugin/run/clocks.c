@@ -24,6 +24,7 @@ ClockSkew clocks_check(const Trace *trace)
         count++;
         most_ns = MAX(most_ns, early_ns);
     }
+    pool_trim(trace->job->pool);
     ranks_sum(trace->job, &count, 1);
     return (ClockSkew){count, span_over_ranks(trace->job, (Span){0, most_ns}).end_ns};
 }

@@ -364,3 +364,28 @@ Counters *counters_new(const Run *run, const RooflineOptions *options, GError **
         counters->line_bytes = sizes.line_bytes > 0 ? sizes.line_bytes : A64FX_LINE_BYTES;
     return g_steal_pointer(&counters);
 }
+
+Counters *counters_new_for_ipc(const Run *run, const RooflineOptions *options, GError **error)
+{
+    g_autoptr(Counters) all = counters_new(run, options, error);
+    if (!all || all->software || all->sparse_mask || all->absolute_mask)
+        return g_steal_pointer(&all);
+    Counters *kept = counters_new_empty(run);
+    uint8_t roles[COUNTERS_MAX];
+    for (unsigned i = 0; i < all->count; i++) {
+        roles[i] = ROLE_OTHER_COUNTER;
+        if (!((all->amount_masks[AMOUNT_INSTRUCTIONS] | all->amount_masks[AMOUNT_CYCLES]) >> i & 1))
+            continue;
+        roles[i] = (uint8_t)add_counter(kept, all->at[i].type_index, NULL);
+        kept->at[roles[i]] = all->at[i];
+    }
+    for (unsigned slot = 0; slot < run->trace->slot_types->len; slot++) {
+        uint8_t role = all->slot_roles[slot];
+        kept->slot_roles[slot] = role < COUNTERS_MAX ? roles[role] : role;
+    }
+    kept->has_readings = all->has_readings;
+    kept->amount_masks[AMOUNT_INSTRUCTIONS] =
+        mask_of_terms(kept, TERM_BY_AMOUNT + AMOUNT_INSTRUCTIONS, 1);
+    kept->amount_masks[AMOUNT_CYCLES] = mask_of_terms(kept, TERM_BY_AMOUNT + AMOUNT_CYCLES, 1);
+    return kept;
+}

@@ -66,6 +66,9 @@ typedef struct {
 MUST_CHECK bool counters_check_options(const RooflineOptions *options, GError **error);
 /* The counters that the model uses. Succeeds for a trace without any of them too. */
 MUST_CHECK Counters *counters_new(const Run *run, const RooflineOptions *options, GError **error);
+/* Of those, only what the instructions and cycles need, which is quicker to walk. */
+MUST_CHECK Counters *counters_new_for_ipc(const Run *run, const RooflineOptions *options,
+                                          GError **error);
 /* None, so that the states are the bursts. */
 Counters *counters_new_empty(const Run *run);
 
