@@ -104,10 +104,12 @@ static void offer_waiting(Findings *findings, const Loads *loads, const Activiti
                                 .communication = {loads->lost_ns[LOSS_COMMUNICATION],
                                                   run_has_mpi(run), run->device_count > 0}},
     };
-    for (Loss loss = 0; loss < LOSS_COUNT; loss++) {
-        waiting[loss].time_ns = loads->lost_ns[loss] * findings->thread_count;
+    /* A rank that computes less than others may only be waiting longer for its GPU. */
+    for (Loss loss = 0; loss < LOSS_COUNT; loss++)
+        waiting[loss == LOSS_IMBALANCE && run->device_count > 0 ? LOSS_COMMUNICATION : loss]
+            .time_ns += loads->lost_ns[loss] * findings->thread_count;
+    for (Loss loss = 0; loss < LOSS_COUNT; loss++)
         offer(findings, waiting[loss]);
-    }
 }
 
 static void list_region(Finding *finding, const Region *region, const Grouping *grouping)

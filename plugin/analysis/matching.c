@@ -105,7 +105,7 @@ static void match_messages(Matching *matching, Span period)
     g_autofree size_t *hints = g_new0(size_t, trace->header->task_count);
     for (size_t i = 0; i < trace->messages.count; i++) {
         const Message *message = &trace->messages.at[i];
-        pool_trim(trace->job->pool);
+        pool_trim_at_step(trace->job->pool, i);
         if (threads[message->sender].kind != THREAD_CPU ||
             threads[message->receiver].kind != THREAD_CPU)
             continue;

@@ -104,6 +104,7 @@ static void close_call(Reader *reader, int64_t time_ns)
     call->work_after_ns = span_clock_ns(&reader->clock, time_ns);
     call->waits_for_all |= reader->is_root;
     column_push(reader->trace->job->pool, &reader->rank.calls, *call);
+    pool_trim_at_step(reader->trace->job->pool, reader->rank.calls.count);
     *call = (MpiCall){0};
     reader->open_type = 0;
     reader->is_root = false;

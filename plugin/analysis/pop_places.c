@@ -255,7 +255,8 @@ void pop_find_places(PopRun *run, const PopWalk *walk)
         list_regions(run, walk, rows);
     for (Loss loss = 0; loss < LOSS_COUNT; loss++)
         run->places[loss].when = find_worst_periods(run, loss);
-    if (run->is_burst_mode && !pop_covers_run(run, run->counts.time_ns))
+    /* Then the bursts are not the work that the threads wait for. */
+    if (run->devices.count > 0 || (run->is_burst_mode && !pop_covers_run(run, run->counts.time_ns)))
         return;
     for (const PopRegion *region = run->regions.at; region < run->regions.at + run->regions.count;
          region++)

@@ -48,6 +48,16 @@ static void read_calls(const Setting *setting, uint32_t thread, const ThreadTime
         mpi_calls_time_outside_ns(rank, &traced, setting->run->replays_outside_mpi);
 }
 
+static void sum_bursts(RegionSums *sums, const Selection *selection, uint32_t thread)
+{
+    g_auto(BurstWalk) walk;
+    burst_walk_start(&walk, selection, thread);
+    for (size_t count = 1; burst_walk_next(&walk); count++) {
+        region_sums_add(sums, &walk);
+        pool_trim_at_step(sums->pool, count);
+    }
+}
+
 static void add_time_inside(PopCells *cells, const RegionSums *sums, const Selection *selection,
                             uint32_t thread, const Spans *untraced)
 {
@@ -69,14 +79,12 @@ static void count_regions(const Setting *setting, uint32_t thread, const ThreadT
 {
     Selection selection = *setting->walk->selection;
     selection.scope = (Scope){period.begin_ns, period.end_ns};
-    g_auto(BurstWalk) bursts = {0};
     g_auto(RegionSums) sums;
     region_sums_init(&sums, &selection);
     if (selection.grouping.has_own_counts)
         loops_add_thread(&sums, &selection, thread);
     else
-        for (burst_walk_start(&bursts, &selection, thread); burst_walk_next(&bursts);)
-            region_sums_add(&sums, &bursts);
+        sum_bursts(&sums, &selection, thread);
     region_sums_merge(&setting->walk->sums, &sums);
     if (selection.grouping.has_own_counts)
         region_sums_finish_loops(&sums);

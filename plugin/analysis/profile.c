@@ -1,6 +1,7 @@
 #include "analysis/profile.h"
 
 #include "run/extrae.h"
+#include "run/suggestion.h"
 #include "run/totals.h"
 
 #include <inttypes.h>
@@ -10,14 +11,16 @@ enum {
 };
 
 /* In the order in which the default is sought. */
-static const char *const default_kinds[] = {"function", "sample", "openmp", "call", "mpi", NULL};
+static const char *const default_kinds[] = {"kernel", "function", "sample", "openmp",
+                                            "call",   "mpi",      NULL};
 
 bool profile_want(Trace *trace, const RooflineOptions *options, GError **error)
 {
     trace->wants.states = true;
     trace_want_types(trace, EVENT_SAMPLED_FUNCTION, EVENT_SAMPLED_LINE + CALLER_DEPTH_MAX - 1);
     return selection_want(trace, options, error) &&
-           (options->by || grouping_want(trace, "mpi", error));
+           (options->by ||
+            (grouping_want(trace, "mpi", error) && grouping_want(trace, "kernel", error)));
 }
 
 static Selection *select_regions(const Counters *counters, RooflineOptions *options, GError **error)
@@ -30,8 +33,10 @@ static Selection *select_regions(const Counters *counters, RooflineOptions *opti
         if (selection)
             return selection;
     }
-    fail(error, "%s has no user functions, samples, OpenMP functions or MPI calls to profile",
-         counters->run->trace->path);
+    g_autofree char *advice = grouping_suggest(counters->run->trace);
+    fail(error,
+         "%s has no user functions, samples, OpenMP functions, MPI calls or kernels to profile%s%s",
+         counters->run->trace->path, advice ? "; try " : "", advice ? advice : "");
     return NULL;
 }
 

@@ -146,9 +146,12 @@ bool profile_walk(const Profile *profile, uint32_t thread, Span period, CallTree
     bool has_regions = grouping->rule == GROUP_BY_NESTING || grouping->rule == GROUP_BY_LATEST
                            ? walk_nested(&place, selection, thread, period)
                            : walk_parts(&place, selection, thread);
+    /* A stream is idle outside its kernels. */
+    if (grouping->is_of_gpus)
+        tree->entries.at[TREE_ROOT].exclusive_ns = tree->nodes.at[TREE_ROOT].exclusive_ns = 0;
     tree->entries.at[TREE_ROOT].inclusive_ns = tree->entries.at[TREE_ROOT].exclusive_ns;
     /* Threads that never call MPI would only hide the shares of those that do. */
     return has_regions ||
-           (!grouping->is_not_running &&
+           (!grouping->is_not_running && !grouping->is_of_gpus &&
             state_time_ns(profile->trace, thread, STATE_RUNNING, STATE_RUNNING, period) > 0);
 }

@@ -23,6 +23,13 @@ void pool_release(void *memory);
 
 /* Gives back disk-backed pages if that is overdue. For long walks that do not allocate. */
 void pool_trim(Pool *pool);
+/* The same, for each step of a quick loop. */
+static inline void pool_trim_at_step(Pool *pool, size_t step)
+{
+    if (G_UNLIKELY(step % 1024 == 0))
+        pool_trim(pool);
+}
+
 /* Fails once the disk has refused to back an allocation. Long loops ask between steps. */
 MUST_CHECK bool pool_check(Pool *pool, GError **error);
 

@@ -6,6 +6,7 @@
 #include "report/counters_text.h"
 #include "run/clocks.h"
 #include "run/grouping.h"
+#include "run/suggestion.h"
 
 #include <inttypes.h>
 
@@ -45,7 +46,9 @@ static void add_groupings(Facts *facts, const Trace *trace)
     for (const Grouping *grouping = groupings_named(); grouping->name; grouping++)
         if (grouping_is_possible(grouping, trace, NULL))
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", grouping->name);
-    facts_add(facts, "Regions", "by %s", names->str);
+    g_autofree char *advice = strcmp(names->str, "thread") == 0 ? grouping_suggest(trace) : NULL;
+    facts_add(facts, "Regions", "by %s%s%s", names->str, advice ? "; or try " : "",
+              advice ? advice : "");
 }
 
 static const char *counter_use(const Trace *trace, const Counters *counters, int64_t type)
@@ -118,7 +121,8 @@ bool command_info(Cli *cli, GError **error)
         return false;
     trace->wants.messages = true;
     if (!run_want(trace, error) || !grouping_want(trace, NULL, error) ||
-        !grouping_want(trace, "mpi", error) || !trace_load(trace, error))
+        !grouping_want(trace, "mpi", error) || !grouping_want(trace, "kernel", error) ||
+        !trace_load(trace, error))
         return false;
     g_autoptr(Counters) counters = counters_new(run_of(trace), &(RooflineOptions){0}, error);
     if (!counters)

@@ -51,7 +51,9 @@ static Table *start_table(const Profile *profile, bool has_ipc, bool shows_count
         TableColumn column = {name, shows_counters ? name : NULL, CELL_COUNT};
         g_array_append_val(columns, column);
     }
-    TableColumn running = {"running_s", grouping->is_not_running ? NULL : "Running", CELL_SECONDS};
+    TableColumn running = {"running_s",
+                           grouping->is_not_running || grouping->is_of_gpus ? NULL : "Running",
+                           CELL_SECONDS};
     g_array_append_val(columns, running);
     return table_new((const TableColumn *)columns->data, columns->len);
 }

@@ -2,6 +2,7 @@
 
 #include "report/causes.h"
 #include "run/names.h"
+#include "run/suggestion.h"
 
 enum {
     SHOWN_NAME_CHARACTERS = 40,
@@ -248,6 +249,9 @@ Facts *report_notes(const Roofline *roofline, const Roofline *breakdown, size_t 
     Facts *notes = facts_new();
     facts_add(notes, "Region", "by %s%s; rates are per thread", grouping->title,
               grouping->rule == GROUP_BY_CALL_SITE ? ": the work that ends in that call" : "");
+    g_autofree char *advice = grouping->is_fallback ? grouping_suggest(roofline->trace) : NULL;
+    if (advice)
+        facts_add(notes, "", "the trace has none of the usual regions; try %s", advice);
     if (is_worth_showing(roofline, "Distance"))
         facts_add(notes, "Distance",
                   "to the roof above it, which is a position and no cause: 1 is on it, 4 is a "

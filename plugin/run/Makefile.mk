@@ -22,6 +22,7 @@ libengine_la_SOURCES += \
 	plugin/run/scope.c plugin/run/scope.h \
 	plugin/run/selection.c plugin/run/selection.h \
 	plugin/run/spans.c plugin/run/spans.h \
+	plugin/run/suggestion.c plugin/run/suggestion.h \
 	plugin/run/sums.c plugin/run/sums.h \
 	plugin/run/survey.c plugin/run/survey.h \
 	plugin/run/thread_time.c plugin/run/thread_time.h \

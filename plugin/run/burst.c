@@ -324,8 +324,8 @@ static bool next_in_states(BurstCursor *cursor)
 
 bool burst_next(BurstCursor *cursor)
 {
-    return G_LIKELY(cursor->private.counters->has_readings) ? next_between_readings(cursor)
-                                                            : next_in_states(cursor);
+    return G_LIKELY(cursor->private.has_readings) ? next_between_readings(cursor)
+                                                  : next_in_states(cursor);
 }
 
 void burst_cursor_start(BurstCursor *cursor, const Counters *counters, uint32_t thread,
@@ -339,7 +339,9 @@ void burst_cursor_start(BurstCursor *cursor, const Counters *counters, uint32_t 
     *cursor = (BurstCursor){.private = {counters, records, all_states, .from_ns = from_ns,
                                         .end_ns = counters->run->threads[thread].end_ns,
                                         .markers_from_ns = INT64_MAX}};
-    if (!counters->has_readings)
+    cursor->private.has_readings =
+        counters->has_readings && counters->run->threads[thread].kind != THREAD_GPU_STREAM;
+    if (!cursor->private.has_readings)
         return;
     if (trace->header->cut_count > 0)
         cursor->private.markers_from_ns = find_markers(records, counters, trace->header->cut_count);

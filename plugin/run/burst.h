@@ -22,7 +22,7 @@ typedef struct {
     struct {
         const Counters *counters;
         const Thread *thread;
-        bool all_states;
+        bool all_states, has_readings;
         size_t line, state;
         int64_t from_ns, end_ns; /* the end is that of the thread's data */
         int64_t markers_from_ns; /* later readings are the cutter's */

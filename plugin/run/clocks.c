@@ -16,6 +16,7 @@ ClockSkew clocks_check(const Trace *trace)
     num_threads(job_workers_for(trace->job, trace->messages.count))
     for (size_t i = 0; i < trace->messages.count; i++) {
         const Message *message = &trace->messages.at[i];
+        pool_trim_at_step(trace->job->pool, i);
         int64_t early_ns = message->logical_send_ns -
                            MAX(message->physical_receive_ns, message->logical_receive_ns);
         if (early_ns <= 0 || tasks[message->sender] == tasks[message->receiver] ||
@@ -24,7 +25,6 @@ ClockSkew clocks_check(const Trace *trace)
         count++;
         most_ns = MAX(most_ns, early_ns);
     }
-    pool_trim(trace->job->pool);
     ranks_sum(trace->job, &count, 1);
     return (ClockSkew){count, span_over_ranks(trace->job, (Span){0, most_ns}).end_ns};
 }

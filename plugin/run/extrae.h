@@ -53,6 +53,8 @@ enum {
     EVENT_MPI_CALLER = 70000001,
     EVENT_MPI_CALLER_LINE = 80000001,
     EVENT_CLUSTER = 90000001,
+    EVENT_FIRST_OWN = 96000000, /* the labels and notes that prvroof adds */
+    EVENT_LAST_OWN = 96999999,
     EVENT_LIBRARY_CALL = 96100001, /* from `prvroof record` */
     EVENT_OFF_CPU = 96100006,      /* likewise: within a region, where the state stays Running */
 };

@@ -33,6 +33,11 @@ static const Grouping named[] = {
      {EVENT_MPI_POINT_TO_POINT, EVENT_MPI_COLLECTIVE, EVENT_MPI_OTHER, EVENT_MPI_ONE_SIDED,
       EVENT_MPI_IO},
      .is_not_running = true},
+    {"kernel",
+     "GPU kernel",
+     GROUP_BY_NESTING,
+     {EVENT_CUDA_KERNEL, EVENT_HIP_KERNEL},
+     .is_of_gpus = true},
     {"window", "window value", GROUP_BY_WINDOW},
     {0},
 };
@@ -63,7 +68,9 @@ static Grouping grouping_of_type(const Trace *trace, int64_t type)
         grouping.rule = GROUP_BY_SAMPLE;
     if (is_at_some_depth(type, EVENT_MPI_CALLER) || is_at_some_depth(type, EVENT_MPI_CALLER_LINE))
         grouping.rule = GROUP_BY_CALL_SITE;
-    if (type == EVENT_CLUSTER)
+    /* ovni writes the top of each stack whenever it changes, and always has this date. */
+    if (type == EVENT_CLUSTER ||
+        g_str_has_prefix(trace->header->line, "#Paraver (19/01/38 at 03:14)"))
         grouping.rule = GROUP_BY_LATEST;
     return grouping;
 }
@@ -177,6 +184,7 @@ bool grouping_choose(Grouping *grouping, const Trace *trace, const char *by, con
         while (!grouping_is_possible(known, trace, window))
             known++;
         *grouping = *known;
+        grouping->is_fallback = known->rule == GROUP_BY_THREAD;
     } else if (!grouping_parse(grouping, trace, by, error)) {
         return false;
     } else if (grouping->rule == GROUP_BY_WINDOW && !window) {

@@ -33,8 +33,10 @@ typedef struct {
     int64_t types[GROUPING_TYPES_MAX + 1]; /* they end with 0 */
     bool has_own_counts;                   /* its regions are loops: see loops.h */
     bool is_not_running;                   /* its regions are not computation */
+    bool is_of_gpus;                       /* its regions are on GPU streams */
 
     /* Set by grouping_choose. */
+    bool is_fallback; /* to threads, for want of the usual regions */
     const Trace *trace;
     const Window *window;
     RegionTypes region_types; /* for samples, the time off the CPU */

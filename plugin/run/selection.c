@@ -52,6 +52,7 @@ Selection *selection_new(const Counters *counters, const RooflineOptions *option
     selection->counters = counters;
     selection->window = window;
     selection->all_states |= selection->grouping.is_not_running;
+    selection->thread_kind = selection->grouping.is_of_gpus ? THREAD_GPU_STREAM : THREAD_CPU;
     return g_steal_pointer(&selection);
 }
 
