@@ -67,6 +67,7 @@ same_on_ranks() {
     same_on_ranks '2 4' pop "$TRACE" --roofs "$ROOFS" --format json --threads-csv threads.csv
     jq -e '.runs[0].transfer_efficiency > 0' alone/stdout
     same_on_ranks 2 pop "$TRACE"
+    same_on_ranks 2 pop "$DATA/analysis/gpu-extrae.prv" --format json
 }
 
 @test "paramedir's views and tools write the same bytes on 2 and 4 ranks" {

@@ -117,3 +117,17 @@ EOF
     [ "$(jq -c '[.regions[:4][] | .name, (.exclusive_s * 10 | round)]' <<<"$output")" = \
         '["binvcrhs",584,"z_solve",290,"y_solve",263,"x_solve",233]' ]
 }
+
+@test "without the usual regions, the event types that would give some are suggested" {
+    printf '%s\n' '#Paraver (19/01/38 at 03:14):100_ns:0:1:1(1:1)' 2:0:1:1:1:0:13:1:11:1:12:7 \
+        2:0:1:1:1:20:11:2 2:0:1:1:1:30:11:1 2:0:1:1:1:50:11:0 2:0:1:1:1:100:13:0 >ovni.prv
+    printf '%s\n' EVENT_TYPE '0 13 Subsystem' VALUES '1 a' '2 b' '3 c' '' EVENT_TYPE '0 12 Rank' '' \
+        EVENT_TYPE '0 11 nOS-V task type' VALUES '1 outer' '2 inner' >ovni.pcf
+    for command in profile report info; do
+        run prvroof $command ovni.prv
+        [[ $output == *"try --by 11 (nOS-V task type) or --by 13 (Subsystem)"* ]]
+    done
+    run -0 prvroof profile ovni.prv --by 11 --format json
+    [ "$(jq -c '[.regions[] | [.name, .exclusive_s]]' <<<"$output")" = \
+        '[["(outside)",5e-08],["outer",4e-08],["inner",1e-08]]' ]
+}
