@@ -4,6 +4,9 @@
 #include "analysis/alike.h"
 #include "run/spans.h"
 
+/* A finding is this many times slower than its peers, unless the user says otherwise. */
+#define VARIANCE_USUAL_THRESHOLD 1.15
+
 enum {
     VARIANCE_PERIODS = 100,
 };

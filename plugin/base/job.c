@@ -136,17 +136,28 @@ void job_add_input(Job *job, const char *path)
     g_array_append_val(job->records->inputs, identity);
 }
 
+/* The number of inputs if the file is none. */
+static unsigned find_input(const Job *job, const char *path)
+{
+    const GArray *inputs = job->records->inputs;
+    struct stat status;
+    unsigned i = stat(path, &status) == 0 ? 0 : inputs->len;
+    while (i < inputs->len && (g_array_index(inputs, FileIdentity, i).device != status.st_dev ||
+                               g_array_index(inputs, FileIdentity, i).inode != status.st_ino))
+        i++;
+    return i;
+}
+
 bool job_has_input(const Job *job, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    for (unsigned i = 0; i < job->records->inputs->len; i++) {
-        const FileIdentity *input = &g_array_index(job->records->inputs, FileIdentity, i);
-        if (input->device == status.st_dev && input->inode == status.st_ino)
-            return true;
-    }
-    return false;
+    return find_input(job, path) < job->records->inputs->len;
+}
+
+void job_remove_input(Job *job, const char *path)
+{
+    unsigned index = find_input(job, path);
+    if (index < job->records->inputs->len)
+        g_array_remove_index(job->records->inputs, index);
 }
 
 void job_add_temporary(const Job *job, const char *path)

@@ -47,6 +47,7 @@ void job_progress(const Job *job, const char *step, double fraction);
 
 /* No output of the job may replace a file that was added as an input. */
 void job_add_input(Job *job, const char *path);
+void job_remove_input(Job *job, const char *path);
 bool job_has_input(const Job *job, const char *path);
 
 /* Names a file that must not outlive a process that ends abruptly. Thread-safe. */

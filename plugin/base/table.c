@@ -7,6 +7,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    WRAPPED_BYTES = 24 /* a longer text may wrap in HTML */
+};
+
 typedef union {
     const char *text;
     double number;
@@ -167,12 +171,17 @@ void table_write_text(const Table *table, size_t rows_max, GString *out)
 
 void table_write_html(const Table *table, size_t rows_max, GString *out)
 {
+    table_write_folded_html(table, rows_max, rows_max, out);
+}
+
+void table_write_folded_html(const Table *table, size_t unfolded, size_t rows_max, GString *out)
+{
     size_t rows = MIN(table_row_count(table), rows_max);
     g_autoptr(GString) cell = g_string_new(NULL);
     g_string_append(out, "<table>\n");
     for (size_t line = 0; line <= rows; line++) {
         const char *tag = line ? "td" : "th";
-        g_string_append(out, "<tr>");
+        g_string_append(out, line > unfolded ? "<tr class=\"rest\">" : "<tr>");
         for (size_t column = 0; column < table->column_count; column++) {
             if (!table->columns[column].heading)
                 continue;
@@ -182,8 +191,12 @@ void table_write_html(const Table *table, size_t rows_max, GString *out)
                 line && is_text
                     ? g_hash_table_lookup(table->wholes, table_cell(table, line - 1, column).text)
                     : NULL;
-            g_string_append_printf(out, "<%s%s>", tag, is_text ? "" : " class=\"number\"");
-            escape_markup(out, whole ? whole : cell->str);
+            const char *text = whole ? whole : cell->str;
+            g_string_append_printf(out, "<%s%s>", tag,
+                                   !is_text                       ? " class=\"number\""
+                                   : strlen(text) > WRAPPED_BYTES ? " class=\"long\""
+                                                                  : "");
+            escape_markup(out, text);
             g_string_append_printf(out, "</%s>", tag);
         }
         g_string_append(out, "</tr>\n");

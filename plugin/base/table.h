@@ -52,6 +52,8 @@ size_t table_row_count(const Table *table);
 /* Text and HTML show at most `rows_max` rows, and then say how many more there are. */
 void table_write_text(const Table *table, size_t rows_max, GString *out);
 void table_write_html(const Table *table, size_t rows_max, GString *out);
+/* The rows after the first `unfolded` have the class "rest". */
+void table_write_folded_html(const Table *table, size_t unfolded, size_t rows_max, GString *out);
 void table_write_csv(const Table *table, GString *out);
 /* A new array with one object a row. */
 json_t *table_to_json(const Table *table);

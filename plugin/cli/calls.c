@@ -1,6 +1,7 @@
 #include "base/escape.h"
 #include "cli/commands.h"
 #include "cli/delivery.h"
+#include "report/calls_finding.h"
 #include "report/calls_plots.h"
 #include "report/calls_tables.h"
 #include "report/html.h"
@@ -10,6 +11,7 @@
 enum {
     TEXT_ROWS = 10,
     HTML_ROWS = 40,
+    UNFOLDED_ROWS = 8,
 };
 
 #define MEANING                                                                                    \
@@ -49,26 +51,40 @@ static void write_json(const Calls *calls, const CallsTable *only, GString *out)
     escape_json_dump(out, document);
 }
 
-static void write_page(const Calls *calls, GString *page)
+static void write_section(const Calls *calls, int kind, bool is_folded, GString *page)
 {
+    g_autoptr(Table) table = calls_tables[kind].make(calls);
+    const char *title = calls_tables[kind].title;
+    if (table_row_count(table) == 0)
+        return;
+    (is_folded ? html_begin_fold : html_heading)(page, title);
+    if (kind == CALLS_TABLE_BLAS)
+        calls_plot_shares(calls, call_key_blas_kind, "level ", title, page);
+    if (kind == CALLS_TABLE_TRANSPOSES)
+        calls_plot_shares(calls, call_key_gemm_transposes, "", title, page);
+    if (kind == CALLS_TABLE_GEMM)
+        calls_plot_gemm(calls, page);
+    html_table(page, table, UNFOLDED_ROWS, HTML_ROWS);
+    if (is_folded)
+        html_end_fold(page);
+}
+
+static void write_page(const Calls *calls, const RooflineOptions *options, GString *page)
+{
+    double share;
+    g_auto(FindingText) finding = calls_finding(calls, &share);
     g_autoptr(Facts) facts = calls_facts(calls);
     html_begin(page, "Library calls");
-    facts_write_html(facts, page);
+    html_filters(page, options);
+    html_finding(page, &finding, share);
+    write_section(calls, CALLS_TABLE_ROUTINES, false, page);
+    write_section(calls, CALLS_TABLE_SHAPES, false, page);
     html_paragraph(page, MEANING);
-    for (int i = 0; i < CALLS_TABLE_COUNT; i++) {
-        g_autoptr(Table) table = calls_tables[i].make(calls);
-        const char *title = calls_tables[i].title;
-        if (table_row_count(table) == 0)
-            continue;
-        html_heading(page, title);
-        if (i == CALLS_TABLE_BLAS)
-            calls_plot_shares(calls, call_key_blas_kind, "level ", title, page);
-        if (i == CALLS_TABLE_TRANSPOSES)
-            calls_plot_shares(calls, call_key_gemm_transposes, "", title, page);
-        if (i == CALLS_TABLE_GEMM)
-            calls_plot_gemm(calls, page);
-        table_write_html(table, HTML_ROWS, page);
-    }
+    for (int kind = 0; kind < CALLS_TABLE_COUNT; kind++)
+        if (kind != CALLS_TABLE_ROUTINES && kind != CALLS_TABLE_SHAPES)
+            write_section(calls, kind, true, page);
+    html_heading(page, "What was measured");
+    facts_write_html(facts, page);
     html_end(page);
 }
 
@@ -135,7 +151,7 @@ bool command_calls(Cli *cli, GError **error)
     g_auto(Delivery) delivery = {0};
     GString *out = delivery_add(&delivery, html);
     if (out)
-        write_page(calls, out);
+        write_page(calls, &options, out);
     if ((out = delivery_add_standard(&delivery)))
         write_result(calls, format, only, top, out);
     return delivery_save(&delivery, cli, error);

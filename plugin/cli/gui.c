@@ -50,7 +50,7 @@ static void note_gaps(const Job *job, const Roofline *roofline)
     g_autofree char *missing = counters_describe_missing(roofline->counters);
     if (missing)
         job_note(job, "missing counters: %s", missing);
-    if (!roofline->roofs)
+    if (!roofline->roofs && roofline_has_counts(roofline))
         job_note(job, "no roofs: pick a machine on the page, or %s", ROOFLINE_NO_ROOFS_ADVICE);
 }
 
@@ -96,9 +96,8 @@ bool gui_serve(Cli *cli, GuiRequest *request, GError **error)
         return false;
     /* A reader that took the address and left must not end the server. */
     signal(SIGPIPE, SIG_IGN);
-    note_gaps(cli->job, session_first_roofline(session));
+    note_gaps(cli->job, session_stored_roofline(session));
     char *redirection = invite(cli->job, request, server_port(server), &site);
-    session_warm_up(session);
     return serve(server, &site, redirection, error);
 }
 
@@ -115,8 +114,9 @@ bool command_gui(Cli *cli, GError **error)
 {
     static const Usage usage = {
         "TRACE",
-        "The interactive roofline. Prints a private address on this computer, opens it in a\n"
-        "browser, and serves it until Ctrl-C. The options of report set the first view.",
+        "The findings and the roofline, to explore. Prints a private address on this computer, "
+        "opens\n"
+        "it in a browser, and serves it until Ctrl-C. The options of report set the first view.",
         "prvroof gui run.prv --roofs MN5_roofline.csv\n"
         "prvroof gui run.prv --baseline before.prv --port 8050 --no-browser",
         1,

@@ -6,18 +6,17 @@
 #include "cli/delivery.h"
 #include "report/changes.h"
 #include "report/findings_text.h"
-#include "report/html.h"
 #include "report/listing.h"
-#include "report/roofline_plot.h"
-#include "report/story.h"
+#include "report/report_html.h"
+#include "report/report_plot.h"
 
 enum {
     TEXT_ROWS = 15,
-    HTML_ROWS = 200,
 };
 
 typedef struct {
-    char *format, *bursts, *svg, *html, *baseline;
+    char *format, *bursts, *svg, *html, *baseline, *plot;
+    PlotKind plot_kind;
     int top;
     RooflineOptions options;
 } Request;
@@ -29,6 +28,7 @@ static void request_clear(Request *request)
     g_free(request->svg);
     g_free(request->html);
     g_free(request->baseline);
+    g_free(request->plot);
     options_clear(&request->options);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
@@ -59,33 +59,6 @@ static void write_text(const Request *request, const Findings *findings, const C
     facts_write_text(notes, g_string_append_c(out, '\n'));
 }
 
-static bool write_html(const Request *request, const Findings *findings, const Comparison *baseline,
-                       const GString *plot, GString *page, GError **error)
-{
-    const Roofline *roofline = findings->roofline;
-    g_autoptr(Facts) facts = report_facts(findings, &request->options);
-    g_autoptr(Table) regions = report_top_regions(roofline, HTML_ROWS);
-    g_autoptr(Facts) notes = report_notes(roofline, NULL, HTML_ROWS);
-
-    g_autofree char *title = g_path_get_basename(roofline->trace->path);
-    html_begin(page, title);
-    facts_write_html(facts, page);
-    g_string_append(page, plot->str);
-    html_heading(page, "Regions");
-    table_write_html(regions, HTML_ROWS, page);
-    facts_write_html(notes, page);
-    if (baseline) {
-        g_autoptr(Table) changes = changes_table(baseline, roofline);
-        g_autofree char *heading = changes_summary(baseline, roofline);
-        html_heading(page, heading);
-        table_write_html(changes, HTML_ROWS, page);
-    }
-    if (!story_append(roofline->trace, page, error))
-        return false;
-    html_end(page);
-    return true;
-}
-
 static void write_result(const Request *request, Format format, const Findings *findings,
                          const Comparison *baseline, GString *out)
 {
@@ -111,13 +84,19 @@ static bool deliver(const Cli *cli, const Request *request, Format format, const
     g_autoptr(Findings) findings = findings_new(roofline, &request->options);
     g_auto(Delivery) delivery = {0};
     g_autoptr(GString) plot = g_string_new(NULL);
-    if (request->svg || request->html)
-        roofline_plot(roofline, baseline, plot);
+    bool has_plot = projection_new(roofline, PLOT_KIND_COUNT).kind != PLOT_KIND_COUNT;
+    if ((request->svg || (request->html && (has_plot || request->plot))) &&
+        !report_plot(findings, baseline, request->plot_kind, plot, error))
+        return false;
     GString *out = delivery_add(&delivery, request->svg);
     if (out)
         g_string_append(out, plot->str);
     out = delivery_add(&delivery, request->html);
-    if (out && !write_html(request, findings, baseline, plot, out, error))
+    /* A copy, which owns nothing, since --html must not change the other results. */
+    Findings completed = *findings;
+    if (out)
+        report_complete_findings(&completed, &request->options);
+    if (out && !report_html(&completed, baseline, &request->options, plot->str, out, error))
         return false;
     if (request->bursts) {
         Output *output = delivery_open(&delivery, cli, request->bursts, error);
@@ -150,7 +129,9 @@ bool command_report(Cli *cli, GError **error)
         {"bursts", 0, 0, G_OPTION_ARG_FILENAME, &request.bursts, "Write each burst as CSV", "FILE"},
         {"svg", 0, 0, G_OPTION_ARG_FILENAME, &request.svg, "Write the plot", "FILE"},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &request.html,
-         "Write the plot and the tables as one page", "FILE"},
+         "Write the findings, the plot and the tables as one page", "FILE"},
+        {"plot", 0, 0, G_OPTION_ARG_FILENAME, &request.plot,
+         "Plot flops (the default, if they are counted) or instructions", "WHAT"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &request.baseline,
          "Show how each region moved since this trace", "TRACE"},
         {NULL},
@@ -158,14 +139,15 @@ bool command_report(Cli *cli, GError **error)
     Format format;
     if (!cli_parse(cli, &usage, entries, options_group(options, OPTIONS_ROOFS | OPTIONS_BURSTS),
                    error) ||
-        !format_parse(request.format, &format, error))
+        !format_parse(request.format, &format, error) ||
+        !plot_kind_parse(request.plot, &request.plot_kind, error))
         return false;
     if (request.top < 0)
         return fail_usage(error, "--top takes a number from 0 up");
 
     g_autoptr(Study) study = study_open(cli->job, cli->argv[1], options, error);
     if (!study || !findings_want(study->trace, error) ||
-        (request.html && !story_want(study->trace, error)))
+        (request.html && !report_html_want(study->trace, options, error)))
         return false;
     g_autoptr(Study) before =
         request.baseline ? comparison_open_baseline(cli->job, request.baseline, options, error)

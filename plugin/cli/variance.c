@@ -10,7 +10,7 @@ enum {
     HTML_ROWS = 10,
 };
 
-static const double threshold_default = 1.15, threshold_min = 1.01, threshold_max = 1000;
+static const double threshold_min = 1.01, threshold_max = 1000;
 
 static const Usage usage = {
     "TRACE",
@@ -100,7 +100,7 @@ bool command_variance(Cli *cli, GError **error)
 {
     g_auto(Request) request = {0};
     Format format;
-    double threshold = threshold_default;
+    double threshold = VARIANCE_USUAL_THRESHOLD;
     if (!parse_request(cli, &request, error) || !format_parse(request.format, &format, error) ||
         !option_number("threshold", request.threshold, threshold_min, threshold_max, &threshold,
                        error))

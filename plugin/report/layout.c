@@ -50,6 +50,11 @@ static double distance(const Stroke *stroke, Spot spot)
 static bool strokes_touch(const Stroke *a, const Stroke *b)
 {
     double reach = a->radius + b->radius;
+    if (MIN(a->from.x, a->to.x) - MAX(b->from.x, b->to.x) > reach ||
+        MIN(b->from.x, b->to.x) - MAX(a->from.x, a->to.x) > reach ||
+        MIN(a->from.y, a->to.y) - MAX(b->from.y, b->to.y) > reach ||
+        MIN(b->from.y, b->to.y) - MAX(a->from.y, a->to.y) > reach)
+        return false;
     return (side(a, b->from) * side(a, b->to) < 0 && side(b, a->from) * side(b, a->to) < 0) ||
            distance(a, b->from) < reach || distance(a, b->to) < reach ||
            distance(b, a->from) < reach || distance(b, a->to) < reach;
@@ -75,10 +80,10 @@ static double cost_of(const Layout *layout, const Stroke *stroke)
     return cost;
 }
 
-int layout_place(Layout *layout, const Stroke *candidates, int count)
+int layout_place(Layout *layout, const Stroke *candidates, int count, double too_much)
 {
     int best = -1;
-    double least = INFINITY;
+    double least = too_much;
     for (int i = 0; i < count && least > 0; i++) {
         double cost = cost_of(layout, &candidates[i]);
         if (cost < least) {

@@ -22,5 +22,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
 /* `cost` is that of covering the stroke: INFINITY forbids it. */
 void layout_add(Layout *layout, Stroke stroke, double cost);
-/* The candidate that covers the least, the first among equals, now taken; -1 if none may be. */
-int layout_place(Layout *layout, const Stroke *candidates, int count);
+/* Takes the candidate that covers the least, the first among equals; -1 if all cost `too_much`. */
+int layout_place(Layout *layout, const Stroke *candidates, int count, double too_much);

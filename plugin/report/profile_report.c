@@ -77,7 +77,7 @@ static void add_row(Table *table, const Profile *profile, size_t number, double 
     char busiest[THREAD_NAME_BYTES];
     *header_print_thread(profile->trace->header, busiest, entry->busiest_thread, '.') = '\0';
     table_add_text(table, name);
-    table_add_text(table, shown);
+    table_add_shortened(table, shown, name);
     table_add_number(table, is_thread || region_is_unnamed(grouping, entry->region)
                                 ? NAN
                                 : (double)entry->calls);

@@ -1,26 +1,27 @@
 page_files = $(addprefix plugin/web/page/, index.html style.css icon.svg \
 	main.js api.js state.js types.js dom.js format.js \
-	frame.js axes.js roofs.js placing.js marks.js legend.js notes.js plot.js gestures.js \
-	tooltip.js editor.js timeline.js player.js regions.js status.js \
+	frame.js overlay.js notes.js plot.js gestures.js \
+	tooltip.js editor.js timeline.js player.js findings.js regions.js status.js \
 	controls.js roof_controls.js paraver.js download.js)
 
 libtools_la_SOURCES += \
 	plugin/paraver/run_menu.c plugin/paraver/run_menu.h \
-	plugin/web/api.c plugin/web/api.h plugin/web/api_plot.c plugin/web/api_send.c \
+	plugin/web/api.c plugin/web/api.h plugin/web/api_findings.c \
+	plugin/web/api_plot.c plugin/web/api_point.c plugin/web/api_send.c \
 	plugin/web/browser.c plugin/web/browser.h \
 	plugin/web/cloud.c plugin/web/cloud.h \
 	plugin/web/daemon.h \
-	plugin/web/dots.c plugin/web/dots.h \
+	plugin/web/filter.c plugin/web/filter.h \
 	plugin/web/page_files.c plugin/web/page_files.h \
 	plugin/web/paint.c plugin/web/paint.h \
 	plugin/web/palette.c plugin/web/palette.h \
 	plugin/web/query.c plugin/web/query.h \
-	plugin/web/raster.h \
 	plugin/web/roof_sets.c plugin/web/roof_sets.h \
 	plugin/web/server.c plugin/web/server.h \
 	plugin/web/session.c plugin/web/session.h \
 	plugin/web/site.c plugin/web/site.h \
-	plugin/web/strip.c plugin/web/strip.h
+	plugin/web/store.c plugin/web/store.h \
+	plugin/web/timeline.c plugin/web/timeline.h
 commands += plugin/cli/gui.c plugin/cli/gui.h plugin/cli/run_menu.c
 
 if HAVE_MICROHTTPD

@@ -1,176 +1,213 @@
 #include "web/cloud.h"
 
 #include "base/escape.h"
-#include "web/palette.h"
-#include "web/raster.h"
 
-/* A cell's opacity falls with the logarithm of its time, but any time at all stays visible. */
-#define OPACITY_DECADES 5.0
-#define OPACITY_LEAST 0.28
+#include <inttypes.h>
+
+#define CELL_PIXELS 4.5
 
 enum {
-    DOTS_PER_CELL = 4
+    POINTS_MAX = 2500,
+    FEW_POINTS = 200,   /* up to so many are drawn larger */
+    PARTS_PER_CELL = 4, /* each worker has cells of its own, so it needs so many to be worth it */
+    CELLS_ACROSS_MAX = 600,
 };
 
 typedef enum {
-    FATE_SHOWN,
-    FATE_OUTSIDE,
-    FATE_NO_FLOPS,
-    FATE_UNMEASURED,
-    FATE_COUNT,
-} Fate;
+    STATUS_SHOWN,
+    STATUS_OUTSIDE,
+    STATUS_NO_WORK,
+    STATUS_UNMEASURED,
+    STATUS_COUNT,
+} PointStatus;
 
 typedef struct {
-    size_t dots;
+    size_t points;
     double time_ns;
-} DotSum;
+} PointSum;
 
 /* Colours are weighted by time. */
 typedef struct {
-    double red, green, blue, picked_ns, other_ns;
+    double red, green, blue, selected_ns, other_ns;
 } Cell;
 
 typedef struct {
-    const Dot *dot;
+    const StoredPart *first; /* that the filter takes */
     uint32_t thread;
-} Mark;
+    uint32_t colour; /* of its longest selected part */
+    int64_t time_ns, longest_selected_ns;
+} ShownPoint;
 
-/* Its sums are of whole numbers, so the way in which workers share the dots changes no digit. */
-typedef struct {
-    const CloudView *view;
-    DotSum fates[FATE_COUNT], picked;
-    int64_t picked_begin_ns, picked_end_ns;
-    float least_x, most_x, least_y, most_y;
+/* Its sums are of whole numbers, so the way in which workers share the blocks changes no digit. */
+struct Cloud {
+    const Filter *filter;
+    const Painter *painter;
+    Box view;
+    uint32_t columns, rows;
+    PointSum sums[STATUS_COUNT], selected;
+    int64_t selected_begin_ns, selected_end_ns;
+    bool *selected_threads;
+    Box bounds; /* of the points outside the view */
+    double *shade_ns;
     Cell *cells;
-    Mark marks[CLOUD_POINTS_MAX]; /* the first of those that are shown */
-} Cloud;
+    ShownPoint shown[POINTS_MAX]; /* the first of those in view */
+};
 
-static inline double shown_x(const Dot *dot, double right_edge)
+static Cloud *cloud_start(const Cloud *model)
 {
-    return dot->x < DOT_X_INFINITE ? dot->x : right_edge;
-}
-
-static inline void amount_add(DotSum *amount, const Dot *dot)
-{
-    amount->dots++;
-    amount->time_ns += dot->time_ns;
-}
-
-static inline void cell_add(Cell *cell, const Dot *dot, bool is_picked)
-{
-    double time_ns = dot->time_ns;
-    if (!is_picked) {
-        cell->other_ns += time_ns;
-        return;
-    }
-    cell->picked_ns += time_ns;
-    cell->red += time_ns * (dot->colour >> 16);
-    cell->green += time_ns * (dot->colour >> 8 & 0xff);
-    cell->blue += time_ns * (dot->colour & 0xff);
-}
-
-static inline void note_bounds(Cloud *cloud, const Dot *dot)
-{
-    cloud->least_y = MIN(cloud->least_y, dot->y);
-    cloud->most_y = MAX(cloud->most_y, dot->y);
-    if (dot->x < DOT_X_INFINITE) {
-        cloud->least_x = MIN(cloud->least_x, dot->x);
-        cloud->most_x = MAX(cloud->most_x, dot->x);
-    }
-}
-
-static Cloud *cloud_new(const CloudView *view, Pool *pool)
-{
-    Cloud *cloud = g_new0(Cloud, 1);
-    cloud->view = view;
-    cloud->cells = pool_array0(pool, Cell, (size_t)view->columns * view->rows);
-    cloud->picked_begin_ns = INT64_MAX;
-    cloud->least_x = cloud->least_y = INFINITY;
-    cloud->most_x = cloud->most_y = -INFINITY;
+    const Store *store = model->filter->store;
+    Cloud *cloud = g_new(Cloud, 1);
+    *cloud = (Cloud){model->filter,
+                     model->painter,
+                     model->view,
+                     model->columns,
+                     model->rows,
+                     .selected_begin_ns = INT64_MAX,
+                     .selected_threads = g_new0(bool, store->roofline->trace->header->thread_count),
+                     BOX_EMPTY,
+                     g_new0(double, model->painter->shade_count),
+                     g_new0(Cell, (size_t)model->columns * model->rows)};
     return cloud;
 }
 
-static void cloud_free(Cloud *cloud)
+void cloud_free(Cloud *cloud)
 {
-    pool_release(cloud->cells);
+    g_free(cloud->selected_threads);
+    g_free(cloud->shade_ns);
+    g_free(cloud->cells);
     g_free(cloud);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cloud, cloud_free)
 
-static void add_run(Cloud *cloud, DotRun run)
+static inline void cell_add(Cell *cell, double time_ns, uint32_t colour, bool is_selected)
 {
-    const CloudView view = *cloud->view;
-    double columns_per_x = view.columns / (view.box.x.high - view.box.x.low);
-    double rows_per_y = view.rows / (view.box.y.high - view.box.y.low);
-    for (const Dot *dot = run.at; dot < run.at + run.count; dot++) {
-        bool is_picked = pick_takes(&view.pick, dot);
-        if (is_picked && pick_is_set(&view.pick)) {
-            amount_add(&cloud->picked, dot);
-            cloud->picked_begin_ns = MIN(cloud->picked_begin_ns, dot->begin_ns);
-            cloud->picked_end_ns = MAX(cloud->picked_end_ns, dot->end_ns);
-        }
-        if (isnan(dot->y)) {
-            amount_add(&cloud->fates[dot->gflops == 0 ? FATE_NO_FLOPS : FATE_UNMEASURED], dot);
-            continue;
-        }
-        note_bounds(cloud, dot);
-        double x = shown_x(dot, view.box.x.high);
-        if (!box_contains(&view.box, x, dot->y)) {
-            amount_add(&cloud->fates[FATE_OUTSIDE], dot);
-            continue;
-        }
-        if (cloud->fates[FATE_SHOWN].dots < CLOUD_POINTS_MAX)
-            cloud->marks[cloud->fates[FATE_SHOWN].dots] = (Mark){dot, run.thread};
-        amount_add(&cloud->fates[FATE_SHOWN], dot);
-        uint32_t column = MIN((uint32_t)((x - view.box.x.low) * columns_per_x), view.columns - 1);
-        uint32_t row = MIN((uint32_t)((view.box.y.high - dot->y) * rows_per_y), view.rows - 1);
-        cell_add(&cloud->cells[(size_t)row * view.columns + column], dot, is_picked);
+    if (!is_selected) {
+        cell->other_ns += time_ns;
+        return;
+    }
+    cell->selected_ns += time_ns;
+    cell->red += time_ns * (colour >> 16);
+    cell->green += time_ns * (colour >> 8 & 0xff);
+    cell->blue += time_ns * (colour & 0xff);
+}
+
+static inline void note_selected(Cloud *cloud, const StoredPart *part, int64_t time_ns, bool is_new)
+{
+    int64_t begin_ns = MAX(part->begin_ns, cloud->filter->scope.begin_ns);
+    cloud->selected.points += is_new;
+    cloud->selected.time_ns += (double)time_ns;
+    cloud->selected_begin_ns = MIN(cloud->selected_begin_ns, begin_ns);
+    cloud->selected_end_ns = MAX(cloud->selected_end_ns, begin_ns + time_ns);
+}
+
+static inline void note_shown(ShownPoint *point, const StoredPart *part, uint32_t thread,
+                              int64_t time_ns, uint32_t colour, bool is_new, bool is_selected)
+{
+    if (is_new)
+        *point = (ShownPoint){part, thread, COLOUR_UNSELECTED};
+    point->time_ns += time_ns;
+    if (is_selected && time_ns > point->longest_selected_ns) {
+        point->longest_selected_ns = time_ns;
+        point->colour = colour;
     }
 }
 
-static void amount_merge(DotSum *amount, DotSum other)
+static void add_block(Cloud *cloud, const Block *block)
 {
-    amount->dots += other.dots;
-    amount->time_ns += other.time_ns;
+    /* Copies, which the compiler can keep in registers. */
+    const Filter filter = *cloud->filter;
+    const Painter painter = *cloud->painter;
+    const Box view = cloud->view;
+    uint32_t columns = cloud->columns, rows = cloud->rows;
+    double columns_per_x = columns / (view.x.high - view.x.low);
+    double rows_per_y = rows / (view.y.high - view.y.low);
+    bool is_new = true, is_newly_selected = true;
+    for (const StoredPart *part = block->parts.at, *end = part + block->parts.count; part < end;
+         part++) {
+        is_new |= part->flags & PART_STARTS_POINT;
+        is_newly_selected |= part->flags & PART_STARTS_POINT;
+        int64_t time_ns = filter_time_ns(&filter, part);
+        if (time_ns <= 0)
+            continue;
+        uint32_t shade = painter_shade(&painter, part, block->thread);
+        bool is_selected = filter_selects(&filter, part);
+        cloud->shade_ns[shade] += (double)time_ns;
+        if (is_selected && filter_has_selection(&filter)) {
+            note_selected(cloud, part, time_ns, is_newly_selected);
+            cloud->selected_threads[block->thread] = true;
+            is_newly_selected = false;
+        }
+        double x = part->x >= LOG_INFINITE ? view.x.high : part->x;
+        PointStatus status = box_contains(&view, x, part->y)  ? STATUS_SHOWN
+                             : !isnan(part->y)                ? STATUS_OUTSIDE
+                             : part->flags & PART_HAS_NO_WORK ? STATUS_NO_WORK
+                                                              : STATUS_UNMEASURED;
+        size_t points = cloud->sums[status].points += is_new;
+        cloud->sums[status].time_ns += (double)time_ns;
+        if (status == STATUS_SHOWN) {
+            uint32_t column = MIN((uint32_t)((x - view.x.low) * columns_per_x), columns - 1);
+            uint32_t row = MIN((uint32_t)((view.y.high - part->y) * rows_per_y), rows - 1);
+            cell_add(&cloud->cells[row * columns + column], (double)time_ns, painter.colours[shade],
+                     is_selected);
+            if (points <= POINTS_MAX)
+                note_shown(&cloud->shown[points - 1], part, block->thread, time_ns,
+                           painter.colours[shade], is_new, is_selected);
+        } else if (status == STATUS_OUTSIDE) {
+            box_include(&cloud->bounds, (LogPoint){part->x, part->y});
+        }
+        is_new = false;
+    }
+}
+
+static void sum_merge(PointSum *sum, PointSum other)
+{
+    sum->points += other.points;
+    sum->time_ns += other.time_ns;
 }
 
 static void cloud_merge(Cloud *cloud, const Cloud *other)
 {
-    size_t marked = cloud->fates[FATE_SHOWN].dots, more = other->fates[FATE_SHOWN].dots;
-    if (marked + more <= CLOUD_POINTS_MAX)
-        memcpy(cloud->marks + marked, other->marks, more * sizeof(Mark));
-    for (Fate fate = 0; fate < FATE_COUNT; fate++)
-        amount_merge(&cloud->fates[fate], other->fates[fate]);
-    amount_merge(&cloud->picked, other->picked);
-    cloud->picked_begin_ns = MIN(cloud->picked_begin_ns, other->picked_begin_ns);
-    cloud->picked_end_ns = MAX(cloud->picked_end_ns, other->picked_end_ns);
-    cloud->least_x = MIN(cloud->least_x, other->least_x);
-    cloud->least_y = MIN(cloud->least_y, other->least_y);
-    cloud->most_x = MAX(cloud->most_x, other->most_x);
-    cloud->most_y = MAX(cloud->most_y, other->most_y);
-    for (size_t i = 0; i < (size_t)cloud->view->columns * cloud->view->rows; i++) {
+    size_t had = cloud->sums[STATUS_SHOWN].points, more = other->sums[STATUS_SHOWN].points;
+    if (had + more <= POINTS_MAX)
+        memcpy(cloud->shown + had, other->shown, more * sizeof(ShownPoint));
+    for (PointStatus status = 0; status < STATUS_COUNT; status++)
+        sum_merge(&cloud->sums[status], other->sums[status]);
+    sum_merge(&cloud->selected, other->selected);
+    cloud->selected_begin_ns = MIN(cloud->selected_begin_ns, other->selected_begin_ns);
+    cloud->selected_end_ns = MAX(cloud->selected_end_ns, other->selected_end_ns);
+    for (uint32_t i = 0; i < cloud->filter->store->roofline->trace->header->thread_count; i++)
+        cloud->selected_threads[i] |= other->selected_threads[i];
+    box_include(&cloud->bounds, (LogPoint){other->bounds.x.low, other->bounds.y.low});
+    box_include(&cloud->bounds, (LogPoint){other->bounds.x.high, other->bounds.y.high});
+    for (uint32_t shade = 0; shade < cloud->painter->shade_count; shade++)
+        cloud->shade_ns[shade] += other->shade_ns[shade];
+    for (size_t i = 0; i < (size_t)cloud->columns * cloud->rows; i++) {
         Cell *cell = &cloud->cells[i], from = other->cells[i];
         *cell = (Cell){cell->red + from.red, cell->green + from.green, cell->blue + from.blue,
-                       cell->picked_ns + from.picked_ns, cell->other_ns + from.other_ns};
+                       cell->selected_ns + from.selected_ns, cell->other_ns + from.other_ns};
     }
 }
 
-/* Each worker has cells of its own, so it is worth starting for several dots a cell. */
-static int workers_for(const Dots *dots, const CloudView *view, const Job *job)
+static uint32_t cells_across(double pixels, const PlotStyle *style)
 {
-    size_t most = dots->count / ((size_t)view->columns * view->rows * DOTS_PER_CELL) + 1;
-    return (int)MIN(most, (size_t)job_workers_for(job, dots->count));
+    return (uint32_t)CLAMP(pixels / (CELL_PIXELS * style->point_scale), 1, CELLS_ACROSS_MAX);
 }
 
-static Cloud *cloud_of_dots(const Dots *dots, const CloudView *view, const Job *job)
+Cloud *cloud_new(const Filter *filter, const Painter *painter, Box view, const PlotStyle *style)
 {
+    const Store *store = filter->store;
+    /* The frame has about so much of the picture; its size is not known before the legend's. */
+    g_autofree Cloud *model = g_new(Cloud, 1);
+    *model = (Cloud){filter, painter, view, cells_across(0.87 * style->width, style),
+                     cells_across(0.72 * style->height, style)};
+    size_t useful = store->part_count / ((size_t)model->columns * model->rows * PARTS_PER_CELL) + 1;
     Cloud *cloud = NULL;
-#pragma omp parallel num_threads(workers_for(dots, view, job))
+#pragma omp parallel num_threads((int)MIN(useful, (size_t)store_workers(store)))
     {
-        g_autoptr(Cloud) own = cloud_new(view, job->pool);
-#pragma omp for schedule(dynamic, dots_chunk(dots, job)) nowait
-        for (size_t i = 0; i < dots->runs.count; i++)
-            add_run(own, dots->runs.at[i]);
+        g_autoptr(Cloud) own = cloud_start(model);
+#pragma omp for schedule(dynamic, store_chunk(store)) nowait
+        for (size_t i = 0; i < store->blocks.count; i++)
+            if (filter_meets_block(filter, &store->blocks.at[i]))
+                add_block(own, &store->blocks.at[i]);
 #pragma omp critical(cloud_merge)
         if (cloud)
             cloud_merge(cloud, own);
@@ -180,129 +217,128 @@ static Cloud *cloud_of_dots(const Dots *dots, const CloudView *view, const Job *
     return cloud;
 }
 
+void cloud_explain(Cloud *cloud, const Roofline *roofline, PlotLegend *legend)
+{
+    /* A loop's bursts include the time that counting it took, and its region does not. */
+    if (cloud->painter->by == COLOUR_BY_REGION && roofline->selection->grouping.has_own_counts) {
+        for (uint32_t shade = 0; shade < cloud->painter->shade_count; shade++) {
+            cloud->shade_ns[shade] = 0;
+            for (size_t i = 0; i < roofline->regions.count; i++)
+                if (roofline->regions.at[i].key == cloud->filter->store->region_keys.at[shade])
+                    cloud->shade_ns[shade] = roofline->regions.at[i].time_ns;
+        }
+    }
+    painter_explain(cloud->painter, cloud->shade_ns, legend);
+}
+
 static uint32_t cell_colour(const Cell *cell)
 {
-    if (cell->picked_ns == 0)
-        return COLOUR_UNPICKED;
-    return (uint32_t)(cell->red / cell->picked_ns + 0.5) << 16 |
-           (uint32_t)(cell->green / cell->picked_ns + 0.5) << 8 |
-           (uint32_t)(cell->blue / cell->picked_ns + 0.5);
+    if (cell->selected_ns == 0)
+        return COLOUR_UNSELECTED;
+    return (uint32_t)lround(cell->red / cell->selected_ns) << 16 |
+           (uint32_t)lround(cell->green / cell->selected_ns) << 8 |
+           (uint32_t)lround(cell->blue / cell->selected_ns);
 }
 
-static json_t *density_json(const Cloud *cloud)
+static void draw_density(const Cloud *cloud, Plot *plot, GString *out)
 {
-    Raster raster = raster_new(cloud->view->columns, cloud->view->rows);
-    size_t count = (size_t)raster.columns * raster.rows;
-    double most_picked_ns = 0, most_other_ns = 0;
-    for (size_t i = 0; i < count; i++) {
-        most_picked_ns = MAX(most_picked_ns, cloud->cells[i].picked_ns);
+    uint32_t count = cloud->columns * cloud->rows;
+    double most_selected_ns = 0, most_other_ns = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        most_selected_ns = MAX(most_selected_ns, cloud->cells[i].selected_ns);
         most_other_ns = MAX(most_other_ns, cloud->cells[i].other_ns);
     }
-    for (size_t i = 0; i < count; i++) {
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(DensityCell));
+    for (uint32_t i = 0; i < count; i++) {
         const Cell *cell = &cloud->cells[i];
-        if (cell->picked_ns + cell->other_ns == 0)
+        if (cell->selected_ns + cell->other_ns == 0)
             continue;
-        double share =
-            cell->picked_ns > 0 ? cell->picked_ns / most_picked_ns : cell->other_ns / most_other_ns;
-        double strength = MAX(1 + log10(share) / OPACITY_DECADES, 0);
-        raster_set(&raster, i, cell_colour(cell), OPACITY_LEAST + (1 - OPACITY_LEAST) * strength);
+        DensityCell drawn = {(int)(i % cloud->columns), (int)(i / cloud->columns),
+                             cell_colour(cell),
+                             cell->selected_ns > 0 ? cell->selected_ns / most_selected_ns
+                                                   : cell->other_ns / most_other_ns};
+        g_array_append_val(cells, drawn);
     }
-    return raster_to_json(&raster);
+    LogRange x = cloud->view.x, y = cloud->view.y;
+    plot_draw_density(plot, cells,
+                      (Box){{x.low, x.low + (x.high - x.low) / cloud->columns},
+                            {y.high - (y.high - y.low) / cloud->rows, y.high}},
+                      out);
 }
 
-static int compare_marks(const void *a, const void *b)
+/* The selected ones last, to lie on top; otherwise the longest first. */
+static int compare_points(const void *a, const void *b)
 {
-    const Mark *left = a, *right = b;
-    if (left->dot->time_ns != right->dot->time_ns)
-        return left->dot->time_ns > right->dot->time_ns ? -1 : 1;
+    const ShownPoint *left = a, *right = b;
+    if ((left->longest_selected_ns > 0) != (right->longest_selected_ns > 0))
+        return left->longest_selected_ns > 0 ? 1 : -1;
+    if (left->time_ns != right->time_ns)
+        return left->time_ns > right->time_ns ? -1 : 1;
     if (left->thread != right->thread)
         return left->thread < right->thread ? -1 : 1;
-    return (left->dot > right->dot) - (left->dot < right->dot);
+    return left->first->begin_ns < right->first->begin_ns ? -1 : 1;
 }
 
-/* The longest first. Each is [x, y, time, colour, whether it is picked, thread, begin]. */
-static json_t *points_json(Cloud *cloud)
+static void draw_points(Cloud *cloud, Plot *plot, GString *out)
 {
-    size_t count = cloud->fates[FATE_SHOWN].dots;
-    qsort(cloud->marks, count, sizeof(Mark), compare_marks);
-    json_t *points = json_array();
-    for (const Mark *mark = cloud->marks; mark < cloud->marks + count; mark++) {
-        const Dot *dot = mark->dot;
-        bool is_picked = pick_takes(&cloud->view->pick, dot);
-        json_array_append_new(points,
-                              json_pack("[f, f, o, o, b, i, I]", (double)dot->x, (double)dot->y,
-                                        escape_json_number(dot->time_ns),
-                                        colour_json(is_picked ? dot->colour : COLOUR_UNPICKED),
-                                        is_picked, (int)mark->thread, (json_int_t)dot->begin_ns));
+    size_t count = cloud->sums[STATUS_SHOWN].points;
+    qsort(cloud->shown, count, sizeof(ShownPoint), compare_points);
+    int64_t longest_ns = 0;
+    for (size_t i = 0; i < count; i++)
+        longest_ns = MAX(longest_ns, cloud->shown[i].time_ns);
+    double largest = plot->axes.point * (count > FEW_POINTS ? 4 : 6);
+    g_string_append_printf(out, "<g class=\"points\" fill-opacity=\"%s\">\n",
+                           count > FEW_POINTS ? "0.55" : "0.8");
+    for (const ShownPoint *point = cloud->shown; point < cloud->shown + count; point++) {
+        Spot spot = axes_spot(&plot->axes, (LogPoint){point->first->x, point->first->y});
+        char where[64];
+        g_snprintf(where, sizeof where, "data-point=\"%u@%" PRId64 "\"", point->thread,
+                   point->first->begin_ns);
+        svg_shape(out, SVG_CIRCLE, spot.x, spot.y,
+                  largest * (0.45 + 0.55 * sqrt((double)point->time_ns / (double)longest_ns)),
+                  (int32_t)point->colour, SVG_NO_COLOUR, where);
+        plot_cover(plot, spot);
     }
-    return points;
+    g_string_append(out, "</g>\n");
 }
 
-static json_t *amount_json(DotSum amount)
+void cloud_draw(Cloud *cloud, Plot *plot, GString *out)
 {
-    return json_pack("{s:I, s:o}", "dots", (json_int_t)amount.dots, "time_ns",
-                     escape_json_number(amount.time_ns));
+    if (cloud->sums[STATUS_SHOWN].points > POINTS_MAX)
+        draw_density(cloud, plot, out);
+    else
+        draw_points(cloud, plot, out);
 }
 
-static bool thread_has_picked(const ThreadDots *dots, const Pick *pick)
+static json_t *sum_json(PointSum sum)
 {
-    for (size_t i = 0; i < dots->count; i++)
-        if (pick_takes(pick, &dots->at[i]))
-            return true;
-    return false;
+    return json_pack("{s:I, s:o}", "points", (json_int_t)sum.points, "time_ns",
+                     escape_json_number(sum.time_ns));
 }
 
-static json_t *picked_json(const Cloud *cloud, const Dots *dots)
+static json_t *selected_json(const Cloud *cloud)
 {
-    if (!pick_is_set(&cloud->view->pick))
+    if (!filter_has_selection(cloud->filter))
         return json_null();
     uint32_t threads = 0;
-    for (uint32_t thread = 0; thread < dots->thread_count; thread++)
-        threads += thread_has_picked(&dots->threads[thread], &cloud->view->pick);
-    json_t *picked = amount_json(cloud->picked);
-    json_object_set_new(picked, "threads", json_integer(threads));
-    json_object_set_new(picked, "begin_ns", json_integer(cloud->picked_begin_ns));
-    json_object_set_new(picked, "end_ns", json_integer(cloud->picked_end_ns));
-    return picked;
+    for (uint32_t i = 0; i < cloud->filter->store->roofline->trace->header->thread_count; i++)
+        threads += cloud->selected_threads[i];
+    json_t *selected = sum_json(cloud->selected);
+    json_object_set_new(selected, "threads", json_integer(threads));
+    json_object_set_new(selected, "begin_ns", json_integer(cloud->selected_begin_ns));
+    json_object_set_new(selected, "end_ns", json_integer(cloud->selected_end_ns));
+    return selected;
 }
 
-json_t *cloud_json(const Dots *dots, const CloudView *view, const Job *job)
+json_t *cloud_json(const Cloud *cloud)
 {
-    g_autoptr(Cloud) cloud = cloud_of_dots(dots, view, job);
-    bool is_dense = cloud->fates[FATE_SHOWN].dots > CLOUD_POINTS_MAX;
+    Box all = cloud->bounds;
+    box_include(&all, (LogPoint){cloud->view.x.low, cloud->view.y.low});
+    box_include(&all, (LogPoint){cloud->view.x.high, cloud->view.y.high});
     return json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:[o, o, o, o], s:o}", "shown",
-        amount_json(cloud->fates[FATE_SHOWN]), "outside", amount_json(cloud->fates[FATE_OUTSIDE]),
-        "no_flops", amount_json(cloud->fates[FATE_NO_FLOPS]), "unmeasured",
-        amount_json(cloud->fates[FATE_UNMEASURED]), "picked", picked_json(cloud, dots), "bounds",
-        escape_json_number(cloud->least_x), escape_json_number(cloud->most_x),
-        escape_json_number(cloud->least_y), escape_json_number(cloud->most_y),
-        is_dense ? "density" : "points", is_dense ? density_json(cloud) : points_json(cloud));
-}
-
-const Dot *cloud_find(const Dots *dots, const Box *reach, double right_edge, uint32_t *thread)
-{
-    /* Dots within one ring around the pointer count as equally near. */
-    enum {
-        RINGS = 4
-    };
-    double half_x = (reach->x.high - reach->x.low) / 2, half_y = (reach->y.high - reach->y.low) / 2;
-    const Dot *nearest = NULL;
-    int nearest_ring = RINGS;
-    for (uint32_t i = 0; i < dots->thread_count; i++)
-        for (size_t j = 0; j < dots->threads[i].count; j++) {
-            const Dot *dot = &dots->threads[i].at[j];
-            double x = shown_x(dot, right_edge);
-            if (!box_contains(reach, x, dot->y))
-                continue;
-            int ring = (int)(RINGS * hypot((x - reach->x.low) / half_x - 1,
-                                           (dot->y - reach->y.low) / half_y - 1));
-            if (ring < nearest_ring ||
-                (nearest && ring == nearest_ring && dot->time_ns > nearest->time_ns)) {
-                nearest = dot;
-                nearest_ring = ring;
-                *thread = i;
-            }
-        }
-    return nearest;
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "shown", sum_json(cloud->sums[STATUS_SHOWN]),
+        "outside", sum_json(cloud->sums[STATUS_OUTSIDE]), "no_work",
+        sum_json(cloud->sums[STATUS_NO_WORK]), "unmeasured",
+        sum_json(cloud->sums[STATUS_UNMEASURED]), "selected", selected_json(cloud), "view_of_all",
+        box_json(box_settled(all)), "is_density", cloud->sums[STATUS_SHOWN].points > POINTS_MAX);
 }

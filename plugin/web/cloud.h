@@ -1,23 +1,20 @@
-/* The dots in a view of the plot: one by one if they are few, or else as a density. */
+/* The stored bursts in a view of the plot: as points if they are few, or else as a density. */
 #pragma once
 
-#include "web/dots.h"
+#include "report/roofline_plot.h"
+#include "web/paint.h"
 
-enum {
-    CLOUD_POINTS_MAX = 2500,
-};
+typedef struct Cloud Cloud;
 
-typedef struct {
-    Box box;
-    uint32_t columns, rows; /* of the density's cells */
-    Pick pick;
-} CloudView;
+/* One pass over what the filter takes. The filter and the painter must outlive the result. */
+Cloud *cloud_new(const Filter *filter, const Painter *painter, Box view, const PlotStyle *style);
+void cloud_free(Cloud *cloud);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cloud, cloud_free)
 
-/* Also accounts for every dot: in view, outside it, without FLOPs, or not measured. */
-json_t *cloud_json(const Dots *dots, const CloudView *view, const Job *job);
-
-/*
- * The dot nearest the middle of `reach`, the longest among equals; NULL if there is none in it.
- * Infinite intensity counts as `right_edge`.
+/* `roofline` has the regions of what the filter takes. */
+void cloud_explain(Cloud *cloud, const Roofline *roofline, PlotLegend *legend);
+/* Between plot_begin and plot_end. */
+void cloud_draw(Cloud *cloud, Plot *plot, GString *out);
+/* Accounts for every point (in view, outside it, without work, or not measured) and the selection.
  */
-const Dot *cloud_find(const Dots *dots, const Box *reach, double right_edge, uint32_t *thread);
+json_t *cloud_json(const Cloud *cloud);

@@ -1,19 +1,18 @@
 #include "web/paint.h"
 
-#include "base/escape.h"
 #include "base/print.h"
 #include "base/quantity.h"
+#include "run/names.h"
+
+/* A category with less of the time is left out of the legend. */
+#define EXPLAINED_SHARE 0.0005
 
 enum {
-    LEGEND_ENTRIES_MAX = COLOURS_DISTINCT,
-    RAMP_STEPS = 256,
-    LEGEND_STOPS = 9,
-    COLOUR_NO_VALUE = 0xb4b9c0,
+    NAME_CHARACTERS = 24,
+    EXPLAINED_MAX = 8,
     /* Paraver's defaults for values beyond the ends of a gradient. */
     COLOUR_BELOW_GRADIENT = 0xcfcf44,
     COLOUR_ABOVE_GRADIENT = 0xff9218,
-    /* The ramp of distances ends here, and is logarithmic. */
-    DISTANCE_OCTAVES = 4,
 };
 
 /* Each list of stops ends in 0. */
@@ -23,48 +22,27 @@ static const uint32_t paraver_stops[] = {0x00ff00, 0x0000ff, 0};
 
 static const struct {
     const char *name, *title;
-    Trait trait;
-} colour_bys[COLOUR_BY_COUNT] = {
-    {"roof", "Roof"},
-    {"region", "Region"},
-    {"distance", "Distance to the roof"},
-    {"window", NULL, TRAIT_WINDOW},
-    {"time", "Time"},
-    {"thread", "Thread"},
-    {"precision", "Main precision", TRAIT_PRECISION},
-    {"isa", "Main ISA", TRAIT_ISA},
-    {"loads", "Loads, of loads and stores", TRAIT_LOAD_SHARE},
+} colourings[COLOUR_BY_COUNT] = {
+    {"cause", "Cause"},     {"region", "Region"},
+    {"roof", "Roof above"}, {"distance", "Distance to the roof"},
+    {"window", NULL},       {"time", "Time"},
+    {"thread", "Thread"},   {"precision", "Main precision"},
+    {"isa", "Main ISA"},    {"loads", "Loads, of loads and stores"},
 };
-
-typedef struct {
-    const Roofline *roofline;
-    const Window *window;
-    const Palette *palette;
-    ColourBy by;
-    /* Where threads are too many to keep a colour each, those of the selection share them out. */
-    const uint32_t *lanes;
-    /* Colours come from the ramp, between these values, or else stand for categories. */
-    bool has_ramp;
-    double low, high;
-    uint32_t ramp[RAMP_STEPS];
-} Painter;
 
 const char *colour_by_name(ColourBy by)
 {
-    return colour_bys[by].name;
-}
-
-Trait colour_by_trait(ColourBy by)
-{
-    return colour_bys[by].trait;
+    return colourings[by].name;
 }
 
 bool colour_by_is_possible(ColourBy by, const Roofline *roofline)
 {
     switch (by) {
+    case COLOUR_BY_CAUSE:
+        return roofline_has_counts(roofline);
     case COLOUR_BY_ROOF:
     case COLOUR_BY_DISTANCE:
-        return roofline->machine != NULL;
+        return roofline_has_metric(roofline, METRIC_ROOF);
     case COLOUR_BY_WINDOW:
         return roofline->selection->window != NULL;
     case COLOUR_BY_PRECISION:
@@ -78,66 +56,66 @@ bool colour_by_is_possible(ColourBy by, const Roofline *roofline)
     }
 }
 
-static void use_ramp(Painter *painter, const uint32_t *stops, double low, double high)
+static ColourBy choose_colouring(const Store *store, const char *name)
 {
+    for (ColourBy by = 0; by < COLOUR_BY_COUNT; by++)
+        if (g_strcmp0(name, colour_by_name(by)) == 0 && colour_by_is_possible(by, store->roofline))
+            return by;
+    double half_ns = store->roofline->total.time_ns / 2;
+    return store->known_cause_ns > half_ns  ? COLOUR_BY_CAUSE
+           : store->known_roof_ns > half_ns ? COLOUR_BY_ROOF
+                                            : COLOUR_BY_REGION;
+}
+
+/* NULL for categories. */
+static const uint32_t *ramp_stops(const Painter *painter)
+{
+    switch (painter->by) {
+    case COLOUR_BY_DISTANCE:
+        return distance_stops;
+    case COLOUR_BY_WINDOW:
+        return painter->store->roofline->selection->window->is_gradient ? paraver_stops : NULL;
+    case COLOUR_BY_THREAD:
+        return painter->threads->len > COLOURS_DISTINCT ? sequence_stops : NULL;
+    case COLOUR_BY_TIME:
+    case COLOUR_BY_LOADS:
+        return sequence_stops;
+    default:
+        return NULL;
+    }
+}
+
+static uint32_t ramp_colour(const uint32_t *stops, uint32_t step)
+{
+    static const uint32_t beyond[] = {COLOUR_BELOW_GRADIENT, COLOUR_ABOVE_GRADIENT,
+                                      COLOUR_NO_VALUE};
+    if (step >= RAMP_STEPS)
+        return beyond[step - RAMP_STEPS];
     int last = 0;
     while (stops[last + 1])
         last++;
-    for (int step = 0; step < RAMP_STEPS; step++) {
-        double along = (double)step / (RAMP_STEPS - 1) * last;
-        int stop = MIN((int)along, last - 1);
-        painter->ramp[step] = colour_between(stops[stop], stops[stop + 1], along - stop);
-    }
-    painter->has_ramp = true;
-    painter->low = low;
-    painter->high = high;
+    double along = (double)step / (RAMP_STEPS - 1) * last;
+    int stop = MIN((int)along, last - 1);
+    return colour_between(stops[stop], stops[stop + 1], along - stop);
 }
 
-static void choose_ramp(Painter *painter, const Dots *dots)
+static uint32_t category_count(const Painter *painter)
 {
-    size_t threads = dots->lanes.count;
-    int64_t begin_ns = 0, end_ns = 0;
-    if (painter->by == COLOUR_BY_TIME)
-        dots_span(dots, &begin_ns, &end_ns);
-    if (painter->by == COLOUR_BY_DISTANCE)
-        use_ramp(painter, distance_stops, 0, DISTANCE_OCTAVES);
-    else if (painter->by == COLOUR_BY_WINDOW && painter->window->is_gradient)
-        use_ramp(painter, paraver_stops, painter->window->minimum, painter->window->maximum);
-    else if (painter->by == COLOUR_BY_TIME)
-        use_ramp(painter, sequence_stops, (double)begin_ns, (double)end_ns);
-    else if (painter->by == COLOUR_BY_THREAD && threads > LEGEND_ENTRIES_MAX)
-        use_ramp(painter, sequence_stops, 0, (double)threads - 1);
-    else if (painter->by == COLOUR_BY_LOADS)
-        use_ramp(painter, sequence_stops, 0, 1);
+    const size_t counts[COLOUR_BY_COUNT] = {
+        [COLOUR_BY_CAUSE] = CAUSE_COUNT,
+        [COLOUR_BY_REGION] = painter->store->region_keys.count,
+        [COLOUR_BY_ROOF] = ROOF_CODE_COUNT,
+        [COLOUR_BY_WINDOW] = painter->store->window_values.count,
+        [COLOUR_BY_THREAD] = painter->threads->len,
+        [COLOUR_BY_PRECISION] = PRECISION_COUNT + 1,
+        [COLOUR_BY_ISA] = ISA_COUNT + 1,
+    };
+    return (uint32_t)counts[painter->by];
 }
 
-/* A number on the ramp, or a category's key. */
-static inline double dot_value(const Painter *painter, const Dot *dot, DotRun run,
-                               const Verdict *verdict)
+static const Code *code_of(const Painter *painter, uint32_t shade)
 {
-    switch (painter->by) {
-    case COLOUR_BY_ROOF:
-        return dot->roof;
-    case COLOUR_BY_DISTANCE:
-        return log2f((float)verdict->at[METRIC_DISTANCE]);
-    case COLOUR_BY_TIME:
-        return ((double)dot->begin_ns + (double)dot->end_ns) / 2;
-    case COLOUR_BY_THREAD:
-        return painter->lanes ? run.lane : run.thread;
-    default:
-        return dot->trait;
-    }
-}
-
-static inline uint32_t ramp_colour(const Painter *painter, double value)
-{
-    bool is_window = painter->by == COLOUR_BY_WINDOW;
-    if (isnan(value) || (is_window && value == 0))
-        return COLOUR_NO_VALUE;
-    if (is_window && (value < painter->low || value > painter->high))
-        return value < painter->low ? COLOUR_BELOW_GRADIENT : COLOUR_ABOVE_GRADIENT;
-    double along = (value - painter->low) / (painter->high - painter->low);
-    return painter->ramp[along > 0 ? (int)(MIN(along, 1) * (RAMP_STEPS - 1) + 0.5) : 0];
+    return &metric_get(painter->by == COLOUR_BY_CAUSE ? METRIC_CAUSE : METRIC_ROOF)->codes[shade];
 }
 
 static uint32_t window_code_colour(const Window *window, double value)
@@ -149,197 +127,148 @@ static uint32_t window_code_colour(const Window *window, double value)
                       : colour_nth((uint64_t)MIN(fabs(value - 1), 0x1p53) % COLOURS_DISTINCT);
 }
 
-/* A category is a region's key, the bits of a window's value, or a small number. */
-static inline int64_t category_of(const Painter *painter, const Dot *dot, double value)
+static uint32_t category_colour(const Painter *painter, const Palette *palette, uint32_t shade)
 {
-    return painter->by == COLOUR_BY_REGION   ? dot->region
-           : painter->by == COLOUR_BY_WINDOW ? window_value_key(value)
-                                             : (int64_t)value;
-}
-
-static uint32_t category_colour(const Painter *painter, int64_t category, double value)
-{
+    const Roofline *roofline = painter->store->roofline;
     switch (painter->by) {
+    case COLOUR_BY_CAUSE:
     case COLOUR_BY_ROOF:
-        return (uint32_t)metric_get(METRIC_ROOF)->codes[category].colour;
+        return (uint32_t)code_of(painter, shade)->colour;
     case COLOUR_BY_REGION:
-        return palette_colour(painter->palette, category);
+        return palette_colour(palette, painter->store->region_keys.at[shade]);
     case COLOUR_BY_WINDOW:
-        return window_code_colour(painter->window, value);
-    case COLOUR_BY_PRECISION:
-        return category == PRECISION_COUNT ? COLOUR_NO_VALUE : colour_nth((uint64_t)category);
-    case COLOUR_BY_ISA:
-        return category == ISA_COUNT ? COLOUR_NO_VALUE : colour_nth((uint64_t)category);
+        return window_code_colour(roofline->selection->window,
+                                  painter->store->window_values.at[shade]);
+    case COLOUR_BY_THREAD:
+        /* Threads keep their colours under a filter, if there are enough to go round. */
+        return colour_nth(roofline->trace->header->thread_count > COLOURS_DISTINCT
+                              ? shade
+                              : g_array_index(painter->threads, uint32_t, shade));
     default:
-        return colour_nth((uint64_t)category);
+        return shade + 1 == painter->shade_count ? COLOUR_NO_VALUE : colour_nth(shade);
     }
 }
 
-static char *category_name(const Painter *painter, int64_t category)
+Painter *painter_new(const Filter *filter, const char *name, const Palette *palette)
 {
-    Grouping grouping = painter->roofline->selection->grouping;
+    const Store *store = filter->store;
+    Painter *painter = g_new(Painter, 1);
+    *painter = (Painter){store, choose_colouring(store, name), .threads = filter_threads(filter),
+                         g_new0(uint32_t, store->roofline->trace->header->thread_count)};
+    const uint32_t *stops = ramp_stops(painter);
+    painter->is_ramp = stops != NULL;
+    painter->shade_count = stops ? RAMP_NO_VALUE + 1 : category_count(painter);
+    painter->colours = g_new(uint32_t, painter->shade_count);
+    for (uint32_t shade = 0; shade < painter->shade_count; shade++)
+        painter->colours[shade] =
+            stops ? ramp_colour(stops, shade) : category_colour(painter, palette, shade);
+    for (uint32_t i = 0; i < painter->threads->len; i++)
+        painter->thread_shades[g_array_index(painter->threads, uint32_t, i)] =
+            stops ? ramp_step(i / (painter->threads->len - 1.0)) : i;
+    return painter;
+}
+
+void painter_free(Painter *painter)
+{
+    g_array_unref(painter->threads);
+    g_free(painter->thread_shades);
+    g_free(painter->colours);
+    g_free(painter);
+}
+
+static char *category_name(const Painter *painter, uint32_t shade)
+{
+    const Roofline *roofline = painter->store->roofline;
+    Grouping grouping = roofline->selection->grouping;
     switch (painter->by) {
+    case COLOUR_BY_CAUSE:
     case COLOUR_BY_ROOF:
-        return g_strdup(metric_get(METRIC_ROOF)->codes[category].name);
-    case COLOUR_BY_PRECISION:
-        return g_strdup(category == PRECISION_COUNT ? "none" : precision_name((Precision)category));
-    case COLOUR_BY_ISA:
-        return g_strdup(category == ISA_COUNT ? "none" : isa_name((Isa)category));
+        return g_strdup(code_of(painter, shade)->name);
     case COLOUR_BY_REGION:
-        break;
+        return store_region_name(painter->store, shade);
+    case COLOUR_BY_PRECISION:
+        return g_strdup(shade == PRECISION_COUNT ? "none" : precision_name((Precision)shade));
+    case COLOUR_BY_ISA:
+        return g_strdup(shade == ISA_COUNT ? "none" : isa_name((Isa)shade));
     case COLOUR_BY_WINDOW:
         grouping.rule = GROUP_BY_WINDOW;
-        break;
+        return grouping_region_name(&grouping,
+                                    window_value_key(painter->store->window_values.at[shade]));
     default:
         grouping.rule = GROUP_BY_THREAD;
-        category = painter->lanes ? painter->lanes[category] : category;
-    }
-    return grouping_region_name(&grouping, category);
-}
-
-typedef struct {
-    int64_t key;
-    Exact time_ns;
-    uint32_t colour;
-} Category;
-
-/* The categories that were met, with their time. */
-typedef struct {
-    IntMap rows;
-    COLUMN(Category) list;
-} Categories;
-
-static void categories_clear(Categories *categories)
-{
-    intmap_clear(&categories->rows);
-    column_clear(&categories->list);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Categories, categories_clear)
-
-static Category *categories_add(Categories *categories, Pool *pool, int64_t key, uint32_t colour)
-{
-    intmap_set(&categories->rows, key, (uint32_t)categories->list.count);
-    column_push(pool, &categories->list, (Category){key, 0, colour});
-    return &categories->list.at[categories->list.count - 1];
-}
-
-static inline Category *categories_find(const Categories *categories, int64_t key)
-{
-    uint32_t row = intmap_get(&categories->rows, key);
-    return row == INTMAP_ABSENT ? NULL : &categories->list.at[row];
-}
-
-static void paint_run(const Painter *painter, DotRun run, Categories *met)
-{
-    const Roofs *roofs = painter->roofline->roofs;
-    for (Dot *dot = run.at; dot < run.at + run.count; dot++) {
-        Verdict verdict;
-        metrics_place(&(Point){1, dot->gflops, dot->gbs, .threads = dot->threads}, roofs, &verdict);
-        dot->roof = roofs ? (uint8_t)verdict.at[METRIC_ROOF] : ROOF_UNMEASURED;
-        double value = dot_value(painter, dot, run, &verdict);
-        if (painter->has_ramp) {
-            dot->colour = ramp_colour(painter, value);
-            continue;
-        }
-        int64_t key = category_of(painter, dot, value);
-        Category *category = categories_find(met, key);
-        if (G_UNLIKELY(!category))
-            category = categories_add(met, painter->roofline->trace->job->pool, key,
-                                      category_colour(painter, key, value));
-        category->time_ns += (uint64_t)dot->time_ns;
-        dot->colour = category->colour;
+        return grouping_region_name(&grouping, g_array_index(painter->threads, uint32_t, shade));
     }
 }
 
-static void categories_merge(Categories *all, const Categories *some, Pool *pool)
+static int compare_times(const void *a, const void *b, void *times_ns)
 {
-    for (size_t i = 0; i < some->list.count; i++) {
-        const Category *from = &some->list.at[i];
-        Category *to = categories_find(all, from->key);
-        (to ? to : categories_add(all, pool, from->key, from->colour))->time_ns += from->time_ns;
+    double left = ((const double *)times_ns)[*(const uint32_t *)a];
+    double right = ((const double *)times_ns)[*(const uint32_t *)b];
+    return (left < right) - (left > right);
+}
+
+static void explain_categories(const Painter *painter, const double *times_ns, PlotLegend *legend)
+{
+    g_autoptr(GArray) shades = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    double all_ns = 0;
+    for (uint32_t shade = 0; shade < painter->shade_count; shade++) {
+        all_ns += times_ns[shade];
+        if (times_ns[shade] > 0)
+            g_array_append_val(shades, shade);
     }
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    const Category *left = a, *right = b;
-    return (left->key > right->key) - (left->key < right->key);
-}
-
-static int compare_times(const void *a, const void *b)
-{
-    const Category *left = a, *right = b;
-    return left->time_ns == right->time_ns  ? compare_keys(a, b)
-           : left->time_ns > right->time_ns ? -1
-                                            : 1;
-}
-
-static json_t *categories_json(const Painter *painter, Categories *met)
-{
-    bool has_many = painter->by == COLOUR_BY_REGION || painter->by == COLOUR_BY_WINDOW;
-    if (met->list.count > 0)
-        qsort(met->list.at, met->list.count, sizeof(Category),
-              has_many ? compare_times : compare_keys);
-    json_t *entries = json_array();
-    size_t shown = MIN(met->list.count, LEGEND_ENTRIES_MAX);
-    for (size_t i = 0; i < shown; i++) {
-        const Category *category = &met->list.at[i];
-        g_autofree char *name = category_name(painter, category->key);
-        double share = (double)category->time_ns / painter->roofline->total.time_ns;
-        json_array_append_new(entries, json_pack("{s:o, s:o, s:o}", "label", escape_json_text(name),
-                                                 "colour", colour_json(category->colour), "share",
-                                                 escape_json_number(share)));
+    g_array_sort_with_data(shades, compare_times, (void *)times_ns);
+    unsigned shown = 0;
+    for (; shown < MIN(shades->len, EXPLAINED_MAX); shown++) {
+        uint32_t shade = g_array_index(shades, uint32_t, shown);
+        if (times_ns[shade] < EXPLAINED_SHARE * all_ns)
+            break;
+        g_autofree char *name = category_name(painter, shade);
+        g_autofree char *shortened = name_shortened(name, NAME_CHARACTERS);
+        g_autofree char *text =
+            g_strdup_printf("%s %g%%", shortened, round(1000 * times_ns[shade] / all_ns) / 10);
+        plot_legend_add_key(legend, SVG_CIRCLE, (int32_t)painter->colours[shade], SVG_NO_COLOUR,
+                            text);
     }
-    return json_pack("{s:o, s:I}", "entries", entries, "more",
-                     (json_int_t)(met->list.count - shown));
+    g_autofree char *more = g_strdup_printf("and %u more", shades->len - shown);
+    if (shown < shades->len)
+        plot_legend_add_text(legend, more);
 }
 
-static json_t *ramp_end_json(const Painter *painter, double value)
+static void describe_ramp_end(const Painter *painter, bool is_high, char *text)
 {
-    const Header *header = painter->roofline->trace->header;
-    char text[PRINT_BYTES_MAX + 1], *end;
+    const Store *store = painter->store;
+    const Header *header = store->roofline->trace->header;
+    const Window *window = store->roofline->selection->window;
+    const GArray *threads = painter->threads;
     if (painter->by == COLOUR_BY_TIME)
-        end = print_time(text, value + (double)header->cut_offset_ns);
+        text = print_time(text, (double)(is_high ? store->end_ns : store->begin_ns) +
+                                    (double)header->cut_offset_ns);
     else if (painter->by == COLOUR_BY_THREAD)
-        end = header_print_thread(header, text, painter->lanes[(size_t)value], '.');
+        text = header_print_thread(
+            header, text, g_array_index(threads, uint32_t, is_high ? threads->len - 1 : 0), '.');
     else if (painter->by == COLOUR_BY_LOADS)
-        end = g_stpcpy(print_real(text, value * 100), "%");
+        text = g_stpcpy(text, is_high ? "100%" : "0%");
     else if (painter->by == COLOUR_BY_DISTANCE)
-        end = g_stpcpy(print_real(text, exp2(value)), value > 0 ? " or more" : ", on it");
+        text = g_stpcpy(print_u64(text, is_high ? 1 << DISTANCE_OCTAVES : 1),
+                        is_high ? " or more" : ", on it");
     else
-        end = print_rounded(text, value, 4);
-    return json_stringn(text, (size_t)(end - text));
+        text = print_rounded(text, is_high ? window->maximum : window->minimum, 4);
+    *text = '\0';
 }
 
-static json_t *ramp_json(const Painter *painter)
+void painter_explain(const Painter *painter, const double *times_ns, PlotLegend *legend)
 {
-    json_t *stops = json_array();
-    for (int i = 0; i < LEGEND_STOPS; i++)
-        json_array_append_new(
-            stops, colour_json(painter->ramp[i * (RAMP_STEPS - 1) / (LEGEND_STOPS - 1)]));
-    return json_pack("{s:o, s:o, s:o}", "stops", stops, "low", ramp_end_json(painter, painter->low),
-                     "high", ramp_end_json(painter, painter->high));
-}
-
-json_t *paint_dots(Dots *dots, const Roofline *roofline, ColourBy by, const Palette *palette)
-{
-    const Job *job = roofline->trace->job;
-    Painter painter = {roofline, roofline->selection->window, palette, by,
-                       dots->thread_count > COLOURS_DISTINCT ? dots->lanes.at : NULL};
-    choose_ramp(&painter, dots);
-    g_auto(Categories) met = {0};
-#pragma omp parallel num_threads(job_workers_for(job, dots->count))
-    {
-        g_auto(Categories) own = {0};
-#pragma omp for schedule(dynamic, dots_chunk(dots, job)) nowait
-        for (size_t i = 0; i < dots->runs.count; i++)
-            paint_run(&painter, dots->runs.at[i], &own);
-#pragma omp critical(paint_merge)
-        categories_merge(&met, &own, job->pool);
+    const Window *window = painter->store->roofline->selection->window;
+    g_autofree char *title =
+        svg_shorten(painter->by == COLOUR_BY_WINDOW ? window->name : colourings[painter->by].title,
+                    2L * NAME_CHARACTERS);
+    plot_legend_add_heading(legend, title);
+    if (!painter->is_ramp) {
+        explain_categories(painter, times_ns, legend);
+        return;
     }
-    json_t *legend = painter.has_ramp ? ramp_json(&painter) : categories_json(&painter, &met);
-    const char *title = by == COLOUR_BY_WINDOW ? painter.window->name : colour_bys[by].title;
-    json_object_set_new(legend, "title", escape_json_text(title));
-    json_object_set_new(legend, "by", json_string(colour_by_name(by)));
-    return legend;
+    char low[PRINT_BYTES_MAX + 1], high[PRINT_BYTES_MAX + 1];
+    describe_ramp_end(painter, false, low);
+    describe_ramp_end(painter, true, high);
+    plot_legend_add_ramp(legend, painter->colours, RAMP_STEPS, low, high);
 }

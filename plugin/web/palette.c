@@ -41,5 +41,6 @@ void palette_add_regions(Palette *palette, const Roofline *roofline)
 
 uint32_t palette_colour(const Palette *palette, int64_t region)
 {
-    return intmap_get(&palette->colours, region);
+    uint32_t colour = intmap_get(&palette->colours, region);
+    return colour == INTMAP_ABSENT ? COLOUR_NO_VALUE : colour;
 }

@@ -6,7 +6,8 @@
 #include <jansson.h>
 
 enum {
-    COLOURS_DISTINCT = 10
+    COLOURS_DISTINCT = 10,
+    COLOUR_NO_VALUE = 0xb4b9c0,
 };
 
 /* After the distinct colours come paler ones, so that the first stand out. */

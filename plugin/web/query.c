@@ -84,11 +84,20 @@ bool query_box(Query *query, const char *name, Box *box, GError **error)
            fail_usage(error, "%s takes left,right,bottom,top as powers of ten", name);
 }
 
+json_t *box_json(Box box)
+{
+    return json_pack("[f, f, f, f]", box.x.low, box.x.high, box.y.low, box.y.high);
+}
+
 void query_take_options(Query *query, const char *prefix, RooflineOptions *options)
 {
     for (const PageOption *option = page_options; option->name; option++) {
         g_autofree char *name = g_strconcat(prefix, option->name, NULL);
-        if (!options_set(options, option->name, query_text(query, name)))
+        const char *value = query_text(query, name);
+        /* The field's hint offers this word. */
+        if (value && option->offset == AT(threads) && g_ascii_strcasecmp(value, "all") == 0)
+            value = NULL;
+        if (!options_set(options, option->name, value))
             g_assert_not_reached();
     }
 }

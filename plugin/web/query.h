@@ -6,6 +6,8 @@
 
 #include <jansson.h>
 
+#define QUERY_TIME_NS_MAX 0x1p62
+
 /* From names to values, both strings. */
 typedef GHashTable Query;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, g_hash_table_unref)
@@ -21,18 +23,11 @@ MUST_CHECK bool query_number(Query *query, const char *name, double least, doubl
 MUST_CHECK bool query_numbers(Query *query, const char *name, double *numbers, size_t count,
                               GError **error);
 
-/* A part of the plot, in powers of ten of intensity and GFLOP/s. */
-typedef struct {
-    LogRange x, y;
-} Box;
-
 /* "left,right,bottom,top" */
 MUST_CHECK bool query_box(Query *query, const char *name, Box *box, GError **error);
 
-static inline bool box_contains(const Box *box, double x, double y)
-{
-    return x >= box->x.low && x <= box->x.high && y >= box->y.low && y <= box->y.high;
-}
+/* The reverse, as a new array. */
+json_t *box_json(Box box);
 
 /*
  * Replaces those options that a page may set by the arguments named `prefix` + the option's name.

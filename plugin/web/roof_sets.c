@@ -103,7 +103,7 @@ static void offer_row(const RoofRow *row, char **chosen, const char *const *set,
     }
 }
 
-static json_t *facets_json(const Roofs *roofs, const RooflineOptions *options)
+json_t *roof_facets_json(const Roofs *roofs, const RooflineOptions *options)
 {
     const char *const set[FACET_COUNT] = {
         options->isa,         options->precision,  options->roof_threads,   options->load_store,
@@ -120,31 +120,4 @@ static json_t *facets_json(const Roofs *roofs, const RooflineOptions *options)
     for (unsigned i = 0; i < rows->len; i++)
         offer_row(&g_array_index(rows, RoofRow, i), chosen, set, offers);
     return facets;
-}
-
-static json_t *widest_json(const Roofs *roofs, uint32_t threads)
-{
-    if (!roofs->widest_row)
-        return json_null();
-    return json_pack("{s:o, s:o}", "isa", escape_json_text(roofs->widest_row->isa), "gflops",
-                     escape_json_number(roofs->widest_peak_gflops * threads));
-}
-
-json_t *roof_set_json(const Roofs *roofs, const RooflineOptions *options, uint32_t threads)
-{
-    const Roof *roof = roofs_for_threads(roofs, threads);
-    json_t *levels = json_array();
-    for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++)
-        if (roof->bandwidth_gbs[level] > 0)
-            json_array_append_new(levels,
-                                  json_pack("{s:i, s:o}", "code", ROOF_L1 + level, "gbs",
-                                            escape_json_number(roof->bandwidth_gbs[level])));
-    g_autofree char *row = roof_row_describe(roofs->row);
-    return json_pack("{s:o, s:o, s:b, s:i, s:o, s:o, s:o, s:o, s:o}", "machine",
-                     escape_json_text(roofs->machine->name), "row", escape_json_text(row),
-                     "whole_machine", roofs->whole_machine, "threads",
-                     (int)MIN(threads, roofs->count), "levels", levels, "peak_gflops",
-                     escape_json_number(roof->peak_gflops), "plain_peak_gflops",
-                     escape_json_number(roof->plain_peak_gflops), "widest",
-                     widest_json(roofs, threads), "facets", facets_json(roofs, options));
 }

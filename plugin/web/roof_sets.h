@@ -1,4 +1,4 @@
-/* The machines that a page may pick, and the sets of roofs that it draws. */
+/* The machines that a page may pick, and their rows of roofs. */
 #pragma once
 
 #include "roofline/roofline.h"
@@ -17,7 +17,7 @@ void machine_list_clear(MachineList *list);
 MUST_CHECK const char *machine_list_path(const MachineList *list, const char *name, GError **error);
 
 /*
- * The roofs over work of so many threads. For each option that picks a row, it also gives the
- * chosen row's value, and the values that exist together with the other options that are set.
+ * For each option that picks a row: the chosen row's value, and the values that exist together with
+ * the other options that are set.
  */
-json_t *roof_set_json(const Roofs *roofs, const RooflineOptions *options, uint32_t threads);
+json_t *roof_facets_json(const Roofs *roofs, const RooflineOptions *options);

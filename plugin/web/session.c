@@ -1,31 +1,15 @@
 #include "web/session.h"
 
 #include "analysis/findings.h"
+#include "analysis/pop_run.h"
 #include "paraver/run_menu.h"
+#include "trace/window_csv.h"
 
 #include <inttypes.h>
 
 enum {
-    BUNCH_MAX = 1000000000,
-    /* With more, a range is slow in any case, and the memory is worth saving. */
-    WARMED_DOTS_MAX = 2000000,
+    GROUP_MAX = 1000000000,
 };
-
-/* What decides a scene, besides the options. */
-typedef struct {
-    bool masks;
-    uint32_t bunch;
-    const char *colour;
-} Manner;
-
-static void scene_forget(Scene *scene)
-{
-    g_clear_pointer(&scene->key, g_free);
-    g_clear_pointer(&scene->legend, json_decref);
-    g_clear_pointer(&scene->roofline, roofline_free);
-    g_clear_pointer(&scene->baseline, comparison_free);
-    options_clear(&scene->options);
-}
 
 bool session_options(const Session *session, Query *query, const char *prefix,
                      RooflineOptions *options, GError **error)
@@ -40,127 +24,156 @@ bool session_options(const Session *session, Query *query, const char *prefix,
     return path && options_set(options, "roofs", path);
 }
 
-static bool manner_parse(Manner *manner, Query *query, GError **error)
+/* Takes the new key. False if it is the one that was kept. */
+static bool key_changes(char **kept, char *key)
 {
-    double bunch = 1;
-    if (!query_number(query, "bunch", 0, BUNCH_MAX, &bunch, error))
-        return false;
-    *manner =
-        (Manner){!query_text(query, "unmasked"), (uint32_t)bunch, query_text(query, "colour")};
-    return true;
+    g_autofree char *old = *kept;
+    *kept = key;
+    return g_strcmp0(old, key) != 0;
 }
 
-/* A colour that this trace cannot give, as in an address from another, is the default. */
-static ColourBy choose_colour(const char *name, const Roofline *roofline)
+static char *key_of(const RooflineOptions *options, const char *more)
 {
-    for (ColourBy by = 0; by < COLOUR_BY_COUNT; by++)
-        if (g_strcmp0(name, colour_by_name(by)) == 0 && colour_by_is_possible(by, roofline))
-            return by;
-    return roofline->machine ? COLOUR_BY_ROOF : COLOUR_BY_REGION;
+    GString *key = g_string_new(more);
+    options_write(options, key);
+    return g_string_free(key, FALSE);
 }
 
-static void meet_regions(Session *session, const Scene *scene)
+static void results_clear(Session *session)
 {
-    if (g_strcmp0(session->palette_by, scene->roofline->selection->grouping.title) != 0) {
-        /* The other scene was painted from the old palette. */
-        scene_forget(scene == &session->whole ? &session->ranged : &session->whole);
-        intmap_clear(&session->palette.colours);
-        g_free(session->palette_by);
-        session->palette_by = g_strdup(scene->roofline->selection->grouping.title);
-    }
-    palette_add_regions(&session->palette, scene->roofline);
+    Results *results = &session->private.results;
+    g_clear_pointer(&session->private.results_key, g_free);
+    g_clear_pointer(&results->report, json_decref);
+    g_clear_pointer(&results->findings, json_decref);
+    g_clear_pointer(&results->breakdown, roofline_free);
+    g_clear_pointer(&results->roofline, roofline_free);
+    options_clear(&results->options);
 }
 
-static bool scene_build(Scene *scene, Session *session, const Manner *manner, GError **error)
+static bool masks(Query *query)
+{
+    return !query_text(query, "unmasked");
+}
+
+/* Its sums come from the filter's stored bursts, or without a filter from the trace. */
+static Roofline *make_roofline(const Session *session, Query *query, const RooflineOptions *options,
+                               const Filter *filter, GError **error)
 {
     const Study *study = session->study;
-    Roofline *roofline = roofline_prepare(study->trace, &scene->options, study->window, error);
-    scene->roofline = roofline;
+    g_autoptr(Roofline) roofline = roofline_prepare(study->trace, options, study->window, error);
     if (!roofline)
-        return false;
-    roofline->selection->window_masks = manner->masks;
-    scene->trait = colour_by_trait(choose_colour(manner->colour, roofline));
+        return NULL;
+    roofline->selection->window_masks = masks(query);
     g_auto(RegionSums) sums;
     region_sums_init(&sums, roofline->selection);
-    dots_fill(&scene->dots, roofline->selection, manner->bunch, scene->trait, &sums);
+    if (filter && !roofline->selection->grouping.has_own_counts)
+        filter_add_sums(filter, &sums);
+    else
+        region_sums_add_selection(&sums, roofline->selection);
+    return roofline_finish(roofline, options, &sums, error) ? g_steal_pointer(&roofline) : NULL;
+}
+
+static bool update_store(Session *session, Query *query, const RooflineOptions *options,
+                         GError **error)
+{
+    double group = 1;
+    PlotKind kind;
+    if (!query_number(query, "bunch", 0, GROUP_MAX, &group, error) ||
+        !plot_kind_parse(query_text(query, "plot"), &kind, error))
+        return false;
+    RooflineOptions stored = *options;
+    stored.begin = stored.end = stored.threads = NULL;
+    /* Groups are made of the bursts that are long enough. */
+    stored.min_duration = group == 1 ? NULL : stored.min_duration;
+    g_autofree char *more = g_strdup_printf("%d %.0f %d", masks(query), group, kind);
+    g_autofree char *key = key_of(&stored, more);
+    if (g_strcmp0(key, session->private.store_key) == 0)
+        return true;
+    Roofline *roofline = make_roofline(session, query, &stored, NULL, error);
+    if (!roofline)
+        return false;
+    g_clear_pointer(&session->private.store_key, g_free);
+    g_clear_pointer(&session->private.store, store_free);
+    session->private.store = store_new(roofline, kind, (uint32_t)group);
     if (!pool_check(session->job->pool, error)) {
         g_prefix_error(error, "the bursts do not fit in memory or on disk; raise --memory, or cut "
                               "the trace: ");
         return false;
     }
-    if (!roofline_finish(roofline, &scene->options, &sums, error))
-        return false;
-    meet_regions(session, scene);
+    session->private.store_key = g_steal_pointer(&key);
+    if (key_changes(&session->private.palette_key, g_strdup(roofline->selection->grouping.title))) {
+        intmap_clear(&session->palette.colours);
+        results_clear(session);
+    }
+    palette_add_regions(&session->palette, roofline);
     return true;
 }
 
-static bool scene_can_show(const Scene *scene, const char *key, const char *colour)
-{
-    if (g_strcmp0(scene->key, key) != 0)
-        return false;
-    Trait trait = colour_by_trait(choose_colour(colour, scene->roofline));
-    return trait == TRAIT_NONE || trait == scene->trait;
-}
-
-static void scene_paint(Scene *scene, const Palette *palette, ColourBy colour)
-{
-    if (scene->legend && scene->colour == colour)
-        return;
-    json_decref(scene->legend);
-    scene->colour = colour;
-    scene->legend = paint_dots(&scene->dots, scene->roofline, colour, palette);
-}
-
-Scene *session_scene(Session *session, Query *query, GError **error)
+bool session_filter(Session *session, Query *query, Filter *filter, GError **error)
 {
     g_auto(RooflineOptions) options = {0};
-    Manner manner;
-    if (!session_options(session, query, "", &options, error) ||
-        !manner_parse(&manner, query, error))
-        return NULL;
-    g_autoptr(GString) key = g_string_new(NULL);
-    g_string_printf(key, "%d %u", manner.masks, manner.bunch);
-    options_write(&options, key);
-    Scene *scene = options.begin || options.end ? &session->ranged : &session->whole;
-    if (!scene_can_show(scene, key->str, manner.colour)) {
-        scene_forget(scene);
-        options_copy(&scene->options, &options);
-        if (!scene_build(scene, session, &manner, error))
-            return NULL;
-        scene->key = g_strdup(key->str);
-    }
-    scene_paint(scene, &session->palette, choose_colour(manner.colour, scene->roofline));
-    return scene;
+    return session_options(session, query, "", &options, error) &&
+           update_store(session, query, &options, error) &&
+           filter_parse(filter, session->private.store, &options, query, error);
 }
 
-const Comparison *session_baseline(Session *session, Scene *scene, GError **error)
+Results *session_results(Session *session, Query *query, const Filter *filter, GError **error)
 {
-    if (!scene->baseline)
-        scene->baseline =
-            comparison_new(scene->roofline, session->baseline, &scene->options, error);
-    return scene->baseline;
+    Results *results = &session->private.results;
+    g_auto(RooflineOptions) options = {0};
+    if (!session_options(session, query, "", &options, error))
+        return NULL;
+    g_autofree char *key = key_of(&options, masks(query) ? "" : "unmasked");
+    if (g_strcmp0(key, session->private.results_key) == 0)
+        return results;
+    results_clear(session);
+    results->roofline = make_roofline(session, query, &options, filter, error);
+    if (!results->roofline)
+        return NULL;
+    results->breakdown = roofline_break_down(results->roofline, &options);
+    options_copy(&results->options, &options);
+    session->private.results_key = g_steal_pointer(&key);
+    return results;
+}
+
+const Comparison *session_comparison(Session *session, const Results *results, GError **error)
+{
+    RooflineOptions whole = options_of_kinds(&results->options, OPTIONS_ROOFS | OPTIONS_BY);
+    whole.threads = results->options.threads;
+    whole.all_states = results->options.all_states;
+    if (key_changes(&session->private.comparison_key,
+                    key_of(&whole, results->roofline->selection->window_masks ? "" : "unmasked")))
+        g_clear_pointer(&session->private.comparison, comparison_free);
+    if (!session->private.comparison)
+        session->private.comparison =
+            comparison_new(results->roofline, session->baseline, &results->options, error);
+    return session->private.comparison;
+}
+
+/* The window is in memory once it is read, so a result of that name may replace its files. */
+static void release_window_files(Job *job, const char *path)
+{
+    g_autofree char *legend_path = window_csv_sibling_path(path, ".legend.csv");
+    job_remove_input(job, path);
+    job_remove_input(job, legend_path);
 }
 
 /* Any grouping may be asked for later, so the events of all are kept. */
-static Study *open_study(Job *job, const char *path, const RooflineOptions *options, GError **error)
-{
-    g_autoptr(Study) study = study_open(job, path, options, error);
-    return study && findings_want(study->trace, error) ? g_steal_pointer(&study) : NULL;
-}
-
 static bool load_studies(Session *session, const char *path, GError **error)
 {
     const SessionSettings *settings = &session->settings;
-    if (settings->baseline_path && settings->options->window_csv)
-        return fail_usage(error, "--window-csv fits one trace only; use --window with --baseline");
-    session->study = open_study(session->job, path, settings->options, error);
-    if (!session->study)
+    session->study = study_open(session->job, path, settings->options, error);
+    if (!session->study || !findings_want(session->study->trace, error) ||
+        !pop_want(session->study->trace, &(PopOptions){0}, error))
         return false;
+    if (settings->options->window_csv)
+        release_window_files(session->job, settings->options->window_csv);
     if (!settings->baseline_path)
         return study_load(session->study, error);
-    session->baseline = open_study(session->job, settings->baseline_path, settings->options, error);
-    return session->baseline && study_load(session->study, error) &&
-           study_load(session->baseline, error);
+    session->baseline =
+        comparison_open_baseline(session->job, settings->baseline_path, settings->options, error);
+    return session->baseline && findings_want(session->baseline->trace, error) &&
+           study_load(session->study, error) && study_load(session->baseline, error);
 }
 
 static json_t *first_arguments(const SessionSettings *settings, const Window *window)
@@ -183,27 +196,13 @@ static json_t *first_arguments(const SessionSettings *settings, const Window *wi
 static void zoom_to_cut(Session *session)
 {
     const Trace *trace = session->study->trace;
-    int64_t begin_ns, end_ns;
-    dots_span(&session->whole.dots, &begin_ns, &end_ns);
+    int64_t begin_ns = session->private.store->begin_ns, end_ns = session->private.store->end_ns;
     g_autofree char *span = g_strdup_printf("%" PRId64 ",%" PRId64, begin_ns, end_ns);
     if (trace->header->cut_original && end_ns > 0 && end_ns - begin_ns < trace->last_ns / 2)
         json_object_set_new(session->first_arguments, "span", json_string(span));
 }
 
-/* With counters in several sets, no burst may have a roof, and then only regions tell them apart.
- */
-static void avoid_grey(Session *session, const Scene *scene)
-{
-    json_t *arguments = session->first_arguments;
-    bool is_unplaced = scene->dots.extent.y.low > scene->dots.extent.y.high;
-    if (!is_unplaced || !scene->roofline->total.is_estimate)
-        return;
-    json_object_set_new(arguments, "plot-colours", json_string("1"));
-    if (!json_object_get(arguments, "colour"))
-        json_object_set_new(arguments, "colour", json_string(colour_by_name(COLOUR_BY_REGION)));
-}
-
-static bool make_first_scene(Session *session, GError **error)
+static bool make_first_view(Session *session, GError **error)
 {
     session->first_arguments = first_arguments(&session->settings, session->study->window);
     g_autoptr(Query) query = query_new();
@@ -213,13 +212,14 @@ static bool make_first_scene(Session *session, GError **error)
     {
         g_hash_table_insert(query, g_strdup(name), g_strdup(json_string_value(value)));
     }
-    Scene *scene = session_scene(session, query, error);
-    if (!scene || (session->baseline && !session_baseline(session, scene, error)))
+    g_auto(Filter) filter = {0};
+    const Results *results = session_filter(session, query, &filter, error)
+                                 ? session_results(session, query, &filter, error)
+                                 : NULL;
+    if (!results || (session->baseline && !session_comparison(session, results, error)))
         return false;
-    session->first_extent = scene->dots.extent;
     zoom_to_cut(session);
-    avoid_grey(session, scene);
-    machine_list_init(&session->machines, scene->roofline->machine);
+    machine_list_init(&session->machines, results->roofline->machine);
     return true;
 }
 
@@ -229,34 +229,28 @@ Session *session_open(Job *job, const char *path, const SessionSettings *setting
     *session = (Session){*settings, job};
     if (settings->options->window_csv)
         session->sync_path = run_menu_sync_path(settings->options->window_csv);
-    bool ok = load_studies(session, path, error) && make_first_scene(session, error);
+    bool ok = load_studies(session, path, error) && make_first_view(session, error);
     return ok ? g_steal_pointer(&session) : NULL;
 }
 
-const Roofline *session_first_roofline(const Session *session)
+const Roofline *session_stored_roofline(const Session *session)
 {
-    return session->whole.roofline ? session->whole.roofline : session->ranged.roofline;
-}
-
-void session_warm_up(Session *session)
-{
-    if (!session->ranged.dots.threads && session->whole.dots.count <= WARMED_DOTS_MAX)
-        dots_reserve(&session->ranged.dots, &session->whole.dots, session->job);
+    return session->private.store->roofline;
 }
 
 void session_free(Session *session)
 {
-    Scene *scenes[] = {&session->whole, &session->ranged};
-    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
-        scene_forget(scenes[i]);
-        dots_clear(&scenes[i]->dots);
-    }
+    results_clear(session);
+    g_clear_pointer(&session->private.store, store_free);
+    g_clear_pointer(&session->private.comparison, comparison_free);
+    g_free(session->private.store_key);
+    g_free(session->private.comparison_key);
+    g_free(session->private.palette_key);
     g_clear_pointer(&session->study, study_free);
     g_clear_pointer(&session->baseline, study_free);
     machine_list_clear(&session->machines);
     intmap_clear(&session->palette.colours);
     json_decref(session->first_arguments);
-    g_free(session->palette_by);
     g_free(session->sync_path);
     g_free(session);
 }

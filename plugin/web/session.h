@@ -16,19 +16,12 @@ typedef struct {
     void (*on_file)(const char *path, bool opens);
 } SessionSettings;
 
-/* The bursts that one set of arguments selects, as regions and as dots. */
+/* What `report` would work out under one set of options. */
 typedef struct {
     RooflineOptions options;
-    Roofline *roofline;
-    Dots dots;
-    json_t *legend;
-
-    /* Private. */
-    char *key;
-    Trait trait;
-    ColourBy colour;
-    Comparison *baseline;
-} Scene;
+    Roofline *roofline, *breakdown;
+    json_t *report, *findings; /* answers that are kept once they are made; or NULL */
+} Results;
 
 typedef struct {
     SessionSettings settings;
@@ -37,28 +30,33 @@ typedef struct {
     MachineList machines;
     Palette palette;
     json_t *first_arguments; /* those of the first view */
-    Box first_extent;
-    char *sync_path; /* or NULL */
+    char *sync_path;         /* or NULL */
 
-    /* Private. The timeline shows the whole run while the plot shows a range of it. */
-    Scene whole, ranged;
-    char *palette_by;
+    /* Each is kept until a request has another key. */
+    struct {
+        Store *store;
+        Results results;
+        Comparison *comparison;
+        char *store_key, *results_key, *comparison_key, *palette_key;
+    } private;
 } Session;
 
-/* Loads the trace and makes the first scene, so that any fault shows before a page is served. */
+/* Loads the trace and stores its bursts, so that any fault shows before a page is served. */
 MUST_CHECK Session *session_open(Job *job, const char *path, const SessionSettings *settings,
                                  GError **error);
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
-/* The roofline that session_open made. It lasts until the first request. */
-const Roofline *session_first_roofline(const Session *session);
-/* Work for the time in which a browser starts: it spares the first time range its page faults. */
-void session_warm_up(Session *session);
-/* The scene of a request. It lasts until the next call. */
-MUST_CHECK Scene *session_scene(Session *session, Query *query, GError **error);
-/* The baseline trace under the scene's options. The session must have a baseline. */
-MUST_CHECK const Comparison *session_baseline(Session *session, Scene *scene, GError **error);
+/* The roofline of the stored bursts. Like all that follows, it lasts until the next request. */
+const Roofline *session_stored_roofline(const Session *session);
+/* Fills a zeroed filter with the bursts of a request. */
+MUST_CHECK bool session_filter(Session *session, Query *query, Filter *filter, GError **error);
+/* Of that request and its filter. */
+MUST_CHECK Results *session_results(Session *session, Query *query, const Filter *filter,
+                                    GError **error);
+/* The session must have a baseline. */
+MUST_CHECK const Comparison *session_comparison(Session *session, const Results *results,
+                                                GError **error);
 /* The command line's options, with the machine and the options that follow `prefix` in a query. */
 MUST_CHECK bool session_options(const Session *session, Query *query, const char *prefix,
                                 RooflineOptions *options, GError **error);

@@ -21,7 +21,8 @@ static const struct {
     ApiCall call;
 } calls[] = {
     {"GET", "api/setup", api_setup},       {"GET", "api/plot", api_plot},
-    {"GET", "api/timeline", api_timeline}, {"GET", "api/dot", api_dot},
+    {"GET", "api/timeline", api_timeline}, {"GET", "api/point", api_point},
+    {"GET", "api/findings", api_findings}, {"GET", "api/pop", api_pop},
     {"GET", "api/sync", api_sync},         {"POST", "api/send", api_send},
     {"POST", "api/label", api_label},
 };

@@ -13,8 +13,9 @@ const PATIENCE_MS = 20000;
 const ACTIONS = {
   zoom: (run) => [run % 2 ? "#zoom-out" : "#zoom-in"],
   colour: (run) => ["#colour", run % 2 ? "region" : "thread"],
-  duration: (run) => ["[data-state=min-duration]", `${run + 1}ns`],
-  time: (run) => ["#begin", `${run + 1}us`],
+  duration: (run) => ["[data-state=min-duration]", `${2 ** run}us`],
+  time: (run) => ["#begin", `${(run + 1) * 1.37}ms`],
+  threads: (run) => ["[data-state=threads]", run % 2 ? "" : "1.1"],
 };
 
 /** In the page: from the action until the frame after the server's answer was drawn. */
@@ -32,12 +33,20 @@ async function timeRedraw([patienceMs, selector, value]) {
   return performance.now() - start;
 }
 
+/** The findings come last, and would hold up the next action. */
+async function rested(page) {
+  await settled(page);
+  await page.locator("#findings-card[aria-busy=false]").waitFor();
+}
+
 async function timeAction(page, actionOf) {
   const times = [];
   for (let run = 0; run < RUNS; run++) {
     times.push(await page.evaluate(timeRedraw, [PATIENCE_MS, ...actionOf(run)]));
-    await settled(page);
+    await rested(page);
   }
+  await page.evaluate(() => (location.hash = "colour="));
+  await rested(page);
   times.sort((a, b) => a - b);
   return `${times[RUNS >> 1].toFixed(0)}/${times.at(-1).toFixed(0)}`;
 }
@@ -57,7 +66,8 @@ try {
   await page.goto(String(address), { waitUntil: "commit" });
   await page.waitForFunction(() => document.querySelector("#plot .heading"));
   row.plot = (performance.now() - start).toFixed(0);
-  await settled(page);
+  await rested(page);
+  row.findings = (performance.now() - start).toFixed(0);
   for (const [name, actionOf] of Object.entries(ACTIONS))
     row[name] = await timeAction(page, actionOf);
   for (const cells of [Object.keys(row), Object.values(row)])

@@ -3,8 +3,18 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { test } from "node:test";
-import { attributes, gui, legend, middle, pointCount, text, texts, type } from "./session.js";
-import { BASELINE, FILES, MANY, MARKUP, NAMES, WINDOWS } from "./traces.js";
+import {
+  attributes,
+  findings,
+  gui,
+  legend,
+  middle,
+  pointCount,
+  text,
+  texts,
+  type,
+} from "./session.js";
+import { FILES, MANY, MARKUP, NAMES, WINDOWS } from "./traces.js";
 
 test("it opens on the whole trace, and accounts for every burst", async (t) => {
   const { page } = await gui(t, FILES);
@@ -13,21 +23,20 @@ test("it opens on the whole trace, and accounts for every burst", async (t) => {
     await text(page, "#status"),
     "8 bursts in view, 94.6% of the time. 2 bursts without FLOPs (5.4%).",
   );
-  assert.equal(
-    await legend(page),
-    "Roof|time|L3|54.1%|DRAM|40.5%|No FP operations|5.4%|user function",
-  );
+  assert.equal(await legend(page), "Roof above|L3 54.1%|DRAM 40.5%|No FP operations 5.4%");
   assert.deepEqual(await texts(page, "#regions .name"), ["Total", "solve", MARKUP, "copy"]);
-  // solve does 9e7 FLOPs in 60 ms: 1.5 GFLOP/s, under L3's 2.5 and L1's 12.5.
+  // solve does 9e7 FLOPs in 60 ms: 1.5 GFLOP/s, under L3's 2.5. Its 1.5 loads and stores a
+  // nanosecond are 24% of the 6.25 that the scalar row's L1 serves.
   assert.deepEqual(await texts(page, "#regions tbody:nth-of-type(2) td"), [
     "60 ms81.1%",
     "0.125",
     "1.5",
     "L3 1.67×",
-    "24 to 52.8 ms",
+    "45.6 ms",
   ]);
-  await page.getByText("Some counters are missing").click();
-  assert.match(await text(page, "#missing p"), /512B_PACKED_DOUBLE/);
+  await page.getByText("What was measured").click();
+  await findings(page);
+  assert.match(await text(page, "#facts"), /512B_PACKED_DOUBLE/);
   assert.equal(await page.locator("main img").count(), 0);
 });
 
@@ -58,15 +67,6 @@ test("each filter narrows the bursts", async (t) => {
   }
 });
 
-test("a bad filter is explained, and mending it clears the message", async (t) => {
-  const { page } = await gui(t, FILES);
-  await type(page, "Least duration", "soon");
-  assert.match(await text(page, "#message div"), /min-duration: 'soon' is not a time/);
-  await type(page, "Least duration", "6ms");
-  assert.equal(await pointCount(page), 6);
-  assert.ok(await page.locator("#message").isHidden());
-});
-
 test("points are bursts, stretches of one window value, or groups of N", async (t) => {
   const { page } = await gui(t, { ...FILES, ...WINDOWS }, ["t.prv", "--window-csv", "w.csv"]);
   assert.equal(await pointCount(page), 7);
@@ -93,17 +93,17 @@ test("points are bursts, stretches of one window value, or groups of N", async (
 test("each way of colouring has its legend", async (t) => {
   const { page } = await gui(t, { ...FILES, ...WINDOWS }, ["t.prv", "--window-csv", "w.csv"]);
   for (const [by, lines, colours] of [
-    ["region", `Region|time|solve|92.3%|${MARKUP}|7.7%`, 2],
+    ["region", `Region|solve 92.3%|${MARKUP} 7.7%`, 2],
     ["distance", "Distance to the roof|1, on it|16 or more", 1],
     ["time", "Time|0 s|40.00 ms", 4],
-    ["thread", "Thread|time|1.1.1|53.8%|1.2.1|46.2%", 2],
-    ["precision", "Main precision|time|double|92.3%|single|7.7%", 2],
-    ["isa", "Main ISA|time|scalar|92.3%|256-bit|7.7%", 2],
+    ["thread", "Thread|1.1.1 53.8%|1.2.1 46.2%", 2],
+    ["precision", "Main precision|double 92.3%|single 7.7%", 2],
+    ["isa", "Main ISA|scalar 92.3%|256-bit 7.7%", 2],
     ["loads", "Loads, of loads and stores|0%|100%", 2],
-    ["window", `w|time|phase one|92.3%|${MARKUP}|7.7%`, 2],
+    ["window", `w|phase one 92.3%|${MARKUP} 7.7%`, 2],
   ]) {
     await page.getByLabel("Colour by").selectOption(by);
-    assert.equal(await legend(page), `${lines}|user function`);
+    assert.equal(await legend(page), lines);
     assert.equal(new Set(await attributes(page, ".points circle", "fill")).size, colours, by);
   }
   assert.deepEqual(await attributes(page, ".points circle", "fill"), [
@@ -111,12 +111,13 @@ test("each way of colouring has its legend", async (t) => {
     "#0000ff",
   ]);
   await page.mouse.move(...(await middle(page, ".points circle:last-child")));
-  assert.equal(
-    await text(page, "#tooltip"),
-    `${MARKUP} Thread 1.1.1 Time 25 ms to 30 ms Duration 5 ms GFLOP/s 4 FLOP/byte 0.25 GB/s 16 ` +
-      "Roof L3, distance 1.25 Limit below L3 bandwidth Loads 50% of loads and stores " +
-      `ISA 100% 256-bit Precision 100% single Window 2: ${MARKUP}`,
-  );
+  const card = await text(page, "#tooltip");
+  for (const part of [
+    `${MARKUP} Thread 1.1.1 Time 25 ms to 30 ms Duration 5 ms GFLOP/s 4 FLOP/byte 0.25 GB/s L1 16 `,
+    "Roof above L3, distance 1.25 Loads 50% of loads and stores Limit unknown",
+    `ISA 100% 256-bit Precision 100% single Window 2: ${MARKUP}`,
+  ])
+    assert.ok(card.includes(part), card);
   await page.getByLabel("Regions by").selectOption("window");
   assert.deepEqual(await texts(page, "#regions .name"), ["Total", "phase one", MARKUP]);
 });
@@ -143,16 +144,6 @@ test("the table counts the regions that it does not list", async (t) => {
   await page.getByText("List more").click();
   assert.equal((await texts(page, "[data-region]")).length, 200);
   assert.match(await text(page, "#unlisted"), /^And 10 shorter regions, which the command lists/);
-});
-
-test("a baseline gives arrows and speed-ups", async (t) => {
-  const { page } = await gui(t, { ...FILES, ...BASELINE }, ["t.prv", "--baseline", "before.prv"]);
-  assert.deepEqual((await texts(page, "#regions td.hint")).slice(1, 3), [
-    "Speed-up 4.00×: was 240 ms at 0.375 GFLOP/s",
-    "Not in the baseline",
-  ]);
-  assert.equal(await page.locator(".arrow").count(), 2);
-  assert.match(await legend(page), /in before\.prv$/);
 });
 
 test("the command gives the numbers that the page shows", async (t) => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { attributes, gui, openPage, pointCount, serve, text } from "./session.js";
+import { attributes, gui, openPage, pointCount, rowsOf, serve, text } from "./session.js";
 import { FILES, WINDOWS } from "./traces.js";
 
 async function runMenu(t, args, files = {}) {
@@ -12,13 +12,6 @@ async function runMenu(t, args, files = {}) {
   const server = await serve(t, { ...FILES, ...WINDOWS, ...files }, [...args, "t.prv"], how);
   return { server, page: await openPage(t, server) };
 }
-
-const rowsOf = (csv) =>
-  csv
-    .trim()
-    .split("\n")
-    .slice(1)
-    .map((row) => row.split("\t"));
 
 test("the Run menu's flags set the first view", async (t) => {
   for (const [args, count, colour] of [
@@ -84,7 +77,7 @@ test("each window goes back as CSV, and its path to the console", async (t) => {
   }
   await page.locator("#window-to-send").selectOption({ label: "All of them" });
   await page.getByText("Send to Paraver").click();
-  assert.equal((await text(page, "#message div")).match(/\.csv/g).length, 10);
+  assert.equal((await text(page, "#message div")).match(/\.csv/g).length, 12);
 });
 
 test("the selection goes back as a window or as a labelled trace", async (t) => {

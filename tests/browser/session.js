@@ -63,6 +63,7 @@ async function newTab() {
 export async function openPage(t, server, hash = "") {
   const { page, faults } = await (tab ??= newTab());
   t.after(() => assert.deepEqual(faults.splice(0), []));
+  await page.setViewportSize({ width: 1366, height: 768 });
   await page.mouse.move(0, 0);
   await page.goto(server.address + hash);
   await settled(page);
@@ -118,10 +119,31 @@ export async function pointCount(page) {
   return (await attributes(page, ".points circle", "fill")).length;
 }
 
-/** The legend's title, and then its lines. */
+/** The title of the bursts' colours, and then their entries. */
 export async function legend(page) {
-  return (await texts(page, ".legend text")).join("|");
+  return (await texts(page, ".legend text")).join("|").replace(/\|Discs\|.*/, "");
 }
+
+export const roofLabels = (page) => texts(page, ".roof-label");
+
+/** The titles of the findings, once they are up to date. */
+export async function findings(page) {
+  await page.locator("#findings-card[aria-busy=false]").waitFor();
+  return texts(page, "#findings summary b");
+}
+
+export async function download(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByLabel(name).click()]);
+  return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
+}
+
+/** The rows of a window's CSV, as lists of cells. */
+export const rowsOf = (csv) =>
+  csv
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((row) => row.split("\t"));
 
 /** The strip's colours on a thread's row, at times in milliseconds; "" where it is clear. */
 export async function stripColours(page, row, timesMs, lengthMs = 42) {

@@ -9,6 +9,7 @@ import {
   legend,
   middle,
   pointCount,
+  roofLabels,
   stripColours,
   text,
   type,
@@ -18,20 +19,20 @@ import { CUT, FILES, LOOSE_CUT, SETS, WIDE } from "./traces.js";
 const [L3, DRAM, NO_FLOPS] = ["#e69f00", "#d55e00", "#999999"];
 const TIMES_MS = [5, 22, 27, 35, 41];
 
-const range = async (page) => (await text(page, "[data-title]")).split(", ")[1];
+const range = async (page) => (await text(page, ".heading .title")).split(", ")[1];
 
 async function onStrip(page, ms) {
   const { x, y, width, height } = await page.locator("#strip").boundingBox();
   return [x + (width * ms) / 42, y + height * 0.75];
 }
 
-test("the timeline shows each thread's roofs, or the plot's colours", async (t) => {
-  const { page } = await gui(t, FILES, ["t.prv"], "#colour=thread");
+test("the timeline has the plot's colours", async (t) => {
+  const { page } = await gui(t, FILES);
   assert.deepEqual(await stripColours(page, 0, TIMES_MS), [DRAM, "", L3, DRAM, NO_FLOPS]);
   assert.deepEqual(await stripColours(page, 1, TIMES_MS), [L3, "", L3, L3, NO_FLOPS]);
   await page.mouse.move(...(await onStrip(page, 35)));
   assert.match(await text(page, "#tooltip"), /^solve Thread 1\.2\.1 Time 30 ms to 40 ms/);
-  await page.getByLabel("Plot’s colours").check();
+  await page.getByLabel("Colour by").selectOption("thread");
   assert.deepEqual(
     await stripColours(page, 0, [5]),
     (await attributes(page, ".points circle", "fill")).slice(0, 1),
@@ -43,8 +44,7 @@ test("the timeline and the threads' colours are shared among the chosen threads"
   const { page } = await gui(t, { ...FILES, ...WIDE }, ["wide.prv", "--roof-threads", "2"], hash);
   assert.equal(await text(page, "#strip-threads span"), "1.7.1 1.40.1");
   assert.deepEqual(await attributes(page, ".points circle", "fill"), ["#3b6fd4", "#f08c1a"]);
-  assert.match(await legend(page), /1\.7\.1\|50%\|1\.40\.1\|50%/);
-  await page.getByLabel("Plot’s colours").check();
+  assert.match(await legend(page), /1\.7\.1 50%\|1\.40\.1 50%/);
   assert.deepEqual(await stripColours(page, 0, [5], 10), ["#3b6fd4"]);
   await page.mouse.move(...(await onStrip(page, 20)));
   assert.match(await text(page, "#tooltip"), /Thread 1\.40\.1 /);
@@ -55,7 +55,7 @@ test("counters in several sets open on regions, and one click finds groups with 
   assert.deepEqual([await pointCount(page), await stripColours(page, 0, [5])], [0, ["#3b6fd4"]]);
   await page.getByRole("button", { name: "Group the bursts" }).click();
   assert.equal(await text(page, "#status"), "4 points in view, 100% of the time.");
-  assert.equal(await page.locator("#bunch").inputValue(), "16");
+  assert.equal(await page.locator("#group-size").inputValue(), "16");
   // 8 GB/s, under the scalar row's L3 roof of 10.
   assert.deepEqual(await stripColours(page, 0, [5]), [L3]);
 });
@@ -115,18 +115,35 @@ test("points that are selected in the plot or the table stand out in the timelin
   assert.ok(Math.hypot(ring[0] - point[0], ring[1] - point[1]) < 1.5);
 });
 
-test("play slides the range to the end, and pauses", async (t) => {
+test("play pauses, and at its end gives the earlier range back", async (t) => {
   const { page } = await gui(t, FILES, ["t.prv"], "#begin=30ms&end=39ms");
   await page.getByRole("button", { name: "Play" }).click();
-  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await page.getByText("t.prv, 33 ms to 42 ms").waitFor();
   await page.getByRole("button", { name: "Play" }).waitFor();
-  assert.equal(await range(page), "33 ms to 42 ms");
+  assert.equal(await range(page), "30 ms to 39 ms");
+  await page.getByText("Write labelled trace", { exact: true }).click();
+  assert.match(await text(page, "#message div"), /with 2 bursts from 30 ms to 39 ms\./);
+  await type(page, "From", "1ms");
+  await type(page, "to", "2ms");
   await page.getByRole("button", { name: "Play" }).click();
   await page.getByRole("button", { name: "Pause" }).click();
   const paused = await range(page);
   await page.waitForTimeout(300);
   assert.equal(await range(page), paused);
-  assert.notEqual(paused, "33 ms to 42 ms");
+});
+
+test("no range, play or naming of the automatic choice changes the roofs", async (t) => {
+  const { page } = await gui(t, FILES);
+  const roofs = await roofLabels(page);
+  // The range has only scalar code, for which there is another row.
+  await drag(page, await onStrip(page, 2), await onStrip(page, 18));
+  assert.deepEqual(await roofLabels(page), roofs);
+  assert.deepEqual((await attributes(page, ".points circle", "fill")).sort(), [DRAM, DRAM, L3, L3]);
+  assert.deepEqual(await stripColours(page, 0, [5]), [DRAM]);
+  await page.locator("#roofs-section").getByLabel("Threads").selectOption("2");
+  assert.deepEqual(await roofLabels(page), roofs);
+  await page.getByRole("button", { name: "Play" }).click();
+  assert.deepEqual(await roofLabels(page), roofs);
 });
 
 test("a cut trace shows and takes the original's times", async (t) => {
@@ -137,7 +154,7 @@ test("a cut trace shows and takes the original's times", async (t) => {
   assert.equal(await pointCount(page), 2);
   await page.mouse.move(...(await middle(page, ".points circle")));
   assert.match(await text(page, "#tooltip"), /Time 3\.025 s to 3\.03 s/);
-  assert.equal(await text(page, "#command pre"), "prvroof report cut.prv --begin 25ms --end 30ms");
+  assert.match(await text(page, "#command pre"), /cut\.prv .* --begin 25ms --end 30ms$/);
 });
 
 test("the timeline of a mostly empty cut opens on its bursts", async (t) => {

@@ -126,10 +126,64 @@ export const LOOSE_CUT = {
   "cut.prv": `${CUT["cut.prv"]}1:1:1:1:1:42000000:1042000000:1\n`,
 };
 
-/** solve alone, for 240 ms at 0.375 GFLOP/s. */
+/**
+ * One rank. solve does the same work in 240 ms, and only_old has 100 ms. MARKUP takes 2 ms, in
+ * scalar code.
+ */
 export const BASELINE = {
-  "before.prv": traceOf([[[120, 1, 1, 45, 0, 90, 0]], [[120, 1, 1, 45, 0, 90, 0]]]),
-  "before.pcf": PCF,
+  "before.prv": traceOf([
+    [
+      [240, 1, 1, 90, 0, 180, 0],
+      [2, 1, 2, 40, 0, 20, 0],
+      [100, 1, 4, 10, 0, 10, 0],
+    ],
+  ]),
+  "before.pcf": PCF.replace("3 copy", "3 copy\n4 only_old"),
+};
+
+/** FILES's run at a tenth of its speed. */
+export const SLOW = {
+  "slow.prv": traceOf(
+    [1, 2].map((speed) => rank(speed).map(([ms, ...rest]) => [10 * ms, ...rest])),
+  ),
+  "slow.pcf": PCF,
+};
+
+const MISS_PCF = PCF.replace(
+  /7 1 FP[^]*/,
+  "7 1 PAPI_TOT_INS\n7 2 PAPI_TOT_CYC\n7 3 PAPI_L2_DCM\n7 4 PAPI_L3_TCM\n",
+);
+
+/**
+ * No FLOPs, at 2 GHz. For 80 ms solve has an IPC of 0.5 and 8 GB/s from DRAM, whose roof is 10;
+ * for 20 ms copy has an IPC of 3.5.
+ */
+export const MISSES = {
+  "misses.prv": traceOf([
+    [
+      [80, 1, 1, 80, 160, 12.5, 10],
+      [20, 1, 3, 140, 40, 0.04, 0.01],
+    ],
+  ]),
+  "misses.pcf": MISS_PCF,
+};
+
+/** t.prv's counters, with its single-precision FLOPs taken as instructions. */
+export const BOTH = { "t.pcf": PCF.replace(/7 2 \S+/, "7 2 PAPI_TOT_INS") };
+
+/** No counters. In 100 ms of solve, one rank works throughout and the other for 20 ms. */
+export const BARE = {
+  "bare.prv": `#Paraver (01/01/2026 at 12:00):100000000_ns:1(2):1:2(1:1,1:1)
+1:1:1:1:1:0:100000000:1
+1:2:1:2:1:0:20000000:1
+2:1:1:1:1:0:60000019:1
+2:2:1:2:1:0:60000019:1
+1:2:1:2:1:20000000:100000000:13
+2:2:1:2:1:20000000:30000000:1
+2:1:1:1:1:25000000:30000000:1
+2:1:1:1:1:100000000:30000000:2
+`,
+  "bare.pcf": `${PCF}\nEVENT_TYPE\n0 30000000 Sampled functions\nVALUES\n1 first\n2 second\n`,
 };
 
 /** 40 ranks with one burst each; the last is twice as fast. */

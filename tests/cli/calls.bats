@@ -83,6 +83,7 @@ ns='* 1e9 | round'
     [[ $output == *"1 never returned"*Libraries*Routines*"GEMM by size"*"Sets of arguments"* ]]
     [[ $output != *FFTW* ]]
     [ "$(grep -c '<svg' t.html)" = 3 ]
+    [[ $(grep -m 1 '<h[23]' t.html) = *'is the longest routine</h3>' ]]
     grep -q 'm from 8, k from 32: 3 calls, 801 ns' t.html
     run -1 grep '<b>' t.html
     sed -n '/<svg/,/<\/svg>/p' t.html | sed '1i<all>' | sed '$a</all>' | xmllint --noout -

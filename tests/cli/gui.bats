@@ -80,7 +80,20 @@ status_of() {
     jq '.report | .total, (.regions | map(del(.key, .colour)))' plot1 | diff - expected
 }
 
-@test "workers that share one thread's dots draw what one worker does" {
+@test "filters over the stored bursts give the sums of report" {
+    need_feature MICROHTTPD
+    "$BUILD_DIR/tests/tools/make-trace" long.prv --tasks 3 --steps 12000
+    TRACE=long.prv start prvroof gui
+    for filter in begin=12345us 'begin=1ms&end=33333us&threads=1.2-3' 'min-duration=2us&end=40ms' \
+        'by=thread&min-duration=1us'; do
+        [ "$(status_of "${address}api/plot?$filter")" = 200 ]
+        read -ra options <<<"--${filter//&/ --}"
+        prvroof report long.prv "${options[@]}" --format json | jq '.total, .regions' >expected
+        jq '.report | .total, (.regions | map(del(.key, .colour)))' body | diff - expected
+    done
+}
+
+@test "workers that share one thread's bursts draw what one worker does" {
     need_feature MICROHTTPD
     "$BUILD_DIR/tests/tools/make-trace" long.prv --tasks 1 --steps 70000
     for workers in 1 3; do
@@ -88,14 +101,14 @@ status_of() {
         TRACE=long.prv start prvroof gui -j $workers
         # All as a density, and a corner as points.
         for view in '' -1.48,-1.46,0.1,0.15; do
-            [ "$(status_of "${address}api/plot?columns=40&rows=40&region=3&view=$view")" = 200 ]
+            [ "$(status_of "${address}api/plot?width=300&height=300&region=3&view=$view")" = 200 ]
             cat body >>"plots$workers"
         done
         kill "$server"
     done
     cmp plots1 plots3
-    [ "$(jq -c '.cloud | [.shown.dots + .outside.dots, .picked.threads, (.points | length) > 100]' \
-        plots3 | xargs)" = "[70000,1,false] [70000,1,true]" ]
+    [ "$(jq -c '.cloud | [.shown.points + .outside.points, .selected.threads, .is_density]' \
+        plots3 | xargs)" = "[70000,1,true] [70000,1,false]" ]
 }
 
 @test "gui keeps the token off the browser's command line, and does not pin the browser" {

@@ -72,7 +72,7 @@ copy_paper() {
     [ "$(report_json '.regions[1] | [.name, .baseline_gflops, .speedup] | @csv' "$PAPER" --baseline paper.prv)" = '"dense",8,2' ]
     run -0 prvroof report "$PAPER" --baseline paper.prv --svg moved.svg
     [[ $output =~ dense\ +4.000\ s\ +2.000\ s\ +2.00 ]]
-    grep -q 'marker-end' moved.svg
+    grep -q 'class="arrow"' moved.svg
 }
 
 @test "a filter is set against the baseline's time for the same work" {
@@ -100,6 +100,25 @@ copy_paper() {
     [ "$(report_json '[.regions[] | .name, .speedup] | @csv' two.prv --baseline one.prv)" = '"parallel",2,"serial",1' ]
     run -0 prvroof report two.prv --baseline one.prv
     [[ $output = *"the run is 1.67 times shorter"* ]]
+}
+
+@test "the plot has a point for each counted level, and --plot chooses the work" {
+    printf '%s\n' EVENT_TYPE '7 1 PAPI_TOT_INS' '7 2 PAPI_L2_DCM' '7 3 PAPI_L3_TCM' '7 4 PAPI_DP_OPS' >t.pcf
+    printf '%s\n' '#Paraver (01/01/2026 at 12:00):1000000_ns:1(1):1:1(1:1)' \
+        2:1:1:1:1:0:1:0:2:0:3:0:4:0 2:1:1:1:1:1000000:1:2000000:2:90000:3:1000:4:500000 >t.prv
+    prvroof report t.prv --roofs "$DATA/roofline" --svg flops.svg --plot flops
+    prvroof report t.prv --roofs "$DATA/roofline" --svg instructions.svg --plot instructions
+    grep -q '>Performance (GFLOP/s)<' flops.svg
+    grep -q '>Instructions a second (GIPS)<' instructions.svg
+    for plot in flops instructions; do
+        [ "$(grep -o 'level [^"]*' $plot.svg | xargs)" = "level L3 nearest level DRAM" ]
+    done
+    sed -i '/PAPI_[LD]/d' t.pcf
+    prvroof report t.prv --svg plain.svg
+    grep -q '>Duration of a burst (ms)<' plain.svg
+    run -1 prvroof report t.prv --svg none.svg --plot flops
+    [[ $output = *"the trace counts no FLOPs"* ]]
+    run -2 prvroof report t.prv --plot bytes
 }
 
 @test "without roofs there are rates, no distances, and advice" {

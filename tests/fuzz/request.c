@@ -6,8 +6,9 @@
 #include "harness.h"
 #include "web/site.h"
 
-static const char *const paths[] = {"api/plot", "api/timeline", "api/dot",   "api/setup",
-                                    "api/sync", "api/send",     "api/label", "main.js"};
+static const char *const paths[] = {"api/plot",  "api/timeline", "api/point", "api/findings",
+                                    "api/pop",   "api/setup",    "api/sync",  "api/send",
+                                    "api/label", "main.js"};
 static const char *const hosts[] = {"localhost", "127.0.0.1:1"};
 static const char *const names[] = {"isa",
                                     "precision",
@@ -40,9 +41,16 @@ static const char *const names[] = {"isa",
                                     "columns",
                                     "rows",
                                     "span",
-                                    "plot-colours",
+                                    "plot",
+                                    "width",
+                                    "height",
+                                    "title",
+                                    "font-size",
+                                    "ticks",
+                                    "points",
+                                    "down",
                                     "near",
-                                    "thread",
+                                    "id",
                                     "at",
                                     "window",
                                     "selection"};
@@ -65,6 +73,8 @@ static const char *const values[] = {"0",
                                      "time",
                                      "precision",
                                      "carm_selection",
+                                     "instructions",
+                                     "0@1000000",
                                      "carm_roofs",
                                      "amd-epyc-zen4-vm"};
 

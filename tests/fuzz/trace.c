@@ -6,8 +6,8 @@
 #include "report/findings_text.h"
 #include "report/listing.h"
 #include "report/report.h"
-#include "report/roofline_plot.h"
-#include "report/story.h"
+#include "report/report_html.h"
+#include "report/report_plot.h"
 
 static void write_results(const Roofline *roofline, const RooflineOptions *options)
 {
@@ -22,9 +22,10 @@ static void write_results(const Roofline *roofline, const RooflineOptions *optio
     findings_write_text(findings, text);
     json_decref(report_json(findings, NULL, SIZE_MAX));
     /* The plot takes longer than all the rest. */
-    if (text->len % 8 == 0)
-        roofline_plot(roofline, NULL, text);
-    if (!listing_write(roofline, nowhere, NULL) || !story_append(roofline->trace, text, NULL))
+    if (text->len % 8 == 0 && !report_plot(findings, NULL, PLOT_KIND_COUNT, text, NULL))
+        g_string_truncate(text, 0);
+    if (!listing_write(roofline, nowhere, NULL) ||
+        !report_html(findings, NULL, options, "", text, NULL))
         abort();
     /* A trace may have its own use for a label's type. */
     if (label_check_types(roofline, NULL) &&
@@ -48,8 +49,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     RooflineOptions options = {0};
     g_autoptr(Study) study = study_open(job, "t.prv", &options, NULL);
     /* Larger headers are legal, and only slow the search. */
-    if (study && study->trace->header->thread_count < 1000 && story_want(study->trace, NULL) &&
-        findings_want(study->trace, NULL) && study_analyse(study, &options, NULL))
+    if (study && study->trace->header->thread_count < 1000 &&
+        report_html_want(study->trace, &options, NULL) && findings_want(study->trace, NULL) &&
+        study_analyse(study, &options, NULL))
         write_results(study->roofline, &options);
     return 0;
 }

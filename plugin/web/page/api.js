@@ -6,6 +6,9 @@ import { find, onClick } from "./dom.js";
 
 let running = 0;
 
+/** The server's answer to arguments that it cannot take. */
+export class Refusal extends Error {}
+
 /**
  * Marks the page as busy until the work is done.
  * @template T
@@ -52,7 +55,7 @@ export async function call(name, args = {}, method = "GET") {
   });
   const isJson = response.headers.get("Content-Type") === "application/json";
   const answer = isJson ? await response.json() : { error: await response.text() };
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw new Refusal(answer.error);
   return answer;
 }
 
@@ -62,7 +65,7 @@ export async function call(name, args = {}, method = "GET") {
  * @template T
  * @param {string} name
  * @param {(answer: T, args: Arguments) => void} onAnswer
- * @param {(error: unknown) => void} onError
+ * @param {(error: Error, args: Arguments) => unknown} onError
  * @returns {(args: Arguments) => Promise<void>}
  */
 export function follow(name, onAnswer, onError) {
@@ -76,7 +79,10 @@ export function follow(name, onAnswer, onError) {
     while (asked !== queryOf(wanted)) {
       const args = wanted;
       asked = queryOf(args);
-      await call(name, args).then((answer) => onAnswer(answer, args), onError);
+      await call(name, args).then(
+        (answer) => onAnswer(answer, args),
+        (error) => onError(error, args),
+      );
     }
     work = null;
   }

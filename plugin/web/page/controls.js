@@ -8,6 +8,16 @@ import * as state from "./state.js";
 /** @type {Record<string, string>} */
 const COLOUR_TITLES = { window: "Paraver’s timeline", isa: "ISA", loads: "load share" };
 
+/** Keys mean nothing under another grouping, nor places on another plot. @type {Record<string, Record<string, string>>} */
+const CLEARED_BY = { by: { region: "", finding: "" }, plot: { view: "", box: "" } };
+
+/** Marks these values' fields as refused, and if there are any, the results as old. @param {string[]} names */
+export function markInvalid(names) {
+  document.body.classList.toggle("stale", names.length > 0);
+  for (const field of document.querySelectorAll("[data-state], #begin, #end"))
+    field.ariaInvalid = String(names.includes(field.getAttribute("data-state") ?? field.id));
+}
+
 /** @param {HTMLInputElement} control */
 function bind(control) {
   const name = control.dataset.state ?? "";
@@ -16,8 +26,7 @@ function bind(control) {
   control.addEventListener(isLive ? "input" : "change", () => {
     const value =
       control.type === "checkbox" ? (control.checked === isInverse ? "" : "1") : control.value;
-    // A region's key means nothing under another grouping.
-    state.set({ [name]: isLive ? value : value.trim(), ...(name === "by" && { region: "" }) });
+    state.set({ ...CLEARED_BY[name], [name]: isLive ? value : value.trim() });
   });
   /** @type {?string} */
   let shown = null;
@@ -48,8 +57,8 @@ function bindList(fieldset) {
 }
 
 /** The value is a number of bursts, with 0 for accumulated. */
-function bindBunching() {
-  const [kind, size] = [findSelect("#bunching"), findInput("#bunch")];
+function bindGrouping() {
+  const [kind, size] = [findSelect("#point-kind"), findInput("#group-size")];
   for (const control of [kind, size]) {
     control.addEventListener("change", () => {
       const grouped = String(Math.max(Math.round(Number(size.value)), 2));
@@ -57,10 +66,10 @@ function bindBunching() {
     });
   }
   return () => {
-    const bunch = Number(state.get("bunch") || 1);
-    kind.value = bunch === 0 ? "accumulated" : bunch > 1 ? "grouped" : "each";
-    if (bunch > 1) size.value = String(bunch);
-    find("#bunch-row").hidden = kind.value !== "grouped";
+    const bursts = Number(state.get("bunch") || 1);
+    kind.value = bursts === 0 ? "accumulated" : bursts > 1 ? "grouped" : "each";
+    if (bursts > 1) size.value = String(bursts);
+    find("#group-size-row").hidden = kind.value !== "grouped";
   };
 }
 
@@ -101,11 +110,13 @@ export function startControls(setup) {
   find("#trace-name").textContent = setup.trace;
   findInput("#title").placeholder = setup.trace;
   find("#mask-row").hidden = !setup.window;
+  find("#plot-row").hidden = setup.plots.length < 2;
+  document.body.classList.toggle("no-plot", setup.plots.length === 0);
   setOptions(findSelect("#by"), setup.groupings, "");
   const updates = [
     .../** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("[data-state]")]).map(bind),
     .../** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-list]")]).map(bindList),
-    bindBunching(),
+    bindGrouping(),
     bindSidebar(),
   ];
   for (const update of updates) {
@@ -116,17 +127,16 @@ export function startControls(setup) {
   startDialogs();
 }
 
-/** Offers only what the trace can tell, and shows what the defaults came to. @param {Plot} plot @param {Setup} setup */
-export function showControls({ colours, legend, report, command, roof_sets }, setup) {
+/** Offers only what the trace can tell, and shows what the defaults came to. @param {Plot} plot */
+export function showControls({ colours, colour, picture, report, command }) {
   setOptions(
     findSelect("#colour"),
     colours.map((name) => [name, COLOUR_TITLES[name] ?? name]),
-    legend.by,
+    colour,
   );
-  findSelect("#by").value =
-    setup.groupings.find(([, title]) => title === report.by)?.[0] ?? state.get("by");
+  findSelect("#by").value = report.by_name ?? state.get("by");
+  findSelect("#plot-kind").value = picture?.kind ?? "";
   find("#isa-filter").hidden = !colours.includes("isa");
   find("#precision-filter").hidden = !colours.includes("precision");
-  find("#plot-colours-row").hidden = !roof_sets[0];
   find("#command pre").textContent = command;
 }

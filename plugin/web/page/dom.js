@@ -1,6 +1,6 @@
 // Elements are made from nodes and never from markup, so a trace's labels stay text.
 
-/** @import {Raster} from "./types.js" */
+/** @import {Fact} from "./types.js" */
 /** @typedef {Record<string, string | number | undefined>} Attributes */
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -157,18 +157,5 @@ export function definitions(rows) {
     ]);
 }
 
-/** @param {Raster} raster */
-export function rasterImage({ columns, rows, pixels }) {
-  const bytes = atob(pixels);
-  const image = new ImageData(columns, rows);
-  const data = image.data;
-  for (let i = 0; i < bytes.length; i++) data[i] = bytes.charCodeAt(i);
-  return image;
-}
-
-/** @param {ImageData} image */
-export function imageCanvas(image) {
-  const canvas = html("canvas", { width: image.width, height: image.height });
-  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-  return canvas;
-}
+/** @param {Fact[]} facts */
+export const factList = (facts) => definitions(facts.map(({ label, text }) => [label, text]));

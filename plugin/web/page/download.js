@@ -1,21 +1,17 @@
 // The picture as a file.
 
 import { busy, sayError } from "./api.js";
-import { html, onClick, svg } from "./dom.js";
+import { html, onClick } from "./dom.js";
 
 /** @import {Picture} from "./plot.js" */
 
 const PNG_WIDTH = 2400;
 
 /** @param {Picture} picture */
-function svgFile({ element, frame: { width, height } }) {
-  const root = svg(
-    "svg",
-    { width, height, viewBox: `0 0 ${width} ${height}` },
-    element.firstChild?.cloneNode(true),
-  );
-  // Other programs know only this way to keep the density's cells sharp.
-  root.querySelector("image")?.setAttribute("image-rendering", "optimizeSpeed");
+function svgFile({ element }) {
+  const root = /** @type {SVGSVGElement} */ (element.cloneNode(true));
+  const [, , width, height] = String(root.getAttribute("viewBox")).split(" ");
+  for (const [name, value] of Object.entries({ width, height })) root.setAttribute(name, value);
   return new Blob([new XMLSerializer().serializeToString(root)], { type: "image/svg+xml" });
 }
 

@@ -1,11 +1,11 @@
 // The card in which one point is restyled or annotated.
 
 import { clamp, find, findDialog, findInput, findSelect, onClick } from "./dom.js";
-import { styles } from "./marks.js";
+import { styles } from "./overlay.js";
 import { addNote } from "./notes.js";
 import * as state from "./state.js";
 
-/** @import {Style} from "./marks.js" */
+/** @import {Style} from "./overlay.js" */
 
 const dialog = findDialog("#editor");
 const [colour, size, shape] = [
@@ -21,15 +21,15 @@ const otherStyles = () => styles().filter(({ id }) => id !== edited.id);
 /**
  * @param {string} name
  * @param {Style} usual its look if the user has given it none
- * @param {{x: number, y: number}} beside on the screen
+ * @param {number[]} beside on the screen
  */
 export function editPoint(name, usual, beside) {
   edited = styles().find(({ id }) => id === usual.id) ?? usual;
   find("#editor-name").textContent = name;
   [colour.value, size.value, shape.value] = [edited.colour, String(edited.size), edited.shape];
   dialog.showModal();
-  dialog.style.left = `${clamp(beside.x + 30, 0, innerWidth - dialog.offsetWidth)}px`;
-  dialog.style.top = `${clamp(beside.y - 30, 0, innerHeight - dialog.offsetHeight)}px`;
+  dialog.style.left = `${clamp(beside[0] + 30, 0, innerWidth - dialog.offsetWidth)}px`;
+  dialog.style.top = `${clamp(beside[1] - 30, 0, innerHeight - dialog.offsetHeight)}px`;
 }
 
 dialog.addEventListener("input", () => {
@@ -42,5 +42,5 @@ onClick("#editor-reset", () => {
 });
 onClick("#editor-note", () => {
   dialog.close();
-  addNote(find("#editor-name").textContent ?? "", edited.x, edited.y, true);
+  addNote(find("#editor-name").textContent ?? "", edited.id);
 });

@@ -20,7 +20,7 @@ export function percent(fraction) {
 }
 
 /** @param {number} amount */
-export const thousands = (amount) => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+const thousands = (amount) => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /**
  * @param {number} amount
@@ -66,15 +66,4 @@ export function period(beginNs, endNs) {
 export function parseTime(text) {
   const [, digits, unit] = /^\s*([\d.]+(?:e[-+]?\d+)?)\s*(\S*)\s*$/.exec(text.toLowerCase()) ?? [];
   return Number(digits) === 0 ? 0 : Math.round(Number(digits) * UNITS_NS[unit]);
-}
-
-/** "__mesh_MOD_refine (mesh.f90:12)" without gfortran's prefix. @param {string} name */
-export const unmangle = (name) => name.replace(/^__\w+?_MOD_/, "");
-
-/** The end of a long name, with its line number, tells as much as the start. @param {string} name */
-export function shorten(name, most = 30) {
-  if (name.length <= most) return name;
-  const letters = [...unmangle(name).replace(/ \([^()]+(:\d+)\)$/, "$1")];
-  if (letters.length <= most) return letters.join("");
-  return `${letters.slice(0, most / 2).join("")}…${letters.slice(1 - most / 2).join("")}`;
 }

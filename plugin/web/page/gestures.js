@@ -5,18 +5,18 @@ import { clamp, drag, find, findInput, onClick, onKeys, wheelFactor } from "./do
 import { editPoint } from "./editor.js";
 import { instant } from "./format.js";
 import { INFINITE_X } from "./frame.js";
-import { dotId } from "./marks.js";
-import { changeNote, notes, reveal } from "./notes.js";
+import { USUAL_FONT, changeNote, notes, reveal } from "./notes.js";
+import { markId, pointId, serverId, styles } from "./overlay.js";
 import { isViewable } from "./plot.js";
 import * as state from "./state.js";
-import { findDot } from "./tooltip.js";
+import { findPoint } from "./tooltip.js";
 
 /** @import {Arguments} from "./api.js" */
 /** @import {Frame} from "./frame.js" */
-/** @import {Mark} from "./marks.js" */
+/** @import {Mark} from "./types.js" */
 /** @import {Picture} from "./plot.js" */
 /** @import {Tooltip} from "./tooltip.js" */
-/** @typedef {{mark: Mark} | {dot: Arguments}} Target a region's mark, or how to find a dot */
+/** @typedef {{point?: Arguments, mark?: Mark}} Target how to find a point; failing that, a region's mark */
 
 const REACH_PIXELS = 9;
 const ZOOM_STEP = 1.6;
@@ -106,61 +106,72 @@ export class Gestures {
   }
 
   /**
-   * A ring is met on its line, so that the bursts inside it can be reached too.
-   * @type {(px: number, py: number) => ?Target}
+   * A disc is met on its rim, so that the bursts inside it can be reached too.
+   * @type {(px: number, py: number) => Target}
    */
   targetAt(px, py) {
-    const { frame, marks } = this.picture;
-    const mark = marks.find((it) => {
-      const outside = Math.hypot(px - it.px, py - it.py) - it.radius;
-      return outside < 3 && (outside > -3 || it.isStyled || !it.region.key);
-    });
-    if (mark || !frame.holds(px, py)) return mark ? { mark } : null;
+    const { picture } = this;
+    const { frame, marks } = picture;
+    /** @type {(id: string, radius: number) => number} */
+    const outside = (id, radius) => {
+      const [x, y] = picture.pixelsOf(id) ?? [NaN, NaN];
+      return Math.hypot(px - x, py - y) - radius;
+    };
+    const styled = styles().findLast(({ id, size }) => outside(id, size * frame.point) < 3);
+    if (styled && serverId(styled.id)) return { point: { id: serverId(styled.id) } };
+    if (styled) return { mark: marks.find((mark) => markId(mark) === styled.id) };
+    const under = marks.filter((mark) => outside(markId(mark), mark.radius) < 3);
+    const met = under.find((it) => it.kind === "total" || outside(markId(it), it.radius) > -3);
+    if (met || !frame.holds([px, py])) return { mark: met };
     const near = [
       frame.x(px - REACH_PIXELS),
       frame.x(px + REACH_PIXELS),
       frame.y(py + REACH_PIXELS),
       frame.y(py - REACH_PIXELS),
     ];
-    return { dot: { near: near.join(","), view: state.boxText(frame.view) } };
+    return { point: { near: near.join(","), view: state.boxText(frame.view) }, mark: under.at(-1) };
   }
 
   /** The marks, and then the points from the longest. @returns {Target[]} */
   targets() {
-    const { frame, marks, plot } = this.picture;
+    const { picture } = this;
     return [
-      ...marks.filter(({ px, py }) => frame.holds(px, py)).map((mark) => ({ mark })),
-      ...(plot?.cloud.points ?? []).map((point) => ({ dot: { thread: point[5], at: point[6] } })),
+      ...picture.marks.filter((mark) => picture.pixelsOf(markId(mark))).map((mark) => ({ mark })),
+      ...[...picture.element.querySelectorAll("[data-point]")].map((it) => ({
+        point: { id: String(it.getAttribute("data-point")) },
+      })),
     ];
   }
 
-  /** @param {?Target | undefined} target */
-  describe(target) {
-    if (!target) this.tooltip.hide();
-    else if ("mark" in target) this.tooltip.showRegion(target.mark.region, target.mark.style);
-    else this.tooltip.ask(target.dot);
+  /** @param {Target} target */
+  describe({ point, mark } = {}) {
+    const { report } = this.picture.plot ?? {};
+    const list = (mark?.kind === "part" ? report?.breakdown : report)?.regions;
+    const isTotal = mark?.kind === "total";
+    const region = isTotal ? report?.total : list?.find(({ name }) => name === mark?.name);
+    const otherwise = region && (() => this.tooltip.showRegion(region, isTotal));
+    if (point) this.tooltip.ask(point, { otherwise });
+    else if (otherwise) otherwise();
+    else this.tooltip.hide();
   }
 
-  /** @param {?Target | undefined} target */
-  async edit(target) {
-    /** @type {(name: string, style: import("./marks.js").Style) => void} */
-    const open = (name, style) => {
-      const beside = this.tooltip.ring(style);
+  /** @param {Target} target */
+  async edit({ point: wanted, mark } = {}) {
+    const { frame, setup } = this.picture;
+    /** @type {(name: string, id: string, place: number[], radius: number) => void} */
+    const open = (name, id, place, radius) => {
+      const beside = this.tooltip.ring(frame.pixels(place));
+      const usual = { id, colour: "#d9434e", size: Math.round(radius), shape: "circle" };
       this.tooltip.hide();
-      if (beside) editPoint(name, style, beside);
+      if (beside) editPoint(name, usual, beside);
     };
-    if (!target) return;
-    if ("mark" in target) return open(target.mark.region.name, target.mark.style);
-    const dot = await busy(() => findDot(target.dot)).catch(sayError);
-    if (!dot || dot.x === null || dot.y === null) return;
-    const time = instant(dot.begin_ns + this.picture.setup.offset_ns, dot.time_ns / 10);
-    const look = { colour: "#d9434e", size: 7, shape: "circle" };
-    open(`${dot.thread} at ${time}`, {
-      id: dotId(dot.thread_index, dot.begin_ns),
-      x: dot.x,
-      y: dot.y,
-      ...look,
-    });
+    const point = wanted && (await busy(() => findPoint(wanted)).catch(sayError));
+    if (point?.place) {
+      const time = instant(point.begin_ns + setup.offset_ns, point.time_ns / 10);
+      open(`${point.thread} at ${time}`, pointId(point.id), point.place, 7);
+    } else if (mark) {
+      open(mark.name, markId(mark), mark.place, mark.radius / frame.point);
+    }
   }
 
   /** @param {PointerEvent} down */
@@ -171,11 +182,12 @@ export class Gestures {
       down,
       (dx, dy) => {
         picture.draftBox = boxOf(picture.frame, [px, px + dx], [py, py + dy]);
-        picture.drawSoon();
+        picture.draw();
       },
       () => {
-        state.set({ box: state.boxText(picture.draftBox ?? []) });
+        const box = state.boxText(picture.draftBox ?? []);
         picture.draftBox = null;
+        state.set({ box });
       },
     );
   }
@@ -188,13 +200,13 @@ export class Gestures {
     this.tooltip.hide();
     if (index !== null) {
       const { dx, dy } = notes()[index];
-      const { scale } = frame;
+      const scale = frame.font / USUAL_FONT;
       drag(
         down,
         (x, y) => changeNote(index, { dx: dx + x / scale, dy: dy + y / scale }),
         () => {},
       );
-    } else if (/** @type {Element} */ (down.target).hasAttribute("data-title")) {
+    } else if (/** @type {Element} */ (down.target).matches(".title")) {
       down.preventDefault();
       reveal(findInput("#title"));
     } else if (this.isSelecting || down.shiftKey) {
@@ -216,7 +228,7 @@ export class Gestures {
     );
     element.addEventListener("pointermove", (event) => {
       const [px, py] = this.pixelsOf(event);
-      if (!event.buttons) this.describe(noteOf(event) === null ? this.targetAt(px, py) : null);
+      if (!event.buttons) this.describe(noteOf(event) === null ? this.targetAt(px, py) : {});
     });
     element.addEventListener("pointerleave", () => this.tooltip.hide());
     element.addEventListener("blur", () => this.tooltip.hide());
@@ -235,7 +247,8 @@ export class Gestures {
     /** @type {(x: number, y: number) => (event: KeyboardEvent) => void} */
     const move = (x, y) => (event) => {
       const [index, { frame }] = [noteOf(event), picture];
-      if (index === null) return pan(frame, (-x * frame.width) / 10, (-y * frame.height) / 10);
+      const [across, down] = [frame.right - frame.left, frame.bottom - frame.top];
+      if (index === null) return pan(frame, (-x * across) / 8, (-y * down) / 8);
       const { dx, dy } = notes()[index];
       changeNote(index, { dx: dx + x * NOTE_STEP_PIXELS, dy: dy + y * NOTE_STEP_PIXELS });
     };

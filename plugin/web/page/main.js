@@ -1,14 +1,15 @@
 // Any change goes into the state; the state makes the requests; their answers are drawn.
 
-import { busy, call, follow, say, sayError } from "./api.js";
-import { showControls, startControls } from "./controls.js";
+import { Refusal, busy, call, follow, say, sayError } from "./api.js";
+import { markInvalid, showControls, startControls } from "./controls.js";
 import { find } from "./dom.js";
 import { startDownloads } from "./download.js";
+import { startFindings } from "./findings.js";
 import { Gestures } from "./gestures.js";
 import { startNotes } from "./notes.js";
 import { showParaver, startParaver } from "./paraver.js";
 import { startPlayer } from "./player.js";
-import { Picture, chosenView } from "./plot.js";
+import { Picture } from "./plot.js";
 import { showRegions } from "./regions.js";
 import { startRoofControls } from "./roof_controls.js";
 import * as state from "./state.js";
@@ -16,70 +17,84 @@ import { showSelection, showStatus } from "./status.js";
 import { Timeline } from "./timeline.js";
 import { Tooltip } from "./tooltip.js";
 
+/** @import {Arguments} from "./api.js" */
 /** @import {Plot, Setup} from "./types.js" */
 
-/** @param {Picture} picture */
-function plotArguments(picture) {
-  const secondRoofs = state.ROOF_NAMES.map((name) => `b.${name}`);
-  return {
-    ...state.pick(state.SCENE_NAMES, state.RANGE_NAMES, state.PICK_NAMES, secondRoofs),
-    ...picture.cells(),
-    view: chosenView()?.join(",") ?? "",
-  };
+const REQUESTED_NAMES = [
+  ...[state.SCENE_NAMES, state.RANGE_NAMES, state.SELECTION_NAMES].flat(),
+  ...state.ROOF_NAMES.map((name) => `b.${name}`),
+];
+
+/** An address may be from another run. Keeps the parts of it that this one can take. @param {Setup} setup */
+async function mendAddress({ arguments: first }) {
+  const kept = { ...first };
+  const reasons = [];
+  for (const [name, value] of Object.entries(state.pick(REQUESTED_NAMES))) {
+    if (value === (kept[name] ?? "")) continue;
+    const refusal = await call("plot", { ...kept, [name]: value }).then(
+      () => void (kept[name] = value),
+      (error) => error.message,
+    );
+    if (refusal) reasons.push(refusal);
+  }
+  say(`A part of the address is left out: ${reasons.join("; ")}`);
+  state.set(Object.fromEntries(REQUESTED_NAMES.map((name) => [name, kept[name] ?? ""])));
 }
 
 /** @param {Setup} setup */
 function start(setup) {
-  state.start(setup.arguments);
+  let isNewAddress = true;
+  /** Those of the plot that is shown. @type {Arguments} */
+  let shown = {};
+  state.start(setup.arguments, () => (isNewAddress = true));
   const picture = new Picture(setup);
   const tooltip = new Tooltip(picture);
   const timeline = new Timeline(setup, tooltip);
   const showRoofControls = startRoofControls(setup);
-  /** @type {Record<string, string>} */
-  let held = {};
-  let lastBursts = "";
+  const refreshFindings = startFindings();
 
-  const requestPlot = follow(
-    "plot",
-    (/** @type {Plot} */ plot) => {
-      if (find("#message").matches(".error")) say("");
-      find("#plot-card").classList.remove("stale");
-      picture.plot = plot;
-      picture.draw();
-      showStatus(plot);
-      showSelection(plot, setup);
-      showRegions(plot, setup, tooltip);
-      showControls(plot, setup);
-      showRoofControls(plot);
-      showParaver(plot);
-    },
-    (error) => {
-      find("#plot-card").classList.add("stale");
-      picture.draw();
-      sayError(error);
-    },
-  );
+  /** @type {(plot: Plot, args: Arguments) => void} */
+  function showPlot(plot, args) {
+    if (find("#message").matches(".error")) say("");
+    [shown, isNewAddress] = [args, false];
+    markInvalid([]);
+    picture.show(plot);
+    showStatus(plot);
+    showSelection(plot, setup);
+    showRegions(plot, setup, tooltip);
+    showControls(plot);
+    showRoofControls(plot);
+    showParaver(plot);
+  }
+
+  /** @type {(error: Error, args: Arguments) => unknown} */
+  function showFailure(error, args) {
+    const mends = isNewAddress && error instanceof Refusal;
+    isNewAddress = false;
+    if (mends) return mendAddress(setup);
+    const changed = Object.keys(args).filter((name) => args[name] !== shown[name]);
+    const named = changed.filter((name) => error.message.includes(`--${name}`));
+    markInvalid(named.length ? named : changed);
+    return sayError(error);
+  }
+
+  const requestPlot = follow("plot", showPlot, showFailure);
 
   /** The plot comes first, as the server answers one request at a time. */
   function refresh() {
     timeline.draw();
+    picture.draw();
     return busy(async () => {
-      // New bursts are worth waiting for; a new view or style shows at once, with the old ones.
-      const bursts = JSON.stringify(state.pick(state.SCENE_NAMES, state.RANGE_NAMES));
-      if (bursts === lastBursts && picture.plot) {
-        picture.drawSoon();
-        showRegions(picture.plot, setup, tooltip);
-      }
-      lastBursts = bursts;
-      await requestPlot({ ...plotArguments(picture), ...held });
+      await requestPlot({ ...state.pick(REQUESTED_NAMES, ["all-regions"]), ...picture.arguments });
       await timeline.refresh();
+      refreshFindings();
     });
   }
 
   new Gestures(picture, tooltip);
   startControls(setup);
-  startNotes(() => picture.frame.view);
-  startPlayer(timeline, picture, (values) => (held = values), refresh);
+  startNotes();
+  startPlayer(timeline, picture, refresh);
   startParaver(setup);
   startDownloads(picture);
   state.onChange(refresh);

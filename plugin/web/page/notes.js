@@ -1,15 +1,18 @@
-// The user's notes. Each is tied to a place in the plot, and its text lies some pixels from there.
+// The user's notes. The text of each lies some way from its point, or from the frame's corner.
 
-import { find, html, onClick, svg } from "./dom.js";
-import { INK, textWidth } from "./frame.js";
+import { clamp, find, html, onClick, svg } from "./dom.js";
 import * as state from "./state.js";
 
-/** @import {Layout} from "./placing.js" */
-/** @typedef {{text: string, x: number, y: number, dx: number, dy: number, points: boolean, shown: boolean}} Note */
+/** @import {Picture} from "./plot.js" */
+/** @typedef {{text: string, at?: string, dx: number, dy: number, shown: boolean}} Note `at` is a point's id */
+
+/** A note's offsets are in pixels at this size of font. */
+export const USUAL_FONT = 12.5;
+const INK = "#1b2433";
+const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
 
 /** @returns {Note[]} */
-export const notes = () =>
-  state.list("notes", { text: "", x: 0, y: 0, dx: 0, dy: 0, points: true, shown: true });
+export const notes = () => state.list("notes", { text: "", dx: 0, dy: 0, shown: true });
 
 /**
  * @param {number} index
@@ -22,10 +25,10 @@ export function changeNote(index, changes) {
   );
 }
 
-/** @type {(text: string, x: number, y: number, points: boolean) => void} */
-export function addNote(text, x, y, points) {
-  const [dx, dy] = points ? [50, -50] : [0, 0];
-  state.setList("notes", [...notes(), { text, x, y, dx, dy, points, shown: true }]);
+/** @type {(text: string, at: string) => void} */
+export function addNote(text, at) {
+  const [dx, dy] = at ? [50, -50] : [110, 30 * (1 + (notes().length % 8))];
+  state.setList("notes", [...notes(), { text, at, dx, dy, shown: true }]);
   const input = /** @type {HTMLInputElement} */ (find("#notes li:last-child input:not([type])"));
   reveal(input);
 }
@@ -38,32 +41,27 @@ export function reveal(input) {
   input.select();
 }
 
-/** Adds the notes to the layout too. @param {Layout} layout */
-export function drawNotes(layout) {
-  const { frame } = layout;
-  return svg(
-    "g",
-    { class: "notes", "font-size": frame.font },
-    ...notes().map((note, index) => {
-      const [px, py] = [frame.px(note.x), frame.py(note.y)];
-      if (!note.shown || !frame.holds(px, py)) return null;
-      const [x, y] = [px + note.dx * frame.scale, py + note.dy * frame.scale];
-      const [width, height] = [
-        textWidth(note.text, frame.font) + frame.font * 1.2,
-        frame.font * 1.9,
-      ];
-      const rect = { x: x - width / 2, y: y - height / 2, width, height };
-      layout.addRect(rect);
-      return svg(
-        "g",
-        { "data-note": index, tabindex: 0, role: "note" },
-        note.points && svg("line", { x1: px, y1: py, x2: x, y2: y, stroke: INK }),
-        note.points && svg("circle", { cx: px, cy: py, r: 2 }),
-        svg("rect", { ...rect, rx: 4, fill: "#fffbe8", stroke: "#c9a227" }),
-        svg("text", { x, y: y + frame.font * 0.35, "text-anchor": "middle" }, note.text),
-      );
-    }),
-  );
+/** @param {Picture} picture */
+export function drawNotes(picture) {
+  const { left, right, top, bottom, font } = picture.frame;
+  ruler.font = `${font}px ${picture.element.getAttribute("font-family")}`;
+  const drawn = notes().map(({ text, at, dx, dy, shown }, index) => {
+    const from = at ? picture.pixelsOf(String(at)) : [left, top];
+    if (!shown || !from) return null;
+    const [width, height] = [ruler.measureText(text).width + font * 1.2, font * 1.9];
+    const x = clamp(from[0] + (dx * font) / USUAL_FONT, left + width / 2, right - width / 2);
+    const y = clamp(from[1] + (dy * font) / USUAL_FONT, top + height / 2, bottom - height / 2);
+    const rect = { x: x - width / 2, y: y - height / 2, width, height };
+    return svg(
+      "g",
+      { "data-note": index, tabindex: 0, role: "note" },
+      at && svg("line", { x1: from[0], y1: from[1], x2: x, y2: y, stroke: INK }),
+      at && svg("circle", { cx: from[0], cy: from[1], r: 2 }),
+      svg("rect", { ...rect, rx: 4, fill: "#fffbe8", stroke: "#c9a227" }),
+      svg("text", { x, y: y + font * 0.35, "text-anchor": "middle" }, text),
+    );
+  });
+  return svg("g", { class: "notes", "font-size": font }, ...drawn);
 }
 
 /** @param {number} index */
@@ -90,13 +88,8 @@ function showNoteList() {
   });
 }
 
-/** @param {() => import("./types.js").Box} viewNow */
-export function startNotes(viewNow) {
-  onClick("#add-note", () => {
-    const [left, right, bottom, top] = viewNow();
-    const down = 0.08 * (1 + (notes().length % 8));
-    addNote("Note", left + (right - left) * 0.2, top - (top - bottom) * down, false);
-  });
+export function startNotes() {
+  onClick("#add-note", () => addNote("Note", ""));
   state.onChange(showNoteList);
   showNoteList();
 }

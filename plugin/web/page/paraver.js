@@ -2,28 +2,32 @@
 
 import { busy, call, say, sayError } from "./api.js";
 import { find, findSelect, onClick } from "./dom.js";
+import { count, period } from "./format.js";
 import * as state from "./state.js";
-import { rangeArguments } from "./timeline.js";
+import { rangeArguments, timeRange } from "./timeline.js";
 
 /** @typedef {{stamp: ?string, begin_ns: number, end_ns: number}} Sync */
 
 const POLL_MS = 400;
 
 /**
+ * @param {import("./types.js").Setup} setup
  * @param {string} name of the call
  * @param {Record<string, string>} args
  * @param {string} advice
  */
-function write(name, args, advice) {
+function write(setup, name, args, advice) {
   say("Writing…");
-  const scene = state.pick(state.SCENE_NAMES, state.RANGE_NAMES, state.PICK_NAMES);
+  const scene = state.pick(state.SCENE_NAMES, state.RANGE_NAMES, state.SELECTION_NAMES);
+  const range = timeRange(setup)?.map((ns) => ns + setup.offset_ns);
+  const when = range ? `from ${period(range[0], range[1])}` : "of the whole run";
   busy(() =>
     call(name, { ...scene, ...args }, "POST").then(
-      (/** @type {{written: string[]}} */ { written }) => {
+      (/** @type {{written: string[], bursts: number}} */ { written, bursts }) => {
         const views = written.filter((path) => path.endsWith(".cfg"));
         const main = written.filter((path) => /\.(prv|csv)$/.test(path));
         say(
-          `Wrote ${main.join("\n")}${views.length ? `\nand ${views.length} views beside it` : ""}\n${advice}`,
+          `Wrote ${main.join("\n")}${views.length ? `\nand ${views.length} views beside it` : ""}\nwith ${count(bursts, "burst")} ${when}.\n${advice}`,
         );
       },
       sayError,
@@ -52,15 +56,17 @@ async function followSync() {
 }
 
 /** @param {import("./types.js").Setup} setup */
-export function startParaver({ syncs }) {
+export function startParaver(setup) {
   const traceAdvice = "In Paraver’s console, click the trace and then a view.";
   const windowAdvice = "In Paraver’s console, click the path if no window opens.";
-  onClick("#write-labels", () => write("label", {}, traceAdvice));
-  onClick("#label-selection", () => write("label", { selection: "1" }, traceAdvice));
+  onClick("#write-labels", () => write(setup, "label", {}, traceAdvice));
+  onClick("#label-selection", () => write(setup, "label", { selection: "1" }, traceAdvice));
   onClick("#send-window", () =>
-    write("send", { window: findSelect("#window-to-send").value }, windowAdvice),
+    write(setup, "send", { window: findSelect("#window-to-send").value }, windowAdvice),
   );
-  onClick("#send-selection", () => write("send", { window: "carm_selection" }, windowAdvice));
+  onClick("#send-selection", () =>
+    write(setup, "send", { window: "carm_selection" }, windowAdvice),
+  );
   onClick("#resync", () =>
     busy(() =>
       call("sync").then((/** @type {Sync} */ sync) => {
@@ -69,13 +75,15 @@ export function startParaver({ syncs }) {
       }, sayError),
     ),
   );
-  find("#sync-row").hidden = !syncs;
-  if (syncs) followSync();
+  find("#sync-row").hidden = !setup.syncs;
+  if (setup.syncs) followSync();
 }
 
 /** @param {import("./types.js").Plot} plot */
-export function showParaver({ roof_sets }) {
+export function showParaver({ report }) {
   const select = findSelect("#window-to-send");
-  for (const option of select.options) option.disabled = "roofs" in option.dataset && !roof_sets[0];
-  if (select.selectedOptions[0].disabled) select.value = "carm_gflops";
+  const total = /** @type {Record<string, unknown>} */ (report.total);
+  for (const option of select.options)
+    option.disabled = report.total.bursts > 0 && total[option.dataset.needs ?? ""] === null;
+  if (select.selectedOptions[0].disabled) select.value = "";
 }

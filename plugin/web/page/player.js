@@ -12,10 +12,9 @@ const USUAL_SHARE = 1 / 20;
 /**
  * @param {import("./timeline.js").Timeline} timeline
  * @param {import("./plot.js").Picture} picture
- * @param {(held: Record<string, string>) => void} hold adds arguments to the plot's requests
  * @param {() => Promise<void>} refresh resolves once the plot is up to date
  */
-export function startPlayer(timeline, picture, hold, refresh) {
+export function startPlayer(timeline, picture, refresh) {
   const button = find("#play");
   /** Stands for the play that is going on. @type {?object} */
   let current = null;
@@ -24,24 +23,16 @@ export function startPlayer(timeline, picture, hold, refresh) {
     current = null;
     button.ariaPressed = "false";
     button.textContent = "Play";
-    hold({});
+    picture.heldView = null;
     refresh();
-  }
-
-  /** The roofs and the axes are chosen to suit the range, and would jump from frame to frame. */
-  function holdStill() {
-    const facets = Object.entries(picture.plot?.roof_sets[0]?.facets ?? {});
-    const row = facets
-      .filter(([, { chosen, offered }]) => offered[chosen])
-      .map(([name, { chosen }]) => [name, chosen]);
-    hold({ ...Object.fromEntries(row), view: state.boxText(picture.frame.view) });
   }
 
   async function play() {
     const own = (current = {});
     button.ariaPressed = "true";
     button.textContent = "Pause";
-    holdStill();
+    picture.heldView = picture.frame.view;
+    const before = state.pick(state.RANGE_NAMES);
     const [first, last] = timeline.span;
     const range = timeRange(timeline.setup);
     const isUsable = range && range[1] - range[0] < last - first;
@@ -57,7 +48,9 @@ export function startPlayer(timeline, picture, hold, refresh) {
       timeline.setRange([begin, begin + length]);
       await Promise.all([refresh(), new Promise((resolve) => setTimeout(resolve, FRAME_MS))]);
     }
-    if (current === own) stop();
+    if (current !== own) return;
+    stop();
+    state.set(before);
   }
 
   onClick("#play", () => (current ? stop() : play()));

@@ -1,41 +1,24 @@
-// Puts the picture together. What is on the screen is the SVG that is downloaded.
+// The picture, which the server draws, and what the user adds to it. What is on the screen is the
+// SVG that is downloaded.
 
-import { busy } from "./api.js";
-import { drawAxes } from "./axes.js";
 import { clamp, find, svg } from "./dom.js";
-import { count, period } from "./format.js";
-import { FONT, Frame, INK, SOFT_INK, textWidth } from "./frame.js";
-import { drawLegend } from "./legend.js";
-import {
-  drawCloud,
-  drawMarkLabels,
-  drawMarks,
-  drawStyledDots,
-  layCloud,
-  layMarks,
-} from "./marks.js";
-import { drawNotes } from "./notes.js";
-import { Layout } from "./placing.js";
-import { drawRoofLabels, drawRoofs, drawSky, layRoofs } from "./roofs.js";
+import { period } from "./format.js";
+import { Frame } from "./frame.js";
+import { drawNotes, notes } from "./notes.js";
+import { drawStyled, markId, serverId, styles } from "./overlay.js";
 import * as state from "./state.js";
 import { timeRange } from "./timeline.js";
 
-/** @import {Box, Plot, RoofSet, Setup} from "./types.js" */
+/** @import {Box, Drawing, Plot, Setup} from "./types.js" */
 
-const CELL_PIXELS = 3.5;
-const CELLS_MAX = 1024;
 const DECADES_MAX = 40;
 const DECADES_MIN = 1e-4;
-
-/** @param {RoofSet} roofs */
-function describeRoofs({ machine, row, whole_machine, threads }) {
-  const scope = whole_machine
-    ? "whole machine"
-    : threads > 1
-      ? `for ${count(threads, "thread")}`
-      : "per thread";
-  return `${machine}, ${scope} (${row})`;
-}
+const SIZE_NAMES = ["font-size", "legend-size", "line-size", "point-size"];
+/** @type {Drawing} */
+const NOTHING = {
+  ...{ svg: "", kind: "", font: 1, point: 1, marks: [] },
+  ...{ view: [0, 1, 0, 1], frame: [0, 0, 0, 0] },
+};
 
 /** Whether a view is one that the axes can show. @param {Box} view */
 export function isViewable([left, right, bottom, top]) {
@@ -45,7 +28,7 @@ export function isViewable([left, right, bottom, top]) {
   );
 }
 
-export function chosenView() {
+function chosenView() {
   const view = state.ranges("view", 2);
   return view && isViewable(view) ? view : null;
 }
@@ -55,135 +38,92 @@ export class Picture {
   constructor(setup) {
     this.setup = setup;
     this.element = find("#plot");
+    this.overlay = svg("g");
     /** @type {?Plot} */
     this.plot = null;
-    /** @type {import("./marks.js").Mark[]} */
-    this.marks = [];
+    /** The view that Play holds still. @type {?Box} */
+    this.heldView = null;
     /** A selection that is still being dragged. @type {?Box} */
     this.draftBox = null;
-    this.isDue = false;
+  }
+
+  get drawing() {
+    return this.plot?.picture ?? NOTHING;
+  }
+
+  get marks() {
+    return this.drawing.marks;
   }
 
   get frame() {
-    const { width, height } = find("#plot-area").getBoundingClientRect();
-    return new Frame(
-      Math.floor(width),
-      Math.floor(height),
-      chosenView() ?? this.plot?.view ?? [-2, 2, -2, 2],
-    );
+    return new Frame(this.drawing, chosenView() ?? this.drawing.view);
   }
 
-  /** The size of the density, for a request. */
-  cells() {
-    const { left, right, top, bottom, point } = this.frame;
-    const across = (/** @type {number} */ pixels) =>
-      clamp(Math.round(pixels / (CELL_PIXELS * point)), 1, CELLS_MAX);
-    return { columns: across(right - left), rows: across(bottom - top) };
-  }
-
-  /** Draws at the next frame of the screen. */
-  drawSoon() {
-    if (this.isDue) return;
-    this.isDue = true;
-    busy(async () => {
-      await new Promise(requestAnimationFrame);
-      if (this.isDue) this.draw();
-    });
-  }
-
-  /**
-   * @param {Frame} frame
-   * @param {Plot} plot
-   */
-  drawHeading(frame, plot) {
-    const { left, right, font } = frame;
+  /** What the server needs to draw it. */
+  get arguments() {
+    const { clientWidth, clientHeight } = find("#plot-area");
     const range = timeRange(this.setup)?.map((ns) => ns + this.setup.offset_ns);
-    const title =
-      state.get("title") || this.setup.trace + (range ? `, ${period(range[0], range[1])}` : "");
-    const lines = plot.roof_sets.flatMap((roofs, set) =>
-      roofs ? [(set ? "B: " : "") + describeRoofs(roofs)] : [],
-    );
-    if (!plot.roof_sets[0]) lines.unshift("No roofs: pick a machine");
-    const fitted = (/** @type {string} */ text) =>
-      Math.min(font * 0.94, (font * (right - left)) / textWidth(text, font));
-    return svg(
-      "g",
-      { class: "heading" },
-      svg(
-        "text",
-        {
-          x: left,
-          y: font * 2.1,
-          "font-size": font * 1.36,
-          "font-weight": "bold",
-          "data-title": "",
-        },
-        title,
-      ),
-      ...lines.map((text, i) =>
-        svg(
-          "text",
-          { x: left, y: font * (3.8 + 1.25 * i), "font-size": fitted(text), fill: SOFT_INK },
-          text,
-        ),
-      ),
-    );
+    const ids = [...styles().map(({ id }) => id), ...notes().map(({ at = "" }) => String(at))];
+    const size = (/** @type {string} */ name) => clamp(Number(state.get(name)) || 1, 0.5, 3);
+    return {
+      ...state.pick(["ticks", "legend", "no-regions", "no-total"]),
+      ...Object.fromEntries(SIZE_NAMES.map((name) => [name, size(name)])),
+      width: Math.max(clientWidth, 1),
+      height: Math.max(clientHeight, 1),
+      title:
+        state.get("title") || this.setup.trace + (range ? `, ${period(range[0], range[1])}` : ""),
+      view: (chosenView() ?? this.heldView)?.join(",") ?? "",
+      points: [...new Set(ids.map(serverId).filter(Boolean))].join(","),
+    };
   }
 
-  /** @param {Frame} frame */
-  drawSelection(frame) {
-    const box = this.draftBox ?? state.ranges("box", 2);
-    return (
-      box &&
-      svg("rect", {
-        class: "box",
-        ...frame.rect(box),
-        fill: "#2459c4",
-        "fill-opacity": 0.05,
-        stroke: "#2459c4",
-        "stroke-dasharray": "5 3",
-      })
-    );
+  /** Of a region's mark or a point; null unless it is in view. @param {string} id */
+  pixelsOf(id) {
+    const place =
+      this.marks.find((mark) => markId(mark) === id)?.place ?? this.plot?.places[serverId(id)];
+    const pixels = place && this.frame.pixels(place);
+    return pixels && this.frame.holds(pixels) ? pixels : null;
   }
 
+  /** @param {Plot} plot */
+  show(plot) {
+    this.plot = plot;
+    if (!plot.picture) return;
+    const root = new DOMParser().parseFromString(plot.picture.svg, "image/svg+xml").documentElement;
+    // The page has cards of its own.
+    for (const tooltip of root.querySelectorAll("title")) tooltip.remove();
+    for (const name of ["viewBox", "font-family", "fill"])
+      this.element.setAttribute(name, root.getAttribute(name) ?? "");
+    // Taking the overlay out would take the focus from a note.
+    if (!this.overlay.isConnected) this.element.append(svg("g"), this.overlay);
+    this.element.firstElementChild?.replaceChildren(...root.children);
+    this.draw();
+  }
+
+  /** While a new view is on its way, the old one is moved to its right place. */
   draw() {
-    const { frame, plot, element } = this;
-    this.isDue = false;
-    if (!plot) return;
-    const layout = new Layout(frame);
-    const legend = drawLegend(layout, plot, this.setup.baseline);
-    const notes = drawNotes(layout);
-    const lines = layRoofs(layout, plot.roof_sets, this.setup.roof_codes);
-    this.marks = layMarks(layout, plot);
-    const marks = drawMarks(layout, this.marks, plot.legend.by === "region");
-    layCloud(layout, plot);
-    const labels = [drawMarkLabels(layout, this.marks), drawRoofLabels(layout, lines)];
+    const { frame, drawing, overlay } = this;
+    if (!this.plot?.picture) return;
+    const { x, y, width, height } = frame.rect(drawing.view);
+    const [across, down] = [
+      width / (frame.right - frame.left),
+      height / (frame.bottom - frame.top),
+    ];
+    const matrix = [across, 0, 0, down, x - across * frame.left, y - down * frame.top];
+    find("#plot .data").setAttribute("transform", `matrix(${matrix})`);
+
+    const box = this.draftBox ?? state.ranges("box", 2);
+    const paint = { fill: "#2459c40d", stroke: "#2459c4", "stroke-dasharray": "5 3" };
     const focusedNote = document.activeElement?.getAttribute("data-note");
-    element.setAttribute("viewBox", `0 0 ${frame.width} ${frame.height}`);
-    element.replaceChildren(
+    overlay.replaceChildren(
       svg(
         "g",
-        { "font-family": FONT, fill: INK },
-        svg("clipPath", { id: "inside" }, svg("rect", frame.rect(frame.view))),
-        svg("rect", { width: frame.width, height: frame.height, fill: "#fff" }),
-        this.drawHeading(frame, plot),
-        drawAxes(frame),
-        svg(
-          "g",
-          { "clip-path": "url(#inside)" },
-          plot.roof_sets[0] && drawSky(frame, plot.roof_sets[0]),
-          drawCloud(frame, plot),
-          drawRoofs(frame, lines),
-          this.drawSelection(frame),
-          marks,
-          drawStyledDots(frame, plot),
-        ),
-        ...labels,
-        legend,
-        notes,
+        { "clip-path": "url(#frame)" },
+        box && svg("rect", { ...frame.rect(box), ...paint }),
       ),
+      drawStyled(this),
+      drawNotes(this),
     );
-    if (focusedNote)
-      /** @type {?SVGElement} */ (notes.querySelector(`[data-note="${focusedNote}"]`))?.focus();
+    /** @type {?SVGElement} */ (overlay.querySelector(`[data-note="${focusedNote}"]`))?.focus();
   }
 }

@@ -1,190 +1,154 @@
-// The table of regions, and the facts under it.
+// The table of regions, and the breakdown of one that has nearly all the time.
 
-import { definitions, find, html, swatch } from "./dom.js";
-import { count, number, percent, ratio, seconds, unmangle } from "./format.js";
-import { placeOf } from "./marks.js";
+import { factList, find, html, swatch } from "./dom.js";
+import { count, number, percent, ratio, seconds } from "./format.js";
 import * as state from "./state.js";
 
 /** @import {Tooltip} from "./tooltip.js" */
-/** @import {Code, Plot, Region, Setup} from "./types.js" */
+/** @import {Plot, Region, RegionList, Setup} from "./types.js" */
+/** @typedef {{heading: string, text: (region: Region) => string}} Column */
 
-const COLUMNS = 5;
 const ABOVE_CODE = 6;
-/** A long table is slow to lay out, and pushes the facts out of reach. */
+const RATES_MAX = 3;
+/** A long table is slow to lay out. */
 const FIRST_REGIONS = 15;
+/** The name of the grouping that the table has. @type {?string} */
+let shownBy = null;
 let shownText = "";
 
-/** @param {Region} region */
-export function baselineText({ baseline_time_s, baseline_gflops }) {
-  return (
-    seconds(baseline_time_s) + (baseline_gflops ? ` at ${number(baseline_gflops)} GFLOP/s` : "")
-  );
+/** Changes the grouping too, if the regions are of another. @type {(keys: string[], by: ?string) => void} */
+export function selectRegions(keys, by) {
+  state.set({ region: keys.join(","), ...(keys.length && by && by !== shownBy && { by }) });
 }
 
 /** @param {Region} region */
-export function gainText({ gain_s, highest_gain_s }) {
-  const [least, most] = [seconds(gain_s), seconds(highest_gain_s)];
-  if (least === most) return least;
-  const [amount, unit] = least.split(" ");
-  return `${amount === "0" || most.endsWith(` ${unit}`) ? amount : least} to ${most}`;
+export function changeText({ time_s, speedup, baseline_time_s: was }) {
+  if (was == null) return "Not in the baseline";
+  if (!time_s || !speedup) return `Only in the baseline, for ${seconds(was)}`;
+  const change = speedup < 1 ? `${ratio(1 / speedup)}× slower` : `${ratio(speedup)}× faster`;
+  return `${change}: was ${seconds(was)}`;
 }
 
-/**
- * @param {Region} region
- * @param {Code[]} codes
- */
-function roofCell({ roof, distance }, codes) {
-  if (roof === null || distance === null) return html("td", { class: "roof" }, "–");
-  const name = roof === ABOVE_CODE ? "above" : codes[roof].label.replace("FP ", "");
-  return html("td", { class: "roof" }, swatch(codes[roof].colour), `${name} ${ratio(distance)}×`);
+/** @param {Region} region */
+function roofText({ roof, roof_name, distance }) {
+  if (distance === null) return "–";
+  return `${roof === ABOVE_CODE ? "above" : roof_name?.replace("FP ", "")} ${ratio(distance)}×`;
 }
 
-/**
- * @param {Region} region
- * @param {boolean} inColour
- */
-function nameCell(region, inColour) {
+/** The rates that the trace has, those of its plot first. @param {Plot} plot @returns {Column[]} */
+function columnsOf({ report: { total }, picture }) {
+  /** @type {(heading: string, key: keyof Region) => Column[]} */
+  const rate = (heading, key) =>
+    total[key] === null
+      ? []
+      : [{ heading, text: (it) => number(/** @type {?number} */ (it[key])) }];
+  const ofFlops = [
+    ...rate("FLOP/B", "intensity"),
+    ...rate("GFLOP/s", "gflops"),
+    ...(total.distance === null ? [] : [{ heading: "Under roof", text: roofText }]),
+  ];
+  const rates = [
+    ...(picture?.kind === "flops" ? ofFlops : rate("GIPS", "gips")),
+    ...rate("IPC", "ipc"),
+    ...rate("DRAM GB/s", "dram_gbs"),
+    ...rate("L3 GB/s", "l3_gbs"),
+    ...rate("L2 GB/s", "l2_gbs"),
+  ];
+  const gain = { heading: "Gain", text: (/** @type {Region} */ it) => seconds(it.highest_gain_s) };
+  return [...rates.slice(0, RATES_MAX), ...(total.highest_gain_s === null ? [] : [gain])];
+}
+
+/** @type {(region: Region, plot: Plot, setup: Setup, isTotal: boolean) => HTMLElement} */
+function nameLine(region, plot, setup, isTotal) {
   const marks =
     (region.estimate ? "*" : "") +
     (region.blended ? "~" : "") +
     (region.intensity_is_upper_bound ? "^" : "");
-  const parts = [
-    inColour && region.colour && swatch(region.colour),
-    html(
-      "span",
-      { class: "name", title: region.name },
-      region.key ? unmangle(region.name) : "Total",
-    ),
+  const cause = region.cause && setup.cause_colours[region.cause];
+  return html(
+    region.key ? "button" : "div",
+    { "data-region": region.key },
+    plot.colour === "region" && region.colour && swatch(region.colour),
+    html("span", { class: "name" }, isTotal ? "Total" : region.name),
     marks && html("span", {}, `\u00a0${marks}`),
-    html("span", { class: "limit" }, region.limit),
-  ];
-  const content = region.key
-    ? html("button", { "data-region": region.key }, ...parts)
-    : html("div", {}, ...parts);
-  return html("th", { colspan: COLUMNS, scope: "rowgroup" }, content);
+    cause &&
+      html("span", { class: "limit" }, plot.colour === "cause" && swatch(cause), region.limit),
+  );
 }
 
 /**
  * Two lines for each region, as names are long.
- * @param {Region} region
- * @param {Plot} plot
- * @param {Setup} setup
- * @param {Tooltip} tooltip
+ * @type {(list: RegionList, regions: Region[], plot: Plot, setup: Setup, tooltip: Tooltip) => HTMLElement}
  */
-function regionRows(region, plot, setup, tooltip) {
-  const time = html(
-    "td",
-    { class: "time" },
-    seconds(region.time_s),
-    html("span", { class: "share" }, percent(region.time_share)),
-  );
-  time.style.setProperty("--share", String(region.key ? region.time_share : 0));
-  const change = region.speedup
-    ? `Speed-up ${ratio(region.speedup)}×: was ${baselineText(region)}`
-    : "Not in the baseline";
-  const rows = html(
-    "tbody",
-    {},
-    html("tr", {}, nameCell(region, plot.legend.by === "region")),
-    html(
-      "tr",
+function regionTable(list, regions, plot, setup, tooltip) {
+  const columns = columnsOf(plot);
+  const colspan = columns.length + 1;
+  const bodies = regions.map((region) => {
+    const isTotal = region === list.total;
+    const share = html("span", { class: "share" }, percent(region.time_share));
+    const time = html("td", { class: "time" }, seconds(region.time_s), share);
+    time.style.setProperty("--share", String(isTotal ? 0 : region.time_share));
+    const body = html(
+      "tbody",
       {},
-      time,
-      html("td", { class: "rate" }, number(region.intensity)),
-      html("td", { class: "rate" }, number(region.gflops)),
-      roofCell(region, setup.roof_codes),
-      html("td", {}, gainText(region)),
-    ),
-    setup.baseline &&
-      html(
-        "tr",
-        {},
-        html("td", { colspan: COLUMNS, class: "hint" }, plot.baseline_error ? "–" : change),
-      ),
-  );
-  rows.addEventListener("click", () =>
-    state.set({ region: region.key === state.get("region") ? "" : (region.key ?? "") }),
-  );
-  for (const type of ["pointerenter", "focusin"])
-    rows.addEventListener(type, () => tooltip.ring(placeOf(region)));
-  for (const type of ["pointerleave", "focusout"])
-    rows.addEventListener(type, () => tooltip.ring(null));
-  return rows;
+      html("tr", {}, html("th", { colspan }, nameLine(region, plot, setup, isTotal))),
+      html("tr", {}, time, ...columns.map(({ text }) => html("td", {}, text(region)))),
+      "speedup" in region &&
+        html("tr", {}, html("td", { colspan, class: "hint" }, changeText(region))),
+    );
+    body.addEventListener("click", () => {
+      const { key } = region;
+      const isSelected = list === plot.report && key === state.get("region");
+      selectRegions(key && !isSelected ? [key] : [], list.by_name);
+    });
+    for (const type of ["pointerenter", "focusin"])
+      body.addEventListener(type, () => tooltip.showRegion(region, isTotal, body));
+    for (const type of ["pointerleave", "focusout"])
+      body.addEventListener(type, () => tooltip.hide());
+    return body;
+  });
+  const headings = ["Region, time", ...columns.map(({ heading }) => heading)];
+  const cells = headings.map((text) => html("th", { scope: "col" }, text));
+  return html("table", {}, html("thead", {}, html("tr", {}, ...cells)), ...bodies);
 }
 
-function headingRow() {
-  /** @type {(text: string, kind?: string) => HTMLElement} */
-  const heading = (text, kind) => html("th", { scope: "col", class: kind }, text);
-  return html(
-    "thead",
-    {},
-    html(
-      "tr",
-      {},
-      heading("Region, time", "time"),
-      heading("FLOP/B", "rate"),
-      heading("GFLOP/s", "rate"),
-      heading("Roof, distance", "roof"),
-      heading("Possible gain"),
-    ),
-  );
-}
-
-/**
- * @param {Plot} plot
- * @param {number} listed
- */
-function showUnlisted({ report }, listed) {
-  const rest = report.regions.length + report.unlisted - listed;
-  const canList = listed < report.regions.length;
+/** @type {(plot: Plot, setup: Setup, tooltip: Tooltip) => void} */
+function fillTables(plot, setup, tooltip) {
+  const { report, baseline_error } = plot;
+  const most = state.get("all-regions") ? Infinity : FIRST_REGIONS;
+  const present = report.regions.filter(({ key }) => key);
+  const gone = report.regions.filter(({ key }) => !key).slice(0, most);
+  const listed = [report.total, ...present.slice(0, most), ...gone];
+  find("#regions").replaceChildren(regionTable(report, listed, plot, setup, tooltip));
+  const rest = Math.max(present.length - most, 0) + report.unlisted;
+  const canList = present.length > most;
   find("#unlisted").hidden = rest === 0;
   find("#list-more").hidden = !canList;
   find("#unlisted span").textContent =
     `And ${count(rest, "shorter region")}${canList ? "." : ", which the command lists with --format csv."}`;
-}
 
-/** @param {Plot} plot */
-function showFacts({ report, baseline_error }) {
-  const missing = report.facts.find(({ label }) => label === "Missing");
-  find("#missing").hidden = !missing;
-  find("#missing p").textContent = missing?.text ?? "";
-
-  const facts = [...report.notes, ...report.facts.filter((fact) => fact !== missing)];
-  find("#facts").replaceChildren(
-    ...definitions([
-      ["Baseline", baseline_error],
-      ...facts.map(({ label, text }) => [label, text]),
-    ]),
+  const parts = report.breakdown;
+  find("#breakdown").replaceChildren(
+    ...(parts
+      ? [
+          html("h2", {}, `Inside ${parts.of}, by ${parts.by}`),
+          regionTable(parts, parts.regions.slice(0, most), plot, setup, tooltip),
+        ]
+      : []),
   );
+  find("#changes").textContent = baseline_error ?? report.changes;
+  find("#table-notes").replaceChildren(...factList(report.notes));
 }
 
-/**
- * @param {Plot} plot
- * @param {Setup} setup
- * @param {Tooltip} tooltip
- */
+/** @type {(plot: Plot, setup: Setup, tooltip: Tooltip) => void} */
 export function showRegions(plot, setup, tooltip) {
-  const table = find("#regions");
-  table.classList.toggle("no-roofs", !plot.roof_sets[0]);
-  const listsAll = Boolean(state.get("all-regions"));
   // A zoom changes none of it, and the focus stays where it is.
-  const text = JSON.stringify([plot.report, plot.legend.by, listsAll]);
-  if (text !== shownText) {
-    shownText = text;
-    const regions = [
-      plot.report.total,
-      ...plot.report.regions.slice(0, listsAll ? Infinity : FIRST_REGIONS),
-    ];
-    showUnlisted(plot, regions.length - 1);
-    table.replaceChildren(
-      headingRow(),
-      ...regions.map((region) => regionRows(region, plot, setup, tooltip)),
-    );
-    showFacts(plot);
-  }
-  for (const button of table.querySelectorAll("button")) {
-    const isPicked = button.dataset.region === state.get("region");
-    button.ariaPressed = String(isPicked);
-    button.closest("tbody")?.classList.toggle("picked", isPicked);
+  const text = JSON.stringify([plot.report, plot.colour, state.pick(["all-regions", "plot"])]);
+  if (text !== shownText) fillTables(plot, setup, tooltip);
+  [shownText, shownBy] = [text, plot.report.by_name];
+  for (const button of find("#regions").querySelectorAll("button")) {
+    const isSelected = state.get("region").split(",").includes(String(button.dataset.region));
+    button.ariaPressed = String(isSelected);
+    button.closest("tbody")?.classList.toggle("selected", isSelected);
   }
 }

@@ -3,7 +3,7 @@
 import { find, html, setOptions } from "./dom.js";
 import * as state from "./state.js";
 
-/** @import {Plot, RoofSet, Setup} from "./types.js" */
+/** @import {Plot, RoofFacets, Setup} from "./types.js" */
 
 /** As numbers are in order: 2, 16, 112. @type {(a: string, b: string) => number} */
 const inOrder = (a, b) =>
@@ -18,7 +18,7 @@ const inOrder = (a, b) =>
  * @param {HTMLElement} section
  * @param {string} prefix
  * @param {string[]} machines
- * @returns {(roofs: ?RoofSet) => void} shows what the server chose
+ * @returns {(roofs: ?RoofFacets) => void} shows what the server chose
  */
 function startSet(section, prefix, machines) {
   const machine = html("select");
@@ -53,7 +53,7 @@ function startSet(section, prefix, machines) {
     );
     rest.hidden = !roofs;
     for (const { name, select, row } of facets) {
-      const { chosen: value = "", offered = {} } = roofs?.facets[name] ?? {};
+      const { chosen: value = "", offered = {} } = roofs?.[name] ?? {};
       const isSet = Boolean(state.get(prefix + name));
       const options = Object.keys(offered)
         .sort(inOrder)
@@ -75,9 +75,9 @@ export function startRoofControls({ machines }) {
     startSet(find("#second-section"), "b.", machines),
   ];
   let isFirst = true;
-  return ({ roof_sets }) => {
-    sets.forEach((show, i) => show(roof_sets[i]));
-    if (isFirst && !roof_sets[0]) find("#roofs-section").setAttribute("open", "");
+  return ({ roof_facets, picture }) => {
+    sets.forEach((show, i) => show(roof_facets[i]));
+    if (isFirst && picture && !roof_facets[0]) find("#roofs-section").setAttribute("open", "");
     isFirst = false;
   };
 }

@@ -1,7 +1,5 @@
 // All that the user has chosen, as names and strings. It lives in the address, after the #.
 
-import { clamp } from "./dom.js";
-
 /** The options that pick a row of roofs, and their labels. */
 export const FACETS = {
   isa: "ISA",
@@ -14,14 +12,16 @@ export const FACETS = {
   "roof-date": "Date",
 };
 export const ROOF_NAMES = ["machine", "whole-machine", ...Object.keys(FACETS)];
+/** What changes how the bursts are drawn, and none of their figures. */
+export const LOOK_NAMES = ["plot", "bunch", "colour"];
 /** What decides the bursts and their colours, apart from the time range. */
 export const SCENE_NAMES = [
   ...ROOF_NAMES,
   ...["threads", "min-duration", "min-value", "only-isa", "only-precision", "all-states"],
-  ...["by", "unmasked", "bunch", "colour"],
+  ...["by", "unmasked", ...LOOK_NAMES],
 ];
 export const RANGE_NAMES = ["begin", "end"];
-export const PICK_NAMES = ["box", "region"];
+export const SELECTION_NAMES = ["box", "region"];
 
 /** Browsers limit how often a page may change its address. */
 const ADDRESS_DELAY_MS = 100;
@@ -48,12 +48,16 @@ function notify() {
   for (const listener of listeners) listener();
 }
 
-/** @param {Record<string, string>} firstValues what the command line chose */
-export function start(firstValues) {
+/**
+ * @param {Record<string, string>} firstValues what the command line chose
+ * @param {() => void} onAddress called when the user has entered another address
+ */
+export function start(firstValues, onAddress) {
   first = firstValues;
   readAddress();
   addEventListener("hashchange", () => {
     readAddress();
+    onAddress();
     notify();
   });
 }
@@ -78,9 +82,6 @@ export function onChange(listener) {
 export function pick(...lists) {
   return Object.fromEntries(lists.flat().map((name) => [name, get(name)]));
 }
-
-/** A size, as a factor of its default. @param {string} name */
-export const size = (name) => clamp(Number(get(name)) || 1, 0.5, 3);
 
 /**
  * Pairs of rising numbers, such as a box; null if the value is anything else.

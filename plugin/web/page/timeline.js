@@ -1,19 +1,7 @@
 // The strip under the plot: one row for each chosen thread, and the time range that filters the plot.
 
-import { follow, say } from "./api.js";
-import {
-  clamp,
-  drag,
-  find,
-  findInput,
-  html,
-  imageCanvas,
-  onClick,
-  onKeys,
-  rasterImage,
-  swatch,
-  wheelFactor,
-} from "./dom.js";
+import { follow } from "./api.js";
+import { clamp, drag, find, findInput, html, onClick, onKeys, wheelFactor } from "./dom.js";
 import { instant, parseTime } from "./format.js";
 import * as state from "./state.js";
 
@@ -24,8 +12,6 @@ const EDGE_PIXELS = 6;
 const TICK_PIXELS = 110;
 const COLUMNS_MAX = 4096;
 const ROWS_MAX = 512;
-/** Of the roofs' codes, in the order of the legend. */
-const LEGEND_CODES = [1, 2, 3, 4, 7, 6, 5, 0];
 
 /** The chosen begin and end, or null for the whole run. @param {Setup} setup */
 export function timeRange({ last_ns }) {
@@ -94,17 +80,15 @@ export class Timeline {
   takeTyped(name) {
     const text = findInput(`#${name}`).value.trim();
     const ns = parseTime(text);
-    if (text && Number.isNaN(ns))
-      return say(`“${text}” is not a time; write it like 2.5s, 300ms or 40us.`, true);
-    state.set({
-      [name]: text && rangeArguments([ns - this.setup.offset_ns, Infinity], 0, true).begin,
-    });
+    // The server refuses what is no time, and says why.
+    const own = () => rangeArguments([ns - this.setup.offset_ns, Infinity], 0, true).begin;
+    state.set({ [name]: Number.isNaN(ns) ? text : own() });
   }
 
   refresh() {
     const { clientWidth, clientHeight } = this.element;
     return this.request({
-      ...state.pick(state.SCENE_NAMES, state.PICK_NAMES, ["plot-colours"]),
+      ...state.pick(state.SCENE_NAMES, state.SELECTION_NAMES),
       span: this.span.join(","),
       columns: clamp(clientWidth, 1, COLUMNS_MAX),
       rows: clamp(clientHeight, 1, ROWS_MAX),
@@ -112,26 +96,21 @@ export class Timeline {
   }
 
   /** @param {Strip} strip */
-  drawStrip({ raster, by_roof, first_thread, last_thread }) {
+  drawStrip({ columns, rows, pixels, outer_threads: [first = "", last = ""] }) {
     const canvas = /** @type {HTMLCanvasElement} */ (find("#strip canvas"));
     const height = Math.round(this.element.clientHeight * devicePixelRatio);
-    [canvas.width, canvas.height] = [raster.columns, height];
+    [canvas.width, canvas.height] = [columns, height];
+    const [bytes, image] = [atob(pixels), new ImageData(columns, 1)];
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.imageSmoothingEnabled = false;
-    context.drawImage(imageCanvas(rasterImage(raster)), 0, 0, raster.columns, height);
-    for (let row = 1; row < raster.rows && height / raster.rows >= 5; row++) {
-      context.clearRect(0, Math.round((row * height) / raster.rows), raster.columns, 1);
+    const gap = height / rows >= 5 ? 1 : 0;
+    for (let row = 0, { data } = image; row < rows; row++) {
+      for (let i = 0; i < data.length; i++) data[i] = bytes.charCodeAt(row * data.length + i);
+      const end = Math.round(((row + 1) * height) / rows) - gap;
+      for (let y = Math.round((row * height) / rows); y < end; y++)
+        context.putImageData(image, 0, y);
     }
-    find("#strip-threads :first-child").textContent = first_thread;
-    find("#strip-threads :last-child").textContent = raster.rows > 1 ? last_thread : "";
-    const codes = by_roof ? LEGEND_CODES.map((code) => this.setup.roof_codes[code]) : [];
-    const words = (/** @type {string} */ label) =>
-      label.replace(" every roof", "").replace("FP operations", "FLOPs");
-    find("#strip-legend").replaceChildren(
-      ...codes.map(({ label, colour }) =>
-        html("span", { title: label }, swatch(colour), words(label)),
-      ),
-    );
+    find("#strip-threads :first-child").textContent = first;
+    find("#strip-threads :last-child").textContent = last;
   }
 
   drawTicks() {
@@ -159,9 +138,10 @@ export class Timeline {
       clamp((100 * (ns - begin)) / (end - begin), -1, 101),
     );
     Object.assign(brush.style, { left: `${left}%`, width: `${right - left}%` });
-    state.RANGE_NAMES.forEach((name, i) => {
+    state.RANGE_NAMES.forEach((name) => {
       const input = findInput(`#${name}`);
-      const text = range && state.get(name) ? instant(range[i] + this.setup.offset_ns, 1) : "";
+      const ns = parseTime(state.get(name));
+      const text = Number.isNaN(ns) ? state.get(name) : instant(ns + this.setup.offset_ns, 1);
       if (text !== input.dataset.shown) input.value = input.dataset.shown = text;
     });
     this.drawTicks();
@@ -210,7 +190,7 @@ export class Timeline {
       const { top, height } = element.getBoundingClientRect();
       const down = clamp((clientY - top) / height, 0, 1);
       const args = { down, at: Math.round(this.timeAt(clientX)), begin: "", end: "" };
-      if (!buttons) tooltip.ask(args, { x: clientX, y: top - 200 });
+      if (!buttons) tooltip.ask(args, { beside: [clientX, top - 200] });
     });
     element.addEventListener("pointerleave", () => tooltip.hide());
     element.addEventListener(

@@ -3,12 +3,13 @@
 import { busy, call } from "./api.js";
 import { clamp, definitions, find, html, swatch } from "./dom.js";
 import { count, duration, number, percent, period, ratio, seconds } from "./format.js";
-import { baselineText, gainText } from "./regions.js";
+import { changeText } from "./regions.js";
 import * as state from "./state.js";
 
+/** @import {Arguments} from "./api.js" */
+/** @import {Child} from "./dom.js" */
 /** @import {Picture} from "./plot.js" */
-/** @import {Dot, Metrics, Region} from "./types.js" */
-/** @typedef {{x: number, y: number}} Place */
+/** @import {Metrics, Point, Region} from "./types.js" */
 
 /** @param {Record<string, number>} shares */
 function sharesText(shares) {
@@ -36,93 +37,95 @@ export class Tooltip {
     this.ring(null);
   }
 
-  /** Rings a place in the plot. Returns where that is on the screen, if it is. @param {?Place} place */
-  ring(place) {
+  /** Rings a spot of the picture. Returns where that is on the screen, if it is. @param {?number[]} pixels */
+  ring(pixels) {
     const { frame, element } = this.picture;
-    const [px, py] = place ? [frame.px(place.x), frame.py(place.y)] : [NaN, NaN];
+    const [px, py] = pixels ?? [NaN, NaN];
     const ring = find("#ring");
-    ring.hidden = !frame.holds(px, py);
+    ring.hidden = !frame.holds([px, py]);
     element.classList.toggle("pointing", !ring.hidden);
     Object.assign(ring.style, { left: `${px}px`, top: `${py}px` });
     const { left, top } = element.getBoundingClientRect();
-    return ring.hidden ? null : { x: left + px, y: top + py };
+    return ring.hidden ? null : [left + px, top + py];
   }
 
-  /** @param {Metrics} metrics */
-  metricRows({ gflops, intensity, gbs, roof, distance, limit, load_percent, estimate }) {
-    const code = roof === null ? null : this.picture.setup.roof_codes[roof];
+  /** @param {Metrics} it */
+  metricRows(it) {
+    const colour = it.cause && this.picture.setup.cause_colours[it.cause];
+    const traffic = Object.entries({ L1: it.gbs, L2: it.l2_gbs, L3: it.l3_gbs, DRAM: it.dram_gbs })
+      .filter(([, gbs]) => gbs !== null)
+      .map(([level, gbs]) => `${level} ${number(gbs)}`);
     return [
-      ["GFLOP/s", number(gflops, 4) + (estimate ? " (estimate)" : "")],
-      ["FLOP/byte", gflops && gbs === 0 ? "infinite" : number(intensity, 4)],
-      ["GB/s", gbs !== null && number(gbs, 4)],
+      ["GFLOP/s", it.gflops !== null && number(it.gflops, 4), it.estimate && " (estimate)"],
       [
-        "Roof",
-        code && swatch(code.colour),
-        code?.label,
-        distance !== null && `, distance ${ratio(distance)}`,
+        "FLOP/byte",
+        it.gflops && it.gbs === 0 ? "infinite" : it.intensity !== null && number(it.intensity, 4),
       ],
-      ["Limit", distance !== null && limit],
-      ["Loads", load_percent !== null && `${percent(load_percent / 100)} of loads and stores`],
+      ["GIPS", it.gips !== null && number(it.gips, 4), it.ipc !== null && `, IPC ${ratio(it.ipc)}`],
+      ["GB/s", traffic.join(", ")],
+      ["Roof above", it.distance !== null && `${it.roof_name}, distance ${ratio(it.distance)}`],
+      [
+        "Loads",
+        it.load_percent !== null && `${percent(it.load_percent / 100)} of loads and stores`,
+      ],
+      ["Limit", colour && swatch(colour), it.limit],
+      ["Evidence", it.evidence],
+      ["Headroom", it.headroom !== null && `at most ${ratio(it.headroom)}×`],
     ];
   }
 
-  /**
-   * @param {string} heading
-   * @param {import("./dom.js").Child[][]} rows
-   * @param {?Place} beside on the screen
-   */
+  /** @type {(heading: string, rows: Child[][], beside: ?number[]) => void} `beside` is on the screen */
   show(heading, rows, beside) {
     const { element } = this;
     element.hidden = !beside;
     if (!beside) return;
     element.replaceChildren(html("h2", {}, heading), html("dl", {}, ...definitions(rows)));
     const { offsetWidth: width, offsetHeight: height } = element;
-    const left = beside.x + width + 30 < innerWidth ? beside.x + 20 : beside.x - width - 20;
-    element.style.left = `${Math.max(left, 0)}px`;
-    element.style.top = `${clamp(beside.y - height / 3, 0, innerHeight - height - 8)}px`;
+    const [x, y] = beside;
+    // It keeps off the table, whose rows it may be describing.
+    const fitsRight = x + width + 30 < find("#regions-card").offsetLeft || x < width + 20;
+    element.style.left = `${Math.max(fitsRight ? x + 20 : x - width - 20, 0)}px`;
+    element.style.top = `${clamp(y - height / 3, 0, innerHeight - height - 8)}px`;
   }
 
   /**
    * @param {Region} region
-   * @param {Place} place
+   * @param {boolean} isTotal
+   * @param {Element} [row] to show it beside, if the plot does not have it
    */
-  showRegion(region, place) {
+  showRegion(region, isTotal, row) {
     this.hide();
+    const ringed = this.ring(this.picture.pixelsOf(isTotal ? "total" : `region ${region.name}`));
+    const box = row?.getBoundingClientRect();
+    const amount = region.samples ? count(region.samples, "sample") : count(region.bursts, "burst");
     this.show(
-      region.key ? region.name : "Total",
+      isTotal ? "Total" : region.name,
       [
-        [
-          "Time",
-          `${seconds(region.time_s)} (${percent(region.time_share)}) in ${count(region.bursts, "burst")}`,
-        ],
+        ["Time", `${seconds(region.time_s)} (${percent(region.time_share)}) in ${amount}`],
         ...this.metricRows(region),
-        ["Gain", region.gain_s !== null && gainText(region)],
-        ["Baseline", region.speedup != null && baselineText(region)],
+        ["Gain", region.highest_gain_s !== null && `at most ${seconds(region.highest_gain_s)}`],
+        ["Trips", region.trips !== null && number(region.trips)],
+        ["Try", region.advice],
+        ["Baseline", "speedup" in region && changeText(region)],
       ],
-      this.ring(place),
+      ringed ?? (box ? [box.left, box.top] : null),
     );
   }
 
-  /**
-   * @param {Dot} dot
-   * @param {Place} [beside]
-   */
-  showDot(dot, beside) {
-    const { setup } = this.picture;
-    const { x, y, window } = dot;
-    const ringed = this.ring(x === null || y === null ? null : { x, y });
+  /** @param {Point} point @param {number[]} [beside] */
+  showPoint(point, beside) {
+    const { setup, frame } = this.picture;
+    const { place, window, bursts } = point;
+    const ringed = this.ring(place && frame.pixels(place));
     this.show(
-      dot.region,
+      point.region,
       [
-        ["Thread", dot.thread],
-        ["Time", period(dot.begin_ns + setup.offset_ns, dot.end_ns + setup.offset_ns)],
-        [
-          "Duration",
-          duration(dot.time_ns, 4) + (dot.bursts > 1 ? ` in ${count(dot.bursts, "burst")}` : ""),
-        ],
-        ...this.metricRows(dot),
-        ["ISA", sharesText(dot.shares.isas)],
-        ["Precision", sharesText(dot.shares.precisions)],
+        ["Thread", point.thread],
+        ["Time", period(point.begin_ns + setup.offset_ns, point.end_ns + setup.offset_ns)],
+        ["Duration", duration(point.time_ns, 4), bursts > 1 && ` in ${count(bursts, "burst")}`],
+        ...this.metricRows(point),
+        ["ISA", sharesText(point.shares.isas)],
+        ["Precision", sharesText(point.shares.precisions)],
         ["Window", window && number(window.value, 12), window?.label && `: ${window.label}`],
       ],
       beside ?? ringed,
@@ -130,17 +133,17 @@ export class Tooltip {
   }
 
   /**
-   * Asks the server for a dot and shows it. Of the questions that come up meanwhile, the last counts.
-   * @param {import("./api.js").Arguments} args
-   * @param {Place} [beside] on the screen; by default, beside the dot
+   * Asks the server for a point and shows it. Of the questions that come up meanwhile, the last counts.
+   * @param {Arguments} args
+   * @param {{beside?: number[], otherwise?: () => void}} how by default, beside the point or not at all
    */
-  ask(args, beside) {
+  ask(args, { beside, otherwise = () => this.show("", [], this.ring(null)) }) {
     this.next = async () => {
       const { turn } = this;
-      const dot = await findDot(args).catch(() => null);
+      const point = await findPoint(args).catch(() => null);
       if (turn !== this.turn) return;
-      if (dot) this.showDot(dot, beside);
-      else this.show("", [], this.ring(null));
+      if (point) this.showPoint(point, beside);
+      else otherwise();
     };
     if (this.isAsking) return;
     this.isAsking = true;
@@ -151,10 +154,8 @@ export class Tooltip {
   }
 }
 
-/**
- * @param {import("./api.js").Arguments} args
- * @returns {Promise<?Dot>}
- */
-export async function findDot(args) {
-  return (await call("dot", { ...state.pick(state.SCENE_NAMES, state.RANGE_NAMES), ...args })).dot;
+/** @param {Arguments} args @returns {Promise<?Point>} */
+export async function findPoint(args) {
+  const scene = state.pick(state.SCENE_NAMES, state.RANGE_NAMES);
+  return (await call("point", { ...scene, ...args })).point;
 }

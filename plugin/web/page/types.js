@@ -3,10 +3,8 @@
  * times are the trace's own nanoseconds.
  *
  * @typedef {number[]} Box left, right, bottom, top
- * @typedef {{label: string, colour: string}} Code
  * @typedef {{label: string, text: string}} Fact
- * @typedef {{columns: number, rows: number, pixels: string}} Raster
- * @typedef {{dots: number, time_ns: number}} Amount
+ * @typedef {{points: number, time_ns: number}} Amount
  */
 
 /**
@@ -18,118 +16,97 @@
  * @property {number} offset_ns add it to get the times of the trace that this one was cut from
  * @property {string[]} machines
  * @property {[string, string][]} groupings name and title
- * @property {Code[]} roof_codes
+ * @property {string[]} plots
+ * @property {Record<string, string>} cause_colours
  * @property {boolean} syncs
  * @property {Record<string, string>} arguments those of the first view
  */
 
 /**
- * @typedef {object} Metrics
- * @property {number} bursts
- * @property {?number} intensity
- * @property {?number} gflops
- * @property {?number} gbs
- * @property {?number} roof
- * @property {?number} distance
- * @property {?number} load_percent
- * @property {?string} limit
- * @property {boolean} estimate
+ * @typedef {"intensity" | "gflops" | "gbs" | "roof" | "distance" | "load_percent" | "gips" | "ipc"
+ *   | "l2_gbs" | "l3_gbs" | "dram_gbs" | "headroom"} MetricName
+ * @typedef {Record<"roof_name" | "cause" | "limit" | "evidence", ?string>} Words
+ * @typedef {Record<MetricName, ?number> & Words & {bursts: number, estimate: boolean}} Metrics
  */
 
 /**
- * @typedef {object} RegionFacts
- * @property {string} [key] absent in the total, as is the colour
+ * @typedef {object} RegionFacts those of `report --format json`
+ * @property {string} [key] absent in the total, and in a region that only the baseline has
  * @property {string} [colour]
  * @property {string} name
  * @property {number} time_s
  * @property {?number} time_share
- * @property {?number} bytes
- * @property {?number} gain_s
+ * @property {?number} samples
+ * @property {?number} trips
  * @property {?number} highest_gain_s
+ * @property {?string} advice
  * @property {boolean} blended
  * @property {boolean} intensity_is_upper_bound
  * @property {?number} [baseline_time_s]
- * @property {?number} [baseline_intensity]
- * @property {?number} [baseline_gflops]
  * @property {?number} [speedup]
  * @typedef {Metrics & RegionFacts} Region
+ * @typedef {{by: string, by_name: ?string, total: Region, regions: Region[], unlisted: number}} RegionList
+ * @typedef {RegionList & {breakdown: ?(RegionList & {of: string}), notes: Fact[], changes: ?string}} Report
  */
 
 /**
- * @typedef {object} DotFacts
+ * @typedef {object} PointFacts a point is a burst, or a group of bursts
+ * @property {string} id
  * @property {string} thread
- * @property {number} thread_index
  * @property {number} begin_ns
  * @property {number} end_ns
  * @property {number} time_ns
- * @property {?number} x
- * @property {?number} y
+ * @property {?number[]} place
  * @property {string} region
  * @property {{isas: Record<string, number>, precisions: Record<string, number>}} shares
  * @property {?{value: number, label: ?string}} window
- * @typedef {Metrics & DotFacts} Dot
+ * @typedef {Metrics & PointFacts} Point
  */
 
 /**
- * @typedef {[number, number, number, string, boolean, number, number]} CloudPoint
- *     x, y, time, colour, whether it is picked, thread, begin
  * @typedef {object} Cloud
  * @property {Amount} shown
  * @property {Amount} outside
- * @property {Amount} no_flops
+ * @property {Amount} no_work
  * @property {Amount} unmeasured
- * @property {?(Amount & {threads: number, begin_ns: number, end_ns: number})} picked
- * @property {(?number)[]} bounds of all dots
- * @property {CloudPoint[]} [points]
- * @property {Raster} [density]
+ * @property {?(Amount & {threads: number, begin_ns: number, end_ns: number})} selected
+ * @property {Box} view_of_all
+ * @property {boolean} is_density
  */
 
 /**
- * @typedef {object} Legend either entries or a ramp
- * @property {string} by
- * @property {string} title
- * @property {(Code & {share: number})[]} [entries]
- * @property {number} [more]
- * @property {string[]} [stops]
- * @property {string} [low]
- * @property {string} [high]
- */
-
-/**
- * @typedef {object} RoofSet
- * @property {string} machine
- * @property {string} row
- * @property {boolean} whole_machine
- * @property {number} threads
- * @property {{code: number, gbs: number}[]} levels
- * @property {number} peak_gflops
- * @property {number} plain_peak_gflops
- * @property {?{isa: string, gflops: number}} widest a higher peak, which a wider ISA has
- * @property {Record<string, {chosen: string, offered: Record<string, true>}>} facets
- */
-
-/**
- * @typedef {object} Report
- * @property {string} by
- * @property {Region} total
- * @property {Region[]} regions
- * @property {number} unlisted
- * @property {Fact[]} facts
- * @property {Fact[]} notes
- */
-
-/**
- * @typedef {object} Plot
+ * @typedef {{kind: "region" | "part" | "total" | "gone", name: string, place: number[], radius: number}} Mark
+ * @typedef {object} Drawing
+ * @property {string} svg
+ * @property {string} kind
  * @property {Box} view
+ * @property {Box} frame in pixels
+ * @property {number} font its size
+ * @property {number} point a factor for the size of marks
+ * @property {Mark[]} marks
+ */
+
+/**
+ * @typedef {Record<string, {chosen: string, offered: Record<string, true>}>} RoofFacets
+ * @typedef {object} Plot
+ * @property {?Drawing} picture
  * @property {Cloud} cloud
- * @property {Legend} legend
  * @property {Report} report
- * @property {(?RoofSet)[]} roof_sets
+ * @property {(?RoofFacets)[]} roof_facets
+ * @property {Record<string, ?number[]>} places of the points that were asked for
+ * @property {string} colour
  * @property {string[]} colours
  * @property {string} command
  * @property {?string} baseline_error
  */
 
-/** @typedef {{raster: Raster, by_roof: boolean, first_thread: string, last_thread: string}} Strip */
+/**
+ * @typedef {Record<"title" | "cost" | "evidence" | "next", string>} FindingText
+ * @typedef {FindingText & {share: number, by_name: ?string, keys: string[]}} Finding
+ * @typedef {{findings: Finding[], summary: string, facts: Fact[]}} Findings
+ * @typedef {{title: string, depth: number, texts: string[], grades: (?string)[]}} PopRow
+ * @typedef {{tree: PopRow[], summary: Fact[]}} Pop
+ * @typedef {{columns: number, rows: number, pixels: string, outer_threads: string[]}} Strip
+ */
 
 export {};

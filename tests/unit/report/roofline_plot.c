@@ -1,4 +1,4 @@
-#include "report/roofline_plot.h"
+#include "report/report_plot.h"
 
 #include "fixture.h"
 
@@ -18,11 +18,13 @@ static char *draw(void)
         "2:1:1:1:1:1000:1:1000:2:1000:60000019:0:60000019:2\n2:1:1:1:1:2000:1:3000:2:100\n",
         "EVENT_TYPE\n7 1 PAPI_DP_OPS\n7 2 PAPI_LST_INS\n\nEVENT_TYPE\n0 60000019 Function\n"
         "VALUES\n1 __particles_MOD_push_all (particles.F90:829)\n2 copy (a.c:3)\n");
-    assert_ok(roofline_want(trace, &options, &error) && trace_load(trace, &error));
+    assert_ok(roofline_want(trace, &options, &error) && findings_want(trace, &error) &&
+              trace_load(trace, &error));
     g_autoptr(Roofline) roofline = roofline_new(trace, &options, NULL, NULL);
     cr_assert(roofline);
     GString *svg = g_string_new(NULL);
-    roofline_plot(roofline, NULL, svg);
+    g_autoptr(Findings) findings = findings_new(roofline, &options);
+    assert_ok(report_plot(findings, NULL, PLOT_KIND_COUNT, svg, &error));
     return g_string_free(svg, FALSE);
 }
 

@@ -50,7 +50,7 @@ static unsigned ask(const char *method, const char *host, const char *target, js
     return reply.status;
 }
 
-/* The number at a path such as "cloud.shown.dots". */
+/* The number at a path such as "cloud.shown.points". */
 static double number_of(const char *target, const char *path)
 {
     g_autoptr(json_t) document = NULL;
@@ -95,26 +95,26 @@ Test(site, writes_only_on_post)
 
 Test(site, refuses_bad_arguments_and_goes_on)
 {
-    const char *targets[] = {"api/plot?view=1,0,0,1", "api/plot?view=nan,1,0,1", "api/plot?rows=0",
-                             "api/plot?by=cluster",   "api/plot?region=x",       "api/dot?thread=1",
+    const char *targets[] = {"api/plot?view=1,0,0,1", "api/plot?view=nan,1,0,1", "api/plot?width=0",
+                             "api/plot?by=cluster",   "api/plot?region=x",       "api/point?down=2",
                              "api/timeline?span=5,5", "api/plot?bunch=-1"};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
         cr_assert_eq(ask("GET", "localhost", targets[i], NULL), 400, "%s", targets[i]);
-    cr_assert_eq(number_of("api/timeline?columns=8", "raster.columns"), 8);
+    cr_assert_eq(number_of("api/timeline?columns=8", "columns"), 8);
 }
 
 Test(site, refuses_a_filter_of_no_threads)
 {
     cr_assert_eq(ask("GET", "localhost", "api/timeline?threads=,&colour=thread", NULL), 400);
-    cr_assert_eq(ask("GET", "localhost", "api/dot?threads=,&down=1", NULL), 400);
+    cr_assert_eq(ask("GET", "localhost", "api/point?threads=,&down=1", NULL), 400);
 }
 
-Test(site, accounts_for_every_dot)
+Test(site, accounts_for_every_point)
 {
     const char *target = "api/plot?unmasked=1&view=-2,0,-0.1,0.4";
-    cr_assert_eq(number_of(target, "cloud.shown.dots"), 2);
-    cr_assert_eq(number_of(target, "cloud.outside.dots"), 1);
-    cr_assert_eq(number_of(target, "cloud.no_flops.time_ns"), 1000);
+    cr_assert_eq(number_of(target, "cloud.shown.points"), 2);
+    cr_assert_eq(number_of(target, "cloud.outside.points"), 1);
+    cr_assert_eq(number_of(target, "cloud.no_work.time_ns"), 1000);
 }
 
 Test(site, the_timeline_fills_the_columns_of_long_bursts_and_no_others)
@@ -122,7 +122,7 @@ Test(site, the_timeline_fills_the_columns_of_long_bursts_and_no_others)
     /* Column 10 is half in the first burst and half in the second; 21 to 30 are masked. */
     g_autoptr(json_t) document = NULL;
     cr_assert_eq(ask("GET", "localhost", "api/timeline?columns=42", &document), 200);
-    const json_t *text = json_object_get(json_object_get(document, "raster"), "pixels");
+    const json_t *text = json_object_get(document, "pixels");
     size_t bytes;
     g_autofree uint8_t *pixels = g_base64_decode(json_string_value(text), &bytes);
     cr_assert_eq(bytes, 42 * 4);
@@ -134,14 +134,14 @@ Test(site, the_timeline_fills_the_columns_of_long_bursts_and_no_others)
 
 Test(site, accumulates_over_rounding_but_not_over_zeros)
 {
-    cr_assert_eq(number_of("api/dot?bunch=0&at=1500", "dot.bursts"), 2);
-    cr_assert_eq(number_of("api/dot?bunch=0&at=1500", "dot.gflops"), 1.5);
-    cr_assert_eq(number_of("api/dot?bunch=0&at=3500", "dot.bursts"), 1);
+    cr_assert_eq(number_of("api/point?bunch=0&at=1500", "point.bursts"), 2);
+    cr_assert_eq(number_of("api/point?bunch=0&at=1500", "point.gflops"), 1.5);
+    cr_assert_eq(number_of("api/point?bunch=0&at=3500", "point.bursts"), 1);
 }
 
 Test(site, weighs_a_cut_burst_by_its_overlap)
 {
-    const char *target = "api/dot?begin=1750ns&near=-0.7,-0.5,0.2,0.4";
-    cr_assert_eq(number_of(target, "dot.time_ns"), 250);
-    cr_assert_eq(number_of(target, "dot.gflops"), 2);
+    const char *target = "api/point?begin=1750ns&near=-0.7,-0.5,0.2,0.4";
+    cr_assert_eq(number_of(target, "point.time_ns"), 250);
+    cr_assert_eq(number_of(target, "point.gflops"), 2);
 }
