@@ -13,6 +13,7 @@ enum {
 /* The event lines of one thread at one time, among which is a counter or a change of set. */
 typedef struct {
     const EventLine *first, *end;
+    const Event *first_counter, *events_end;
 } Reading;
 
 /* What a reading has beside its counts. */
@@ -40,7 +41,8 @@ static inline bool find_next_reading(BurstCursor *cursor, Reading *reading)
             const EventLine *end = first + 1;
             while (end->time_ns == first->time_ns)
                 end++;
-            *reading = (Reading){first, end};
+            *reading =
+                (Reading){first, end, thread->events.at + i, thread->events.at + end->first_event};
             prefetch_ahead(first);
             prefetch_ahead(thread->events.at + i);
             cursor->first_line = cursor->private.line;
@@ -67,29 +69,58 @@ static bool adds_to(const BurstCursor *cursor, Reading reading, const Event *fir
            (cursor->private.counters->software || again < thread->events.at + line[1].first_event);
 }
 
-/* Nearly every reading has each counter once, in 32 bits. False if this one has anything else. */
-static inline bool take_plain_counts(BurstCursor *cursor, Reading reading, Remarks *remarks)
+static inline uint16_t event_head(const Event *event)
 {
-    const Event *events = cursor->private.thread->events.at;
+    uint16_t head;
+    memcpy(&head, event, sizeof head);
+    return head;
+}
+
+static inline bool has_no_roles(const uint8_t *roles, const Event *event, const Event *end)
+{
+    while (event < end && roles[event->slot] == ROLE_NONE)
+        event++;
+    return event == end;
+}
+
+static void learn_layout(BurstCursor *cursor, Reading reading)
+{
     const uint8_t *roles = cursor->private.counters->slot_roles;
-    double *counts = cursor->burst.counts.at;
-    CounterMask present = 0, odd = 0;
-    uint32_t largest = 0;
-    for (size_t i = reading.first->first_event, end = reading.end->first_event; i < end; i++) {
-        unsigned role = roles[events[i].slot];
-        if (role >= COUNTERS_MAX) {
-            odd |= role == ROLE_SET_CHANGE;
-            continue;
-        }
-        odd |= (present & (CounterMask)1 << role) | events[i].wide;
-        present |= (CounterMask)1 << role;
-        counts[role] = events[i].low;
+    ReadingLayout *layout = &cursor->private.layout;
+    const Event *event = reading.first_counter;
+    layout->count = layout->present = 0;
+    for (; event < reading.events_end && layout->count < COUNTERS_MAX; event++) {
+        unsigned role = roles[event->slot];
+        CounterMask bit = role < COUNTERS_MAX ? (CounterMask)1 << role : 0;
+        if (role > ROLE_OTHER_COUNTER || event->wide || layout->present & bit)
+            break;
+        layout->heads[layout->count] = event_head(event);
+        layout->roles[layout->count++] = (uint8_t)role;
+        layout->present |= bit;
+    }
+}
+
+/* Nearly every reading has the layout of the one before. False if this one has not. */
+static inline bool take_counts_by_layout(BurstCursor *cursor, Reading reading, Remarks *remarks)
+{
+    const ReadingLayout *layout = &cursor->private.layout;
+    const Event *events = reading.first_counter;
+    size_t count = layout->count;
+    if (count > (size_t)(reading.events_end - events) ||
+        !has_no_roles(cursor->private.counters->slot_roles, events + count, reading.events_end))
+        return false;
+    uint32_t largest = 0, differs = 0;
+    for (size_t i = 0; i < count; i++) {
+        differs |= event_head(&events[i]) ^ layout->heads[i];
+        cursor->burst.counts.at[layout->roles[i]] = events[i].low;
         largest = MAX(largest, events[i].low);
     }
     cursor->burst.is_counted = true;
-    cursor->burst.counts.present = present;
+    cursor->burst.counts.present = layout->present;
+    cursor->counts_first = events;
+    cursor->counts_end = differs ? events : events + count;
     *remarks = (Remarks){.largest = largest};
-    return !odd;
+    return !differs;
 }
 
 /* At a change of set, Extrae writes the old set's counts, the change, and zeros for the new set. */
@@ -191,8 +222,11 @@ static ALWAYS_INLINE void take_reading(BurstCursor *cursor, Reading reading)
     const Counters *counters = cursor->private.counters;
     Burst *burst = &cursor->burst;
     Remarks remarks;
-    if (G_UNLIKELY(!take_plain_counts(cursor, reading, &remarks)))
+    if (G_UNLIKELY(!take_counts_by_layout(cursor, reading, &remarks))) {
         remarks = take_any_counts(cursor, reading);
+        learn_layout(cursor, reading);
+    }
+    burst->has_small_counts = remarks.largest <= UINT32_MAX;
     if (G_UNLIKELY(reading.first->time_ns >= cursor->private.markers_from_ns))
         burst->counts.present = burst->is_counted = 0;
     if (G_UNLIKELY(counters->absolute_mask))

@@ -117,7 +117,8 @@ static inline void find_next_name(const BurstWalk *walk, Naming *naming, const G
 {
     const Thread *thread = &grouping->trace->threads[walk->thread];
     const EventLine *lines = thread->lines.at;
-    size_t line = MAX(naming->next_line, walk->private.cursor.first_line);
+    const BurstCursor *cursor = &walk->private.cursor;
+    size_t line = MAX(naming->next_line, cursor->first_line);
     while (line < thread->lines.count && lines[line].time_ns <= time_ns)
         line++;
     int64_t names[GROUPING_NAMES] = {0};
@@ -127,7 +128,8 @@ static inline void find_next_name(const BurstWalk *walk, Naming *naming, const G
         const Event *event = thread->events.at + lines[line].first_event;
         while (lines[line].time_ns == naming->time_ns)
             line++;
-        for (const Event *end = thread->events.at + lines[line].first_event; event < end; event++)
+        const Event *end = thread->events.at + lines[line].first_event;
+        for (; (event = event == cursor->counts_first ? cursor->counts_end : event) < end; event++)
             for (int i = 0; i < GROUPING_NAMES; i++)
                 if (event->slot == grouping->name_slots[i] && (event->low || event->wide))
                     names[i] = event_value(thread, *event);
@@ -142,8 +144,9 @@ static inline void find_next_name(const BurstWalk *walk, Naming *naming, const G
  * A sample stands for all Running time since the sample before, over any waits between them. One
  * that was taken in a wait names no more than its part of that burst.
  */
-static inline int64_t named_region(const BurstWalk *walk, RegionFinder *finder,
-                                   const Grouping *grouping, int64_t time_ns, int64_t *until_ns)
+static ALWAYS_INLINE int64_t named_region(const BurstWalk *walk, RegionFinder *finder,
+                                          const Grouping *grouping, int64_t time_ns,
+                                          int64_t *until_ns)
 {
     const Burst *burst = walk->burst;
     Naming *next = finder->used = &finder->next;
@@ -169,8 +172,9 @@ static inline int64_t named_region(const BurstWalk *walk, RegionFinder *finder,
     return running->region;
 }
 
-static inline int64_t region_at(const BurstWalk *walk, RegionFinder *finder,
-                                const Grouping *grouping, const Part *part, int64_t *until_ns)
+static ALWAYS_INLINE int64_t region_at(const BurstWalk *walk, RegionFinder *finder,
+                                       const Grouping *grouping, const Part *part,
+                                       int64_t *until_ns)
 {
     if (grouping->rule == GROUP_BY_NOTHING)
         return 0;

@@ -95,7 +95,7 @@ static inline CounterMask counters_all(const Counters *counters)
 /* A value for each counter. Values outside `present` mean nothing. */
 typedef struct {
     CounterMask present;
-    double at[COUNTERS_MAX];
+    double at[COUNTERS_MAX + 1]; /* the last takes what ROLE_OTHER_COUNTER has, and means nothing */
 } Counts;
 
 static inline bool counts_have(const Counts *counts, CounterMask needed)
@@ -144,23 +144,25 @@ typedef struct {
 
 static inline Work counts_work(const Counters *counters, const Counts *counts)
 {
-    double flops = 0, moves = 0, bytes = 0, operations = 0, operand_bytes = 0;
+    /* Two terms at a time, which the compiler does not see by itself. */
+    typedef double Pair __attribute__((vector_size(16)));
+    Pair flops_moves = {0}, operations_bytes = {0};
     for (CounterMask left = counts->present & counters->work_mask; left; left &= left - 1) {
         double count = counts->at[__builtin_ctzll(left)];
         const double *terms = counters->at[__builtin_ctzll(left)].terms;
-        flops += count * terms[TERM_FLOPS];
-        moves += count * terms[TERM_MOVES];
-        bytes += count * terms[TERM_BYTES];
-        operations += count * terms[TERM_OPERATIONS];
-        operand_bytes += count * terms[TERM_OPERAND_BYTES];
+        flops_moves += count * (Pair){terms[TERM_FLOPS], terms[TERM_MOVES]};
+        operations_bytes += count * (Pair){terms[TERM_OPERATIONS], terms[TERM_OPERAND_BYTES]};
     }
+    double flops = flops_moves[0], moves = flops_moves[1];
+    double operations = operations_bytes[0], operand_bytes = operations_bytes[1];
     bool has_moves = counters->counts_moves && counts_have(counts, counters->memory_mask);
     Work work = {counts_have(counts, counters->flops_mask) ? flops : NAN, has_moves ? moves : NAN,
                  NAN, NAN};
     if (counts_have(counts, counters->bytes_mask)) {
         work.width_bytes =
             operations > 0 ? operand_bytes / operations : counters->default_width_bytes;
-        work.bytes = counters->counts_bytes ? bytes : work.moves * work.width_bytes;
+        work.bytes = counters->counts_bytes ? counts_sum(counters, counts, TERM_BYTES)
+                                            : work.moves * work.width_bytes;
     }
     return work;
 }

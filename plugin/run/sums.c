@@ -20,15 +20,19 @@ void region_sums_clear(RegionSums *sums)
     g_clear_pointer(&sums->total, g_free);
 }
 
-static inline Exact *row_of(RegionSums *sums, int64_t region)
+static void add_row(RegionSums *sums, int64_t region)
+{
+    column_push(sums->pool, &sums->regions, region);
+    column_reserve(sums->pool, &sums->cells, sums->row_length);
+    memset(sums->cells.at + sums->cells.count, 0, sums->row_length * sizeof(Exact));
+    sums->cells.count += sums->row_length;
+}
+
+static ALWAYS_INLINE Exact *row_of(RegionSums *sums, int64_t region)
 {
     uint32_t row = intmap_number(&sums->rows, region);
-    if (G_UNLIKELY(row == sums->regions.count)) {
-        column_push(sums->pool, &sums->regions, region);
-        column_reserve(sums->pool, &sums->cells, sums->row_length);
-        memset(sums->cells.at + sums->cells.count, 0, sums->row_length * sizeof(Exact));
-        sums->cells.count += sums->row_length;
-    }
+    if (G_UNLIKELY(row == sums->regions.count))
+        add_row(sums, region);
     return sums->cells.at + row * sums->row_length;
 }
 
@@ -42,8 +46,9 @@ static void add_software_notes(RegionSums *sums, Exact *cells, const BurstWalk *
         cells[SUM_LEAST_BYTES_NS] += time;
 }
 
-static inline void add_counts(Exact *cells, const Counters *counters, const Counts *counts,
-                              Work work, double weight, Exact time)
+/* `are_whole`: the weight is 1, and the counts are whole numbers of 32 bits. */
+static ALWAYS_INLINE void add_counts(Exact *cells, const Counters *counters, const Counts *counts,
+                                     Work work, double weight, Exact time, bool are_whole)
 {
     if (!isnan(work.bytes)) {
         cells[SUM_BYTES] += exact_from_real(work.bytes * weight);
@@ -53,6 +58,11 @@ static inline void add_counts(Exact *cells, const Counters *counters, const Coun
     bool complete = counts->present == counters_all(counters);
     if (complete)
         cells[SUM_COMPLETE_NS] += time;
+    if (G_LIKELY(complete && are_whole)) {
+        for (unsigned i = 0, count = counters->count; i < count; i++)
+            cells[SUM_COUNTERS + 2 * i] += exact_from_integer((uint32_t)(int64_t)counts->at[i]);
+        return;
+    }
     for (CounterMask left = counts->present; left; left &= left - 1) {
         int i = __builtin_ctzll(left);
         cells[SUM_COUNTERS + 2 * i] += exact_from_real(counts->at[i] * weight);
@@ -64,7 +74,7 @@ static inline void add_counts(Exact *cells, const Counters *counters, const Coun
 void region_sums_add_counts(Exact *cells, const Counters *counters, const Counts *counts, Work work,
                             double weight, Exact time)
 {
-    add_counts(cells, counters, counts, work, weight, time);
+    add_counts(cells, counters, counts, work, weight, time, false);
 }
 
 Exact *region_sums_row_of(RegionSums *sums, int64_t region)
@@ -72,7 +82,7 @@ Exact *region_sums_row_of(RegionSums *sums, int64_t region)
     return row_of(sums, region);
 }
 
-static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Part *part)
+static ALWAYS_INLINE Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Part *part)
 {
     const Counters *counters = walk->selection->counters;
     const Burst *burst = walk->burst;
@@ -92,7 +102,8 @@ static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Par
         cells[SUM_UNCOUNTED_NS] += time;
         return cells;
     }
-    add_counts(cells, counters, &burst->counts, walk->work, weight, time);
+    add_counts(cells, counters, &burst->counts, walk->work, weight, time,
+               weight == 1 && burst->has_small_counts);
     if (counters->software)
         add_software_notes(sums, cells, walk, time);
     return cells;
@@ -100,6 +111,10 @@ static inline Exact *add_part(RegionSums *sums, const BurstWalk *walk, const Par
 
 void region_sums_add(RegionSums *sums, const BurstWalk *walk)
 {
+    if (G_LIKELY(walk->parts.count == 1)) {
+        add_part(sums, walk, walk->parts.at)[SUM_BURSTS] += exact_from_integer(1);
+        return;
+    }
     const Part *parts = walk->parts.at, *main_part = burst_walk_main_part(walk);
     bool shared = false;
     for (size_t i = 1; i < walk->parts.count; i++)

@@ -9,7 +9,7 @@
 #include "run/burst.h"
 
 enum {
-    WHOLE_LINES_MAX = 200000,
+    WHOLE_LINES_MAX = 20000,
     SAMPLE_THREADS = 64,
     SAMPLE_STEPS = 32,
     SAMPLE_BURSTS = 8, /* at each step */
@@ -66,6 +66,7 @@ static void survey_thread(Survey *found, const Counters *counters, uint32_t thre
     BurstCursor cursor;
     for (int step = 0; step < (whole ? 1 : SAMPLE_STEPS); step++) {
         burst_cursor_start(&cursor, counters, thread, MAX(from_ns, step * step_ns), true);
+        burst_cursor_ignore_states(&cursor);
         for (int i = 0; (whole || i < SAMPLE_BURSTS) && burst_next(&cursor); i++) {
             note_burst(found, counters, &cursor.burst);
             from_ns = cursor.burst.end_ns;

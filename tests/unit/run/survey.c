@@ -30,7 +30,7 @@ Test(survey, leaves_a_counter_with_more_out_whole)
 
 Test(survey, finds_garbage_that_its_sample_of_a_large_trace_misses)
 {
-    cr_assert(run_counter_type(with_garbage(250000, 3, "140662836829595")->run, 2)->is_garbage);
+    cr_assert(run_counter_type(with_garbage(50000, 3, "140662836829595")->run, 2)->is_garbage);
 }
 
 Test(survey, believes_a_short_burst_whose_reading_was_moved)
