@@ -112,10 +112,11 @@ static bool choose_counting(const Cli *cli, const Options *options, bool speaks,
                        events, &lack, error))
         return false;
     settings->counts &= is_on || lack;
-    if (lack && speaks)
-        job_note(cli->job, "no CPU counters (%s): %s", lack->message,
-                 settings->counts ? "counting in software"
-                                  : "going on with library calls and software counts");
+    if (lack && speaks && !settings->counts)
+        job_note(cli->job, "no CPU counters (%s): going on with library calls and software counts",
+                 lack->message);
+    if (lack && speaks && settings->counts)
+        job_note(cli->job, "this CPU offers no counters, so counting in software");
     if (settings->counts && !options->sample)
         settings->sample_ns = COUNTING_SAMPLE_NS;
     return true;

@@ -259,11 +259,12 @@ Facts *report_notes(const Roofline *roofline, const Roofline *breakdown, size_t 
     if (is_worth_showing(roofline, "Gain"))
         facts_add(notes, "Gain",
                   "an upper bound: the time saved if its most used resource were fully used");
-    if (grouping->has_own_counts || (breakdown && breakdown->selection->grouping.has_own_counts))
-        facts_add(notes, "Loops",
-                  "counts are exact and without inner loops; Error is the standard error of the "
-                  "sampled time, and so of the rates; Vector is a share of the FP instructions; "
-                  "Trips are those of the compiled loop, for each entry");
+    if (grouping->has_own_counts || (breakdown && breakdown->selection->grouping.has_own_counts)) {
+        facts_add(notes, "Loops", "the counts are exact, and leave out inner loops and calls");
+        facts_add(notes, "Error", "the standard error of the sampled time, and so of the rates");
+        facts_add(notes, "Vector", "the share of the FP instructions that work on vectors");
+        facts_add(notes, "Trips", "of the compiled loop, each time that it is entered");
+    }
     if (estimate)
         facts_add(notes, "*",
                   "estimate: some counter was read in only part of its time, as with several "

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
     COUNT_INSTRUCTIONS,
     COUNT_FLOPS_DOUBLE,                          /* four widths: scalar, 128, 256 and 512 bits */
@@ -36,3 +38,11 @@ typedef enum {
     COUNT_IN_NATIVE_CODE,
     COUNT_IN_OVERHEAD, /* in the copier */
 } CountWhere;
+
+/* A window that sees only the start of a hot loop would take its first touches for its habit. */
+static inline bool count_is_modelled(double modelled_passes, double passes, double bytes_a_pass)
+{
+    const double enough_bytes = 1 << 20, enough_share = 1.0 / 512;
+    return modelled_passes > 0 && (modelled_passes * bytes_a_pass >= enough_bytes ||
+                                   modelled_passes >= enough_share * passes);
+}

@@ -6,6 +6,8 @@
 #include "record/count/system.h"
 #include "record/count/window.h"
 
+#include <xmmintrin.h>
+
 #ifndef SYS_clone3
 #define SYS_clone3 435
 #endif
@@ -121,6 +123,7 @@ void count_dispatch(void)
     RequestKind request = (RequestKind)(slots->request >> REQUEST_KIND_SHIFT);
     uint8_t *site = (uint8_t *)(slots->request & ((UINT64_C(1) << REQUEST_KIND_SHIFT) - 1));
     const uint8_t *next;
+    _mm_setcsr(_MM_MASK_MASK); /* the program may have unmasked exceptions */
     if (request == REQUEST_DRAIN)
         window_drain(copier);
     if (request == REQUEST_SYSTEM_CALL)

@@ -64,11 +64,22 @@ static bool make_buffer(Window *window)
     return true;
 }
 
+static uint64_t plain_passes(const Block *block)
+{
+    return block->copies[COPY_PLAIN].counter ? *block->copies[COPY_PLAIN].counter : 0;
+}
+
+static bool is_modelled(const Block *block)
+{
+    return block->traced &&
+           count_is_modelled((double)block->traced->recent.passes, (double)plain_passes(block),
+                             (double)block->weights[COUNT_BYTES] / COUNT_WEIGHT_ONE);
+}
+
 static bool is_hot_and_unseen(const Block *block)
 {
-    const uint64_t *counter = block ? block->copies[COPY_PLAIN].counter : NULL;
-    return counter && *counter >= HOT_PASSES && block->weights[COUNT_BYTES] > 0 &&
-           (!block->traced || block->traced->modelled.passes == 0);
+    return block && plain_passes(block) >= HOT_PASSES && block->weights[COUNT_BYTES] > 0 &&
+           !is_modelled(block);
 }
 
 /*
@@ -116,17 +127,20 @@ static void traffic_add(Traffic *sum, const Traffic *traffic)
         sum->lines[i] += traffic->lines[i];
 }
 
-/* Readings follow a program whose data changes: each window halves the say of those before. */
+/* Readings follow a program whose data changes: a good look halves the say of those before. */
 static void learn(Traced *traced)
 {
     Block *block = traced->block;
     Traffic *recent = &traced->recent;
-    recent->passes /= 2;
+    int halves = 4 * traced->seen.passes >= recent->passes;
+    recent->passes >>= halves;
     for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
-        recent->lines[i] /= 2;
+        recent->lines[i] >>= halves;
     traffic_add(recent, &traced->seen);
     traffic_add(&traced->modelled, &traced->seen);
     traced->seen = (Traffic){0};
+    if (!is_modelled(block))
+        return;
     block->weights[COUNT_MODELLED_BYTES] = block->weights[COUNT_BYTES];
     for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
         block->weights[COUNT_MISSES + i] =

@@ -72,7 +72,7 @@ double flow_part_weight(const Flow *flow, const FlowBlock *entered, const FlowBl
 
 static void weigh_traffic(FlowBlock *block)
 {
-    if (block->modelled_passes <= 0 || block->weights[COUNT_BYTES] <= 0)
+    if (!count_is_modelled(block->modelled_passes, block->passes, block->weights[COUNT_BYTES]))
         return;
     block->weights[COUNT_MODELLED_BYTES] = block->weights[COUNT_BYTES];
     for (int kind = 0; kind < COUNT_TRAFFIC_KINDS; kind++)

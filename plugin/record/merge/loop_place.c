@@ -47,11 +47,12 @@ static int find_inlined(Dwarf_Die *function, Dwarf_Addr address)
     return depth;
 }
 
-static void consider(Candidate *best, Dwfl_Line *row, const Search *search, Dwarf_Addr address)
+static void consider(Candidate *best, Dwarf_Line *row, const Search *search, Dwarf_Addr address)
 {
     Dwarf_Die function = search->function;
     Candidate own = {.depth = search->is_found ? find_inlined(&function, address) : 0};
-    own.place.file = dwfl_lineinfo(row, NULL, &own.place.line, NULL, NULL, NULL);
+    own.place.file =
+        dwarf_lineno(row, &own.place.line) == 0 ? dwarf_linesrc(row, NULL, NULL) : NULL;
     own.place.function = own.depth ? dwarf_diename(&function) : NULL;
     /* Moves between registers often have the line of the function's head. */
     int head = 0;
@@ -64,19 +65,19 @@ static void consider(Candidate *best, Dwfl_Line *row, const Search *search, Dwar
         *best = own;
 }
 
-SourcePlace loop_place_find(Dwfl_Module *module, const CodeRange *ranges, size_t count)
+SourcePlace loop_place_find(GArray *units, const CodeRange *ranges, size_t count)
 {
     Dwarf_Addr bias;
-    Dwarf_Die *unit = dwfl_module_addrdie(module, ranges->begin, &bias);
+    Dwarf_Die *unit = unit_find(units, ranges->begin, &bias);
     if (!unit)
         return (SourcePlace){0};
     Search search = {ranges->begin - bias};
     dwarf_getfuncs(unit, check_function, &search, 0);
     Candidate best = {.depth = INT_MAX};
-    Dwfl_Line *last = NULL;
+    Dwarf_Line *last = NULL;
     for (const CodeRange *range = ranges; range < ranges + count; range++)
         for (uint64_t address = range->begin; address < range->end; address++) {
-            Dwfl_Line *row = dwfl_module_getsrc(module, address);
+            Dwarf_Line *row = dwarf_getsrc_die(unit, address - bias);
             if (row && row != last)
                 consider(&best, row, &search, address - bias);
             last = row;

@@ -1,6 +1,8 @@
 /* Where a loop stands in the source, from debug information. */
 #pragma once
 
+#include "record/merge/units.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,8 +16,6 @@ typedef struct {
 } SourcePlace;
 
 #ifdef HAVE_DW
-#include <elfutils/libdwfl.h>
-
 /* The function is given only if the loop's was inlined. There is at least one range. */
-SourcePlace loop_place_find(Dwfl_Module *module, const CodeRange *ranges, size_t count);
+SourcePlace loop_place_find(GArray *units, const CodeRange *ranges, size_t count);
 #endif

@@ -97,7 +97,7 @@ static SourcePlace look_up(CodeObject *object, uint64_t address)
 
 static SourcePlace look_up_loop(CodeObject *object, const CodeRange *ranges, size_t count)
 {
-    return open_object(object) ? loop_place_find(object->module, ranges, count) : (SourcePlace){0};
+    return open_object(object) ? loop_place_find(object->units, ranges, count) : (SourcePlace){0};
 }
 #else
 static Function find_function(CodeObject *object, uint64_t address)
@@ -219,6 +219,10 @@ char *symbols_name_loop(Symbols *symbols, uint32_t number, const CodeRange *rang
     bool is_inlined = source.function && *source.function;
     g_autofree char *function = name_whole_function(
         object, is_inlined ? source.function : find_function(object, address).name);
+    if (source.file &&
+        g_regex_match_simple("\\.f(or|\\d\\d)?$", source.file, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+        g_str_has_suffix(function, "_") && !strstr(function, "_mp_"))
+        function[strlen(function) - 1] = '\0'; /* which Fortran compilers add */
     return source.file
                ? g_strdup_printf("%s (%s:%d)", function, last_name(source.file), source.line)
                : g_strdup_printf("%s (loop at 0x%" G_GINT64_MODIFIER "x)", function, address);

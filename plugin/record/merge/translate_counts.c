@@ -24,6 +24,9 @@ static void add_counts(Translator *translator, uint32_t first_type, const double
     double scale = modelled_bytes > 0 ? bytes / modelled_bytes : 1;
     for (CountKind kind = 0; kind < (is_modelled ? COUNT_KINDS : COUNT_MODELLED_BYTES); kind++) {
         double count = kind < COUNT_MISSES ? counts[kind] / lanes_of(kind) : counts[kind] * scale;
+        /* L3 is sampled, so by chance it may miss more than L2 asks of it. */
+        if (kind == COUNT_MISSES + 2 || kind == COUNT_WRITE_BACKS + 2)
+            count = MIN(count, counts[kind - 1] * scale);
         int64_t value = (int64_t)CLAMP(count + 0.5, 0, 0x1p62);
         if (kind != COUNT_MODELLED_BYTES &&
             (value || kind == COUNT_INSTRUCTIONS || kind == COUNT_MISSES))
