@@ -117,16 +117,15 @@ prvroof.pc: plugin/record/prvroof.pc.in Makefile
 
 examplesdir = $(pkgdatadir)/examples
 dist_examples_DATA = \
-	share/examples/amd-epyc-zen4-vm_roofline.csv \
+	share/examples/amd-epyc-zen5-vm_roofline.csv \
 	share/examples/kernels.c \
 	share/examples/kernels.pcf share/examples/kernels.prv share/examples/kernels.row
 
 # Records the example afresh, without the host's name. Its roofs must be this machine's too.
 .PHONY: example
-example: prvroof$(EXEEXT) libprvroof-record.la
-	$(CC) -O3 -march=native $(OPENMP_CFLAGS) -I$(srcdir)/plugin/record \
-		$(srcdir)/share/examples/kernels.c -ldl -o kernels
-	./prvroof record -o $(srcdir)/share/examples/kernels.prv -- ./kernels
+example: all
+	$(CC) -O3 -march=native -g $(OPENMP_CFLAGS) $(srcdir)/share/examples/kernels.c -o kernels
+	./prvroof record --count on -o $(srcdir)/share/examples/kernels.prv -- ./kernels
 	sed -i -E "s/^([0-9]+\.)?$$(hostname)$$/\1node/" $(srcdir)/share/examples/kernels.row
 	rm kernels
 

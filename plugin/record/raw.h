@@ -81,7 +81,7 @@ typedef enum {
 
     RAW_CPU = 40,  /* "name" */
     RAW_COUNTING,  /* the thread is counted in software; count/counts.h has the terms */
-    RAW_COUNTS,    /* each CountKind since the last; none if some code was not counted */
+    RAW_COUNTS,    /* COUNT_READING_VALUES, since the last; none if some code was not counted */
     RAW_TICK,      /* address, CountWhere, its ns, ns of overhead besides, kernel ns of the first */
     RAW_BLOCKS_OF, /* the thread that the next passes are of */
     RAW_BLOCK,     /* address, bytes, CountExits, target less address, weights... */

@@ -243,7 +243,8 @@ static char *advise_on_unknown(const Region *region, const Roofline *roofline)
         return g_strdup(
             "Pass --width with the bytes of its usual operand: 8 for scalar code, 32 for AVX2.");
     if (counters->sparse_mask && roofline->roofs)
-        return g_strdup("Record a longer run: the cache model has not yet seen this code.");
+        return g_strdup(
+            "Record a longer run: the samples or the cache model have seen too little of it.");
     if (counters->width_rule == WIDTH_NONE)
         return g_strdup("Record it with 'prvroof record --count on', which counts instructions and "
                         "traffic too.");

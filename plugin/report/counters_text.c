@@ -76,7 +76,7 @@ char *counters_describe(const Counters *counters)
     GString *text = g_string_new(flops ? flops->title : NULL);
     append_item(text, memory && memory != flops,
                 flops && memory ? memory->title : "loads and stores");
-    for (Amount amount = 0; amount < AMOUNT_COUNT; amount++)
+    for (Amount amount = 0; amount < AMOUNT_SLOWED_NS; amount++)
         append_item(text, counters->amount_masks[amount], amounts[amount]);
     append_item(text, text->len == 0, "none");
     return g_string_free(text, FALSE);

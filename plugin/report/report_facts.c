@@ -50,7 +50,7 @@ static void add_coverage(Facts *facts, const Roofline *roofline, double running_
                         100 * total->memory_ns / total->time_ns);
     else if (roofline_has_counts(roofline))
         g_string_printf(shares, "counters in %.1f%% of ",
-                        100 * total->point.duration_ns / total->time_ns);
+                        100 * MAX(total->point.duration_ns, total->memory_ns) / total->time_ns);
     g_autofree char *time = quantity_time_text(total->time_ns);
     facts_add(facts, "Measured", "%s%s (%.0f %sburst%s%s)", shares->str, time, total->bursts,
               selection->all_states ? "" : "Running ", total->bursts == 1 ? "" : "s",

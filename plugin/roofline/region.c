@@ -1,5 +1,9 @@
 #include "roofline/region.h"
 
+#define UNSLOWED_SHARE_MIN 0.5
+/* With a larger error in its time, a loop may be using a resource fully though it seems not to. */
+#define TIME_ERROR_MAX 0.5
+
 static inline void point_set(Point *point, const Counters *counters, const Counts *counts,
                              Work work)
 {
@@ -24,6 +28,17 @@ Point burst_point(const BurstWalk *walk)
     return point;
 }
 
+/* What ran under a cache model is taken to be as fast as the rest, if there is enough of that. */
+static double unslowed_ns(const Point *point)
+{
+    const double *amounts = point->amounts;
+    double rest_ns = point->duration_ns - amounts[AMOUNT_SLOWED_NS];
+    double rest_share = 1 - amounts[AMOUNT_SLOWED_INSTRUCTIONS] / amounts[AMOUNT_INSTRUCTIONS];
+    return rest_ns > 0 && rest_share >= UNSLOWED_SHARE_MIN
+               ? MIN(rest_ns / rest_share, point->duration_ns)
+               : point->duration_ns;
+}
+
 void region_from_sums(Region *region, const Selection *selection, const Exact *sums)
 {
     const Counters *counters = selection->counters;
@@ -39,6 +54,7 @@ void region_from_sums(Region *region, const Selection *selection, const Exact *s
         totals.counted_ns > 0 ? exact_value(sums[SUM_EXTRA_THREAD_NS]) / totals.counted_ns : 0;
     region->point = (Point){totals.counted_ns, .threads = 1 + (uint32_t)lround(extra_threads)};
     point_set(&region->point, counters, counts, work);
+    region->point.duration_ns = unslowed_ns(&region->point);
 
     region->time_ns = totals.time_ns;
     region->complete_ns = exact_value(sums[SUM_COMPLETE_NS]);
@@ -66,6 +82,10 @@ void region_judge(Region *region, const Counters *counters, const Model *model)
 {
     const double *at = region->verdict.at;
     metrics_compute(&region->point, model, &region->verdict);
+    Cause cause = verdict_cause(&region->verdict);
+    if (!region->is_blended && region->time_error > TIME_ERROR_MAX &&
+        (cause == CAUSE_CORE || cause == CAUSE_MEMORY))
+        region->verdict.at[METRIC_CAUSE] = CAUSE_UNKNOWN;
     /* Hardware that was not counting ran the same code; software that was not counting did not. */
     double time_ns =
         counters->software || counters->sparse_mask ? region->point.duration_ns : region->time_ns;

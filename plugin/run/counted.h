@@ -2,10 +2,12 @@
 #pragma once
 
 enum {
-    COUNTED_KINDS_MAX = 28,
+    COUNTED_KINDS_MAX = 26,
     EVENT_FIRST_COUNTED = 96100020, /* counters, which share/counters/counted.xml describes */
-    EVENT_KERNEL_NS = 96100048,     /* a counter too, but sampled */
-    EVENT_NOT_COUNTED = 96100049,   /* ends a burst that ran in part natively */
+    EVENT_WINDOW_NS = 96100046,     /* counters of what ran in the cache model's windows */
+    EVENT_WINDOW_INSTRUCTIONS = 96100047,
+    EVENT_KERNEL_NS = 96100048,   /* a counter too, but sampled */
+    EVENT_NOT_COUNTED = 96100049, /* ends a burst that ran in part natively */
 
     /* At each sample. Its three times add up to the CPU time since the last. */
     EVENT_LOOP = 96100050,

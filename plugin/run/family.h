@@ -24,6 +24,8 @@ typedef enum {
     AMOUNT_DIVIDER_NS,     /* likewise, from software */
     AMOUNT_CHAIN_NS,       /* that the loops' carried chains of latencies take */
     AMOUNT_KERNEL_NS,
+    AMOUNT_SLOWED_NS, /* in which a cache model slowed the thread, and what it ran then */
+    AMOUNT_SLOWED_INSTRUCTIONS,
     AMOUNT_COUNT,
 } Amount;
 

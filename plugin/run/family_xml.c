@@ -211,11 +211,17 @@ static bool read_alias(const xmlNode *node, Family *family, GError **error)
 
 static bool read_element(xmlNode *node, Family *family, GError **error)
 {
-    static const char *const groups[GROUP_KIND_COUNT] = {
-        "flops",       "memory",         "width",          "extra",          "node-reads",
-        "node-writes", "instructions",   "cycles",         "l1-misses",      "l2-misses",
-        "l3-misses",   "l1-write-backs", "l2-write-backs", "l3-write-backs", "mispredictions",
-        "divisions",   "divider-cycles", "divider-ns",     "chain-ns",       "kernel-ns"};
+    static const char *const groups[GROUP_KIND_COUNT] = {"flops",          "memory",
+                                                         "width",          "extra",
+                                                         "node-reads",     "node-writes",
+                                                         "instructions",   "cycles",
+                                                         "l1-misses",      "l2-misses",
+                                                         "l3-misses",      "l1-write-backs",
+                                                         "l2-write-backs", "l3-write-backs",
+                                                         "mispredictions", "divisions",
+                                                         "divider-cycles", "divider-ns",
+                                                         "chain-ns",       "kernel-ns",
+                                                         "slowed-ns",      "slowed-instructions"};
     for (GroupKind kind = 0; kind < GROUP_KIND_COUNT; kind++)
         if (xml_is(node, groups[kind]))
             return read_group(node, family, kind, error);

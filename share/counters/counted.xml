@@ -21,6 +21,8 @@
   <divider-ns><counter name="PRVROOF_DIVIDER_NS"/></divider-ns>
   <chain-ns><counter name="PRVROOF_CHAIN_NS"/></chain-ns>
   <kernel-ns><counter name="PRVROOF_KERNEL_NS"/></kernel-ns>
+  <slowed-ns><counter name="PRVROOF_MODEL_NS"/></slowed-ns>
+  <slowed-instructions><counter name="PRVROOF_MODEL_INSTRUCTIONS"/></slowed-instructions>
   <l1-misses><counter name="PRVROOF_L1_MISSES" prefetches="true"/></l1-misses>
   <l2-misses><counter name="PRVROOF_L2_MISSES"/></l2-misses>
   <l3-misses><counter name="PRVROOF_L3_MISSES"/></l3-misses>

@@ -99,7 +99,7 @@ check() {
 @test "report, profile, pop, --bursts, the labels and the page agree on the project's traces" {
     mkdir made
     "$BUILD_DIR/tests/tools/make-trace" made/ranks.prv --tasks 3 --steps 50
-    for trace in "$DATA"/{roofline,analysis,run,paraver}/*.prv "$SOURCE_DIR"/share/examples/*.prv* made/*.prv; do
+    for trace in "$DATA"/{annotated,roofline,analysis,run,paraver}/*.prv "$SOURCE_DIR"/share/examples/*.prv* made/*.prv; do
         check "$trace"
     done
 }

@@ -95,7 +95,7 @@ ns='* 1e9 | round'
     write_trace
     run -2 prvroof calls t.prv --table none
     [[ $output == *"--table takes libraries, routines"* ]]
-    run -1 prvroof calls "$SOURCE_DIR/share/examples/kernels.prv"
+    run -1 prvroof calls "$DATA/annotated/kernels.prv"
     [[ $output == *"has no BLAS, LAPACK or FFTW call"* ]]
     rm t.pcf
     run -1 prvroof calls t.prv

@@ -16,14 +16,13 @@ blocks() {
 }
 
 @test "the tutorial's commands work, and count what it says" {
-    need_feature HWLOC
-    printf 'Name: prvroof\nDescription: \nVersion: 0\nCflags: -I%s\nLibs: -ldl\n' "$SOURCE_DIR/plugin/record" >prvroof.pc
+    need_feature HWLOC && need_feature ZYDIS && need_feature DW && need_plain_build
     blocks c "$SOURCE_DIR/docs/tutorial.md" >sweep.c
     # One row of roofs is enough here, and much quicker.
     blocks sh "$SOURCE_DIR/docs/tutorial.md" |
         sed 's/roofs measure/& --isa scalar --precision dp --threads 1 --load-store 1:1/' >commands
-    PKG_CONFIG_PATH=$PWD bash -e commands >results
-    grep -Eq '^scale .* 0\.1250 ' results
+    bash -e commands >results
+    grep -Eq '^scale \(sweep.c:1[345]\) .* 0\.1250 .* memory' results
     [ -s change.html ]
     [ -s rows.carm.distance.cfg ]
 }

@@ -5,7 +5,7 @@ load common
 # start PROGRAM [ARGUMENT...]: serves TRACE or the example, and sets `server`, `address` and `port`.
 start() {
     need_feature MICROHTTPD
-    cp "$SOURCE_DIR"/share/examples/{kernels.{prv,pcf},*_roofline.csv} .
+    cp "$DATA"/annotated/{kernels.{prv,pcf},*_roofline.csv} .
     # A shell makes what it runs in the background ignore Ctrl-C.
     env --default-signal=INT -u DISPLAY -u WAYLAND_DISPLAY -u SSH_CONNECTION "$@" \
         "${TRACE:-kernels.prv}" >out 2>err 3>&- &
@@ -149,7 +149,7 @@ status_of() {
 @test "the paths for Paraver's console lead to the files, also through a link and .." {
     mkdir -p far/inner
     ln -s far/inner link
-    cp "$SOURCE_DIR"/share/examples/kernels.{prv,pcf} far
+    cp "$DATA"/annotated/kernels.{prv,pcf} far
     PARAVER_LOADED=1 prvroof label link/../kernels.prv -o link/../l.prv | tr '\r' '\n' | grep ^/ >paths
     TRACE=link/../kernels.prv start prvroof gui
     [ "$(status_of -X POST "${address}api/send?window=carm_ai")" = 200 ]
@@ -179,6 +179,6 @@ status_of() {
 @test "Paraver_CARM.py stops when Paraver's console has gone" {
     need_feature MICROHTTPD
     PARAVER_LOADED=1 timeout 20 Paraver_CARM.py --no-browser \
-        "$SOURCE_DIR/share/examples/kernels.prv" | grep -m 1 '^http'
+        "$DATA/annotated/kernels.prv" | grep -m 1 '^http'
     [ "${PIPESTATUS[*]}" = "0 0" ]
 }

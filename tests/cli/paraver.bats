@@ -158,7 +158,7 @@ each_way() {
 
 @test "real paramedir: the example's views equal ours, zoomed, at each level and filtered" {
     need_feature MODULE && need_paraver
-    each_way "$SOURCE_DIR/share/examples/kernels.prv" 96100013
+    each_way "$DATA/annotated/kernels.prv" 96100013
 }
 
 @test "real paramedir: an MPI trace's views equal ours, from .prv.gz" {

@@ -160,11 +160,11 @@ load record
     [ "$(awk -F: '/:42001000:/ { print $5 }' habits.prv | sort -u | grep -c .)" = 101 ]
 }
 
-@test "the example builds on the header, and counts what its trace holds" {
-    cc -O2 -fopenmp -I"$SOURCE_DIR/plugin/record" "$SOURCE_DIR/share/examples/kernels.c" -ldl -o kernels
+@test "an annotated program builds on the header, and counts what its stored trace holds" {
+    cc -O2 -fopenmp -I"$SOURCE_DIR/plugin/record" "$DATA/annotated/kernels.c" -ldl -o kernels
     record ./kernels
     [ "$(region_flops kernels.prv triad)" = $((2 * 40 * 2 * 4194304)) ]
     for type in 96100011 96100013; do
-        [ "$(sum_type kernels.prv $type)" = "$(sum_type "$SOURCE_DIR/share/examples/kernels.prv" $type)" ]
+        [ "$(sum_type kernels.prv $type)" = "$(sum_type "$DATA/annotated/kernels.prv" $type)" ]
     done
 }

@@ -96,8 +96,10 @@ typedef struct {
     Traced *seen;                         /* the first of those that have run in it */
     int64_t periodic_ns, warm_ns, end_ns; /* times of day; the first is when the last such began */
     int64_t extra_ns; /* the length of all those for code that had not been met */
-    int64_t begin_cpu_ns;
-    int64_t cpu_ns; /* spent in windows since the last tick */
+    /* The thread's CPU time and weighted instructions, when they were last added to the next. */
+    int64_t cpu_ns;
+    uint64_t instructions;
+    int64_t tick_ns, reading_ns, reading_instructions; /* in windows, since the last of each */
 } Window;
 
 struct Copier {
@@ -112,6 +114,7 @@ struct Copier {
     uint64_t skipped_passes; /* of the next block entered: another block has counted them */
     int64_t tick_ns, tick_cpu_ns, tick_user_ns, tick_charged_ns;
     uint64_t totals[WEIGHTS_PADDED]; /* weighted, and not yet read */
+    uint64_t read_instructions;      /* weighted too */
     uintptr_t *tables[COPY_KINDS];
     uintptr_t stack;
     Range *ranges;

@@ -8,13 +8,13 @@
 enum {
     /* Blocks that follow each other are copied together, so that they still fall through. */
     FOLLOWERS_MAX = 24,
-    UNROLLED_MAX = 8,
+    UNROLLED_MAX = 16,
     UNROLLED_INSTRUCTIONS = 96,
     LOOP_ALIGNMENT = 64,
     /* The most that a copy adds. */
-    BYTES_A_BLOCK = 1024,
+    BYTES_A_BLOCK = 2048,
     BYTES_A_TRACED_INSTRUCTION = 192,
-    MARKS_A_BLOCK = 96,
+    MARKS_A_BLOCK = 192,
     MARKS_A_TRACED_INSTRUCTION = 8,
 };
 

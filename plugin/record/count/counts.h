@@ -19,6 +19,13 @@ typedef enum {
     COUNT_KINDS = COUNT_WRITE_BACKS + 3,
 } CountKind;
 
+/* A reading also has what of its time and instructions was in the cache model's windows. */
+enum {
+    COUNT_WINDOW_NS = COUNT_KINDS,
+    COUNT_WINDOW_INSTRUCTIONS,
+    COUNT_READING_VALUES,
+};
+
 enum {
     COUNT_CACHE_LEVELS = 3,
     COUNT_TRAFFIC_KINDS = COUNT_KINDS - COUNT_MISSES,

@@ -40,13 +40,18 @@ static const char *start(uintptr_t recorder)
 static bool read_counts(int64_t *counts)
 {
     Copier *copier = count_slots.copier;
-    chunks_add_passes(copier);
+    Window *window = &copier->window;
+    window_add_costs(copier);
+    counts[COUNT_WINDOW_NS] = window->reading_ns;
+    counts[COUNT_WINDOW_INSTRUCTIONS] = window->reading_instructions / COUNT_WEIGHT_ONE;
+    window->reading_ns = window->reading_instructions = 0;
     for (int kind = 0; kind < COUNT_KINDS; kind++) {
         /* A total is below 0 between skipping a pass and making it. */
         int64_t total = (int64_t)copier->totals[kind];
         counts[kind] = total > 0 ? total / COUNT_WEIGHT_ONE : 0;
         copier->totals[kind] -= counts[kind] * COUNT_WEIGHT_ONE;
     }
+    copier->read_instructions += counts[COUNT_INSTRUCTIONS] * COUNT_WEIGHT_ONE;
     bool is_whole = !copier->has_missed && !count_is_stopped;
     copier->has_missed = false;
     return is_whole;
@@ -119,7 +124,7 @@ static bool start_thread(void)
     else if (!copier_take())
         return false;
     Copier *copier = count_slots.copier;
-    read_counts((int64_t[COUNT_KINDS]){0});
+    read_counts((int64_t[COUNT_READING_VALUES]){0});
     copier->owner++;
     place_start_thread(copier);
     STORE(copier->tid, (int)system_call(SYS_gettid, 0, 0, 0, 0));

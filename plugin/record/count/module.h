@@ -65,8 +65,8 @@ typedef struct {
     CountTick (*tick)(CountPlace *place);
 
     /*
-     * The thread's COUNT_KINDS counts since the last reading; false if it has run code that cannot
-     * be copied. Nothing may interrupt it.
+     * The thread's COUNT_READING_VALUES since the last reading; false if it has run code that
+     * cannot be copied. Nothing may interrupt it.
      */
     bool (*read)(int64_t *counts);
     /* Gives each block that has run since the last report: the caller's, or those of all threads.

@@ -174,7 +174,7 @@ void place_start_thread(Copier *copier)
 {
     take_kernel_share(copier);
     copier->tick_cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    copier->window.cpu_ns = 0;
+    copier->window.tick_ns = 0;
 }
 
 CountTick place_tick(CountPlace *opaque)
@@ -184,8 +184,10 @@ CountTick place_tick(CountPlace *opaque)
     if (!copier)
         return (CountTick){COUNT_IN_NATIVE_CODE};
     int64_t now_ns = system_clock_ns(CLOCK_REALTIME);
+    window_add_costs(copier);
     int64_t cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    CountTick tick = {place->where, .window_ns = window_take_ns(copier, cpu_ns)};
+    CountTick tick = {place->where, .window_ns = copier->window.tick_ns};
+    copier->window.tick_ns = 0;
     tick.ns = cpu_ns - copier->tick_cpu_ns - tick.window_ns;
     tick.kernel_share = take_kernel_share(copier);
     copier->tick_cpu_ns = cpu_ns;

@@ -35,6 +35,26 @@ bool windows_start(void)
     return has_shapes = cache_shapes_read(shapes);
 }
 
+static uint64_t count_instructions(const Copier *copier)
+{
+    return copier->totals[COUNT_INSTRUCTIONS] + copier->read_instructions;
+}
+
+void window_add_costs(Copier *copier)
+{
+    Window *window = &copier->window;
+    chunks_add_passes(copier);
+    if (copier->kind == COPY_PLAIN)
+        return;
+    int64_t cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t instructions = count_instructions(copier);
+    window->tick_ns += cpu_ns - window->cpu_ns;
+    window->reading_ns += cpu_ns - window->cpu_ns;
+    window->reading_instructions += (int64_t)(instructions - window->instructions);
+    window->cpu_ns = cpu_ns;
+    window->instructions = instructions;
+}
+
 static unsigned count_l3_threads(int64_t now_ns)
 {
     long threads = 0, cpus = shapes[COUNT_CACHE_LEVELS - 1].cpus;
@@ -113,6 +133,8 @@ void window_tick(Copier *copier, const Block *block, int64_t now_ns)
     if (!length_ns || (!window->buffer && !make_buffer(window)) ||
         !copier_switch(copier, COPY_TRACING))
         return;
+    window->cpu_ns = copier->tick_cpu_ns;
+    window->instructions = count_instructions(copier);
     window->end_ns = now_ns + length_ns;
     window->warm_ns = now_ns + length_ns / WARMING_PARTS;
     count_slots.cursor = window->buffer;
@@ -153,18 +175,8 @@ void window_end(Copier *copier)
         return;
     for (Window *window = &copier->window; window->seen; window->seen = window->seen->next_seen)
         learn(window->seen);
+    window_add_costs(copier);
     copier_switch(copier, COPY_PLAIN);
-    copier->window.cpu_ns += system_clock_ns(CLOCK_THREAD_CPUTIME_ID) - copier->window.begin_cpu_ns;
-}
-
-int64_t window_take_ns(Copier *copier, int64_t cpu_ns)
-{
-    Window *window = &copier->window;
-    int64_t ns =
-        window->cpu_ns + (copier->kind == COPY_TRACING ? cpu_ns - window->begin_cpu_ns : 0);
-    window->begin_cpu_ns = cpu_ns;
-    window->cpu_ns = 0;
-    return ns;
 }
 
 static void touch_lanes(Caches *caches, Access access, const uint64_t *words, uint64_t *lines)

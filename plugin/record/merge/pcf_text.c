@@ -122,6 +122,9 @@ static void print_counted(const Recording *recording, GString *out)
         print_counter(out, EVENT_FIRST_COUNTED + kind, counter);
         print_type(out, EVENT_FIRST_LOOP_COUNT + kind, of_loop);
     }
+    print_counter(out, EVENT_WINDOW_NS, "PRVROOF_MODEL_NS [Nanoseconds under the cache model]");
+    print_counter(out, EVENT_WINDOW_INSTRUCTIONS,
+                  "PRVROOF_MODEL_INSTRUCTIONS [Instructions under the cache model]");
     print_counter(out, EVENT_KERNEL_NS, "PRVROOF_KERNEL_NS [Nanoseconds in the kernel, sampled]");
     print_type(out, EVENT_NOT_COUNTED, "PRVROOF_NOT_COUNTED [Part of this burst ran natively]");
     print_named_type(out, EVENT_LOOP, "Sampled loop", &recording->loops.names);

@@ -72,6 +72,11 @@ static void add_reading(Translator *translator, const RawRecord *record)
     else
         add_counts(translator, EVENT_FIRST_COUNTED, counts, counts[COUNT_BYTES],
                    counts[COUNT_MODELLED_BYTES]);
+    if (record->count >= COUNT_READING_VALUES && record->values[COUNT_WINDOW_NS] > 0) {
+        translator_add_event(translator, EVENT_WINDOW_NS, record->values[COUNT_WINDOW_NS]);
+        translator_add_event(translator, EVENT_WINDOW_INSTRUCTIONS,
+                             MAX(record->values[COUNT_WINDOW_INSTRUCTIONS], 0));
+    }
     translator_add_loops(translator, record->time_ns);
 }
 

@@ -74,9 +74,9 @@ void copying_describe(Stream *stream)
 
 void copying_add_reading(Stream *stream)
 {
-    int64_t counts[COUNT_KINDS];
+    int64_t counts[COUNT_READING_VALUES];
     bool is_whole = module->read(counts) && copying.is_whole;
-    stream_add(stream, RAW_COUNTS, counts, is_whole ? COUNT_KINDS : 0);
+    stream_add(stream, RAW_COUNTS, counts, is_whole ? COUNT_READING_VALUES : 0);
     copying.is_whole = copying.has_entered = true;
 }
 

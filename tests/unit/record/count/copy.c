@@ -42,7 +42,7 @@ static void check_seed(uint32_t seed, int runs)
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
-    int64_t counts[COUNT_KINDS];
+    int64_t counts[COUNT_READING_VALUES];
     module->read(counts);
     sigprocmask(SIG_SETMASK, &before, NULL);
     double flops = (double)counts[COUNT_FLOPS_DOUBLE];
