@@ -2,6 +2,7 @@
 #include "analysis/profile.h"
 #include "run/burst_walk.h"
 #include "run/extrae.h"
+#include "run/loops.h"
 
 typedef struct {
     CallTree *tree;
@@ -138,6 +139,28 @@ static bool walk_parts(TreeWalk *place, const Selection *selection, uint32_t thr
     return has_regions;
 }
 
+static bool walk_loops(TreeWalk *place, const Selection *selection, uint32_t thread)
+{
+    g_auto(RegionSums) sums;
+    region_sums_init(&sums, selection);
+    loops_add_thread(&sums, selection, thread);
+    bool has_regions = false;
+    for (size_t row = 0; row < sums.regions.count; row++) {
+        int64_t region = sums.regions.at[row];
+        const Exact *cells = region_sums_row(&sums, row);
+        if (region == REGION_ALL_BURSTS || cells[SUM_NS] == 0)
+            continue;
+        has_regions |= !region_is_unnamed(&selection->grouping, region);
+        if (region != 0)
+            enter(place, region);
+        current_entry(place)->calls += llround(exact_value(cells[SUM_NAMINGS]));
+        charge(place, llround(exact_value(cells[SUM_NS])));
+        if (region != 0)
+            leave(place);
+    }
+    return has_regions;
+}
+
 bool profile_walk(const Profile *profile, uint32_t thread, Span period, CallTree *tree)
 {
     const Selection *selection = profile->selection;
@@ -145,7 +168,8 @@ bool profile_walk(const Profile *profile, uint32_t thread, Span period, CallTree
     TreeWalk place = {tree, TREE_ROOT};
     bool has_regions = grouping->rule == GROUP_BY_NESTING || grouping->rule == GROUP_BY_LATEST
                            ? walk_nested(&place, selection, thread, period)
-                           : walk_parts(&place, selection, thread);
+                       : grouping->has_own_counts ? walk_loops(&place, selection, thread)
+                                                  : walk_parts(&place, selection, thread);
     /* A stream is idle outside its kernels. */
     if (grouping->is_of_gpus)
         tree->entries.at[TREE_ROOT].exclusive_ns = tree->nodes.at[TREE_ROOT].exclusive_ns = 0;

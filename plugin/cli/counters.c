@@ -1,6 +1,8 @@
+#include "base/textfile.h"
 #include "cli/commands.h"
 #include "record/events.h"
 #include "record/extrae_xml.h"
+#include "record/verify.h"
 
 /* The advice's sets, split again so that they fit the counters that this CPU really offers. */
 static GPtrArray *fit_sets(const Job *job, const PapiModule *papi, const CpuAdvice *cpu)
@@ -59,6 +61,47 @@ static bool check(Cli *cli, const GPtrArray *families, const char *path, GError 
     return cli_print(cli, text, error);
 }
 
+#ifdef HAVE_HWLOC
+/* A new vector of the names in all of this CPU's advised sets. */
+static char **list_advised(const GPtrArray *families, const PapiModule *papi, GError **error)
+{
+    CpuChoice choice;
+    const char *fault = papi->check_cpu();
+    if (fault)
+        fail(error, "no CPU counters here (%s); 'prvroof record' counts in software", fault);
+    if (fault || !events_detect_cpu(families, papi, &choice, error))
+        return NULL;
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < choice.cpu->sets->len; i++)
+        for (char **name = choice.cpu->sets->pdata[i]; *name; name++)
+            if (!g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL))
+                g_ptr_array_add(names, g_strdup(*name));
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
+}
+#endif
+
+static bool verify(Cli *cli, const GPtrArray *families, const char *events, GError **error)
+{
+#ifdef HAVE_HWLOC
+    const PapiModule *papi = events_open_papi(error);
+    if (!papi)
+        return false;
+    g_auto(GStrv) names = events ? text_split_words(events) : list_advised(families, papi, error);
+    if (!names)
+        return false;
+    bool is_right;
+    g_autoptr(Table) table = verify_counters(papi, families, names, &is_right);
+    g_autoptr(GString) text = g_string_new(NULL);
+    table_write_text(table, SIZE_MAX, text);
+    cli->exit_status = is_right ? 0 : 1;
+    return cli_print(cli, text, error);
+#else
+    (void)cli, (void)families, (void)events;
+    return cli_fail_left_out("--verify", "hwloc", error);
+#endif
+}
+
 bool command_counters(Cli *cli, GError **error)
 {
     static const Usage usage = {
@@ -67,19 +110,28 @@ bool command_counters(Cli *cli, GError **error)
         "CPU or another. Its caveats go to standard error.",
         "prvroof counters\nprvroof counters --cpu icelake\nprvroof counters --check extrae.xml",
     };
-    g_autofree char *cpu = NULL, *path = NULL;
+    g_autofree char *cpu = NULL, *path = NULL, *events = NULL;
+    gboolean verifies = FALSE;
     const GOptionEntry entries[] = {
         {"cpu", 0, 0, G_OPTION_ARG_FILENAME, &cpu,
          "For this CPU, such as icelake, zen4 or neoverse-v2, without asking PAPI", "NAME"},
         {"check", 0, 0, G_OPTION_ARG_FILENAME, &path,
          "Say what this file lacks; exit 1 unless it gives FLOPs and bytes", "extrae.xml"},
+        {"verify", 0, 0, G_OPTION_ARG_NONE, &verifies,
+         "Try this CPU's counters on kernels of known work; exit 1 if any is wrong"},
+        {"events", 0, 0, G_OPTION_ARG_FILENAME, &events, "With --verify: try these PAPI events",
+         "NAME,..."},
         {NULL},
     };
     if (!cli_parse(cli, &usage, entries, NULL, error))
         return false;
     if (cpu && path)
         return fail_usage(error, "--check finds the family from the file, and takes no --cpu");
+    if (verifies ? cpu || path : events != NULL)
+        return fail_usage(error, verifies ? "--verify tries this CPU, and takes no --cpu or --check"
+                                          : "--events needs --verify");
     g_autoptr(GPtrArray) families = families_load(cli->job, error);
-    return families &&
-           (path ? check(cli, families, path, error) : advise(cli, families, cpu, error));
+    return families && (verifies ? verify(cli, families, events, error)
+                        : path   ? check(cli, families, path, error)
+                                 : advise(cli, families, cpu, error));
 }

@@ -116,7 +116,7 @@ static bool choose_counting(const Cli *cli, const Options *options, bool speaks,
         job_note(cli->job, "no CPU counters (%s): going on with library calls and software counts",
                  lack->message);
     if (lack && speaks && settings->counts)
-        job_note(cli->job, "this CPU offers no counters, so counting in software");
+        job_note(cli->job, "counting in software, as there are no CPU counters");
     if (settings->counts && !options->sample)
         settings->sample_ns = COUNTING_SAMPLE_NS;
     return true;

@@ -38,6 +38,11 @@ libtools_la_SOURCES += \
 	plugin/record/merge/write.c
 libtools_la_LIBADD += $(DW_LIBS)
 
+if HAVE_HWLOC
+libtools_la_SOURCES += plugin/record/verify.c
+endif
+EXTRA_DIST += plugin/record/verify.h
+
 commands += plugin/cli/calls.c plugin/cli/counters.c plugin/cli/record.c
 
 # What is loaded into users' programs brings no library along, not even OpenMP.

@@ -33,7 +33,7 @@ check_bursts() {
             same($region.flops; total(.flops)) and same($region.instructions; total(.instructions)))) | not;
         ($bursts | group_by(.name) | map({key: .[0].name, value: .}) | from_entries) as $groups |
         none_of(($report[0].total | select(. as $all | $bursts | differ($all))),
-            ($report[0] | select(.counters.used != [] and .by != "sampled function") | .regions[] |
+            ($report[0] | select(.counters.used != [] and .by != "sampled function" and .by != "loop") | .regions[] |
                 select(.blended | not) | select(. as $one | $groups[.name] // [] | differ($one))))
         ' bursts.csv
 }

@@ -22,7 +22,7 @@ blocks() {
     blocks sh "$SOURCE_DIR/docs/tutorial.md" |
         sed 's/roofs measure/& --isa scalar --precision dp --threads 1 --load-store 1:1/' >commands
     bash -e commands >results
-    grep -Eq '^scale \(sweep.c:1[345]\) .* 0\.1250 .* memory' results
+    grep -Eq '^scale \(sweep.c:(8|9|10)\) .* 0\.1250 .* memory' results
     [ -s change.html ]
     [ -s rows.carm.distance.cfg ]
 }

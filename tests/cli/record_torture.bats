@@ -37,6 +37,11 @@ every_habit_unchanged() {
     every_habit_unchanged "--events none --sample 1ms --backtrace"
 }
 
+@test "no habit is disturbed by counting in software" {
+    need_feature ZYDIS && need_feature DW
+    every_habit_unchanged "--count on --sample 1ms --backtrace"
+}
+
 @test "no habit is disturbed by counters" {
     need_task_clock && need_feature DW
     every_habit_unchanged "--events perf::TASK-CLOCK --sample 1ms --backtrace"

@@ -35,3 +35,7 @@ unit_tests += tests/unit/record/count/cache.c tests/unit/record/count/copy.c \
 	tests/unit/record/count/random_code.c tests/unit/record/count/random_code.h \
 	tests/unit/record/count/weigh.c
 endif
+
+unit_tests += tests/unit/record/flow.c
+cli_tests += tests/cli/counting.bats
+EXTRA_DIST += tests/bench/counting
