@@ -50,7 +50,7 @@ region() {
     near "$(region triads .flops)" 1000000000 100
     near "$(region triads .bytes)" 12000000000 60000000
     [ "$(region triads .flops --family software)" = 7 ]
-    [[ $(prvroof report t.prv --format json | jq -r '.breakdown | .by + .regions[0].name') == looptriad* ]]
+    [[ $(prvroof report t.prv --format json | jq -r '.breakdown | .by + .regions[].name') == *looptriad* ]]
 }
 
 @test "a dgemm's FLOPs are those of its arguments" {

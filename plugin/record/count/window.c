@@ -8,14 +8,14 @@
 
 enum {
     /* A window begins in each period. Both grow with the run, so that L3 gets to fill. */
-    FIRST_PERIOD_NS = 1 << 24,
+    FIRST_PERIOD_NS = 1 << 25,
     LAST_PERIOD_NS = 1 << 30,
     PERIODS_A_RUN = 32,
     WINDOWS_A_PERIOD = 12,
     /* Hot code that none has met gets a short one of its own, in at most so much of the time. */
     HOT_PASSES = 10000,
     EXTRA_ONE_IN = 32,
-    WARMING_PARTS = 4,  /* the first of these only warms the model */
+    WARMING_PARTS = 2,  /* the first of these only warms the model */
     BUSY_NS = 50000000, /* a thread with a tick this recent is using L3 */
     BUFFER_BYTES = 16 << 10,
     REPEATED_BYTES_MAX = 16 << 20,
