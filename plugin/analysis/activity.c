@@ -48,7 +48,11 @@ static void sum_thread(Activities *activities, uint32_t thread, const ThreadTime
         before = now;
     }
     activities->threads[thread] = (ThreadActivity){activity_until(&clocks, has_openmp, INT64_MAX),
-                                                   time->running_ns, true, time->uses_openmp};
+                                                   time->running_ns,
+                                                   time->off_cpu_ns,
+                                                   time->idle_ns,
+                                                   true,
+                                                   time->uses_openmp};
 }
 
 Activities activities_measure(const Run *run, const Scope *scope, const RunRange *range,

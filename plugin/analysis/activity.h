@@ -23,8 +23,9 @@ static inline bool activity_io_is_flush(const Activity *activity)
 
 typedef struct {
     Activity total;
-    int64_t running_ns; /* in state 1, start-up and shutdown included */
-    bool is_judged;     /* a CPU thread of the scope, whose useful time is known */
+    int64_t running_ns;          /* in state 1, start-up and shutdown included */
+    int64_t off_cpu_ns, idle_ns; /* as in ThreadTime */
+    bool is_judged;              /* a CPU thread of the scope, whose useful time is known */
     bool uses_openmp;
 } ThreadActivity;
 

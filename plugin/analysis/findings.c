@@ -15,8 +15,8 @@ bool findings_want(Trace *trace, GError **error)
 
 const char *finding_key(const Finding *finding)
 {
-    static const char *const keys[] = {NULL, "serial",  "imbalance", "imbalance", "communication",
-                                       "io", "variance"};
+    static const char *const keys[] = {NULL, "serial",   "imbalance", "imbalance", "communication",
+                                       "io", "variance", "off_cpu"};
     return finding->kind == FINDING_CAUSE
                ? metric_get(METRIC_CAUSE)->codes[finding->computation.cause].key
                : keys[finding->kind];
@@ -110,6 +110,7 @@ static void offer_waiting(Findings *findings, const Loads *loads, const Activiti
             .time_ns += loads->lost_ns[loss] * findings->thread_count;
     for (Loss loss = 0; loss < LOSS_COUNT; loss++)
         offer(findings, waiting[loss]);
+    offer(findings, (Finding){FINDING_IDLE, loads->idle_ns});
 }
 
 static void list_region(Finding *finding, const Region *region, const Grouping *grouping)
@@ -211,7 +212,7 @@ Findings *findings_new(const Roofline *roofline, const RooflineOptions *options)
     findings->start_up_ns = (double)(range.start_up_ns + range.untraced_ns) * loads.useful.count;
     findings->judges_waiting = !thread_time_is_lower_bound(run) && findings->running_ns > 0 &&
                                !roofline->selection->all_states;
-    narrow(findings, options, loads.useful.sum_ns);
+    narrow(findings, options, loads.useful.sum_ns - loads.idle_ns);
     findings->run_ns = findings->judges_waiting ? loads.elapsed_ns * findings->thread_count
                                                 : time_after_start_up_ns(judged_roofline(findings));
     if (findings->judges_waiting)

@@ -18,6 +18,7 @@ typedef enum {
     FINDING_COMMUNICATION,
     FINDING_IO,
     FINDING_VARIANCE,
+    FINDING_IDLE, /* off the CPU outside the regions' time, in a recording */
 } FindingKind;
 
 typedef struct {

@@ -99,7 +99,12 @@ static Loads sum_loads(const Activities *activities, uint32_t period, Span span)
 
 Loads loads_of_range(const Activities *activities)
 {
-    return sum_loads(activities, WHOLE_RANGE, activities->range.judged);
+    Loads loads = sum_loads(activities, WHOLE_RANGE, activities->range.judged);
+    for (uint32_t i = 0; i < activities->run->trace->header->thread_count; i++) {
+        loads.off_cpu_ns += (double)activities->threads[i].off_cpu_ns;
+        loads.idle_ns += (double)activities->threads[i].idle_ns;
+    }
+    return loads;
 }
 
 Loads loads_of_period(const Activities *activities, uint32_t period)

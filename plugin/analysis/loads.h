@@ -57,6 +57,7 @@ typedef struct {
     double io_ns[IO_KIND_COUNT]; /* summed over threads */
     uint32_t io_thread;          /* the one whose N and I/O together are longest */
     double lost_ns[LOSS_COUNT];  /* by the mean thread */
+    double off_cpu_ns, idle_ns;  /* of the sum of u; only over the whole range */
 } Loads;
 
 /* Over the judged range; and over one of its periods. */

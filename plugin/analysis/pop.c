@@ -98,8 +98,8 @@ static const PopMetric metrics[POP_METRIC_COUNT] = {
                 "time goes to reading and writing files"},
     [POP_IO_LOAD_BALANCE] = {"io_load_balance", "I/O load balance", 0, ANY},
     [POP_ON_CPU] = {"on_cpu_share", "Useful time on the CPU", 0, ANY,
-                    "threads count as Running while they are off the CPU: blocked, asleep or "
-                    "descheduled. The other efficiencies take that time as useful"},
+                    "threads are blocked, asleep or descheduled while they should compute. The "
+                    "other efficiencies take that time as useful"},
     [POP_ELAPSED] = {"elapsed_s", "Elapsed time (s)", 0, ANY},
     [POP_IDEAL] = {"ideal_elapsed_s", "Elapsed time on an ideal network (s)"},
     [POP_SPEEDUP] = {"speedup", "Speed-up", 0, ANY},

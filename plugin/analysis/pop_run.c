@@ -15,9 +15,10 @@ enum {
 
 /* The replay numbers its links in 32 bits, and a record makes at most four. */
 static const uint64_t replay_records_max = UINT32_MAX / 4;
-/* Calls without messages may take this much of the communication time before they void its split.
- */
-static const double without_messages_share_max = 0.1;
+/* So much of the communication time may be in calls without messages, or outside MPI. */
+static const double without_messages_share_max = 0.1, outside_mpi_share_max = 0.5;
+/* A smaller share of the run raises no doubt. */
+static const double doubt_share_min = 0.01;
 
 static RooflineOptions without_regions(const PopOptions *options)
 {
@@ -67,6 +68,21 @@ static const char *replay_obstacle(const PopWalk *walk)
                : NULL;
 }
 
+/* The least that any rank spends in neither N, I/O nor MPI. */
+static double least_waiting_outside_mpi_ns(const PopRun *run, const PopWalk *walk)
+{
+    const Header *header = walk->selection->trace->header;
+    int64_t least_ns = INT64_MAX;
+    for (uint32_t task = 0; task < header->task_count; task++) {
+        const PopThread *first = &run->threads[header->tasks[task].first_thread];
+        const Activity *own = &first->activity;
+        if (first->is_judged)
+            least_ns = MIN(least_ns, first->outside_mpi_ns - own->serial_ns - own->openmp_ns -
+                                         own->io_ns[IO_POSIX] - own->io_ns[IO_FLUSH]);
+    }
+    return (double)least_ns;
+}
+
 /* Why the replay's time cannot be believed, as a new string; or NULL. */
 static char *replay_doubt(const PopRun *run, const PopWalk *walk)
 {
@@ -78,8 +94,12 @@ static char *replay_doubt(const PopRun *run, const PopWalk *walk)
     double work_ns = run->replays_outside_mpi ? run->outside_mpi.most_ns : loads->busy.most_ns;
     if (loads->rank_count > 1 && has_point_to_point && counts->messages == 0)
         return g_strdup("it has point-to-point calls but no messages");
+    double waiting_ns = loads->elapsed_ns - work_ns, least_ns = doubt_share_min * loads->elapsed_ns;
+    if (!run->replays_outside_mpi &&
+        least_waiting_outside_mpi_ns(run, walk) > MAX(outside_mpi_share_max * waiting_ns, least_ns))
+        return g_strdup("the ranks wait mostly outside MPI calls");
     if (loads->rank_count > 1 && (double)counts->without_messages_ns >
-                                     without_messages_share_max * (loads->elapsed_ns - work_ns))
+                                     MAX(without_messages_share_max * waiting_ns, least_ns))
         return g_strdup_printf(
             "%" PRIu64 " %s no message in the trace", counts->calls_without_messages,
             counts->calls_without_messages > 1 ? "sends or receives have" : "send or receive has");
@@ -121,7 +141,6 @@ static void sum_threads(PopRun *run, const PopWalk *walk)
     run->loads = loads_of_range(&walk->activities);
     for (uint32_t i = 0; i < run->period_count; i++)
         run->periods[i] = loads_of_period(&walk->activities, i);
-    double off_cpu_ns = 0;
     uint32_t unknown = 0;
     bool has_firsts = true;
     for (uint32_t i = 0; i < run->thread_count; i++) {
@@ -129,16 +148,15 @@ static void sum_threads(PopRun *run, const PopWalk *walk)
         unknown += selection_has_thread(walk->selection, i) && !run->threads[i].is_judged;
         if (!run->threads[i].is_judged)
             continue;
-        off_cpu_ns += (double)run->threads[i].off_cpu_ns;
         has_firsts &= first->is_judged;
         spread_add(&run->outside_mpi, run_first_thread(source, i), (double)first->outside_mpi_ns);
     }
     /* Burst mode has no calls to tell the time in MPI by. */
     if (!has_firsts || source->is_burst_mode)
         run->outside_mpi.sum_ns = run->outside_mpi.most_ns = NAN;
-    double on_cpu_share = 1 - off_cpu_ns / run->loads.useful.sum_ns;
+    double on_cpu_share = 1 - run->loads.off_cpu_ns / run->loads.useful.sum_ns;
     run->on_cpu_share =
-        on_cpu_share < limits_thresholds()->off_cpu_share
+        on_cpu_share < 1 - doubt_share_min
             ? on_cpu_share
             : limits_on_cpu_share(run->counts.cycles / run->counts.counted_ns, source->busy_ghz);
     if (unknown > 0)
@@ -179,7 +197,8 @@ static bool place_on_roofline(PopRun *run, const Trace *trace, const PopOptions 
         if (roofline_finish(roofline, &plain, &sums, &cause)) {
             run->gflops = roofline->total.verdict.at[METRIC_GFLOPS];
             run->distance = roofline->total.verdict.at[METRIC_DISTANCE];
-            run->flops_share = MIN(roofline->total.flops_ns / run->loads.useful.sum_ns, 1);
+            run->flops_share =
+                MIN(roofline->total.flops_ns / (run->loads.useful.sum_ns - run->loads.idle_ns), 1);
             if (!roofline->roofs)
                 add_note(run, "for the distance to the roof, pass --roofs");
         }

@@ -48,7 +48,6 @@ typedef struct {
     Activity activity;
     int64_t runtime_ns;     /* in any state but Idle and Tracing disabled */
     int64_t outside_mpi_ns; /* of a rank's first thread */
-    int64_t off_cpu_ns;     /* of its useful time, as far as a recording says */
     PopCounts counts;
 } PopThread;
 
@@ -121,7 +120,7 @@ typedef struct {
 /* Whether so much time is enough of the run's useful time to stand for all of it. */
 static inline bool pop_covers_run(const PopRun *run, double time_ns)
 {
-    return time_ns >= 0.9 * run->loads.useful.sum_ns;
+    return time_ns >= 0.9 * (run->loads.useful.sum_ns - run->loads.idle_ns);
 }
 
 /* Before the load. */

@@ -12,7 +12,6 @@ typedef struct {
     PopWalk *walk;
     PopRun *run;
     const bool *mpi_slots;
-    const RegionTypes *off_cpu;
 } Setting;
 
 void pop_threads_want(Trace *trace)
@@ -21,7 +20,6 @@ void pop_threads_want(Trace *trace)
     trace->wants.split = MAX(trace->wants.split, SPLIT_TASKS);
     thread_time_want(trace);
     devices_want(trace);
-    trace_want_type(trace, EVENT_OFF_CPU);
     for (const int64_t *type = mpi_calls_types; *type; type++)
         trace_want_type(trace, *type);
 }
@@ -115,11 +113,6 @@ static void visit_thread(uint32_t thread, const ThreadTime *time, void *data)
     result->runtime_ns =
         state_time_ns(trace, thread, STATE_RUNNING, UINT32_MAX, period) -
         state_time_ns(trace, thread, STATE_TRACING_DISABLED, STATE_TRACING_DISABLED, period);
-    if (setting->off_cpu->slots) {
-        g_auto(Spans) off = spans_of_regions(trace, thread, setting->off_cpu, period);
-        g_auto(Spans) on = spans_without(trace->job->pool, &time->useful, &off);
-        result->off_cpu_ns = spans_total_ns(&time->useful) - spans_total_ns(&on);
-    }
 }
 
 static void complete_threads(PopRun *run, const Activities *activities)
@@ -149,11 +142,9 @@ void pop_walk_threads(PopWalk *walk, PopRun *run, const Selection *selection)
                       pool_array0(pool, Rank, trace->header->task_count)};
     region_sums_init(&walk->sums, selection);
     g_autofree bool *mpi_slots = event_slots_new(trace, mpi_calls_types);
-    g_auto(RegionTypes) off_cpu =
-        region_types_of(trace, (int64_t[]){EVENT_OFF_CPU, 0}, NESTING_REPLACES);
-    walk->activities = activities_measure(selection->counters->run, &selection->scope, &run->range,
-                                          run->period_count, visit_thread,
-                                          &(Setting){walk, run, mpi_slots, &off_cpu});
+    walk->activities =
+        activities_measure(selection->counters->run, &selection->scope, &run->range,
+                           run->period_count, visit_thread, &(Setting){walk, run, mpi_slots});
     if (trace->job->ranks)
         pop_gather(walk, run->threads);
     if (selection->grouping.has_own_counts)

@@ -165,6 +165,13 @@ static void describe_waiting(FindingText *text, GPtrArray *scraps, const Finding
             is_sampled ? command_of(scraps, findings, "profile", " --by sample --threads '*.*.1'")
                        : "",
             NULL);
+    } else if (finding->kind == FINDING_IDLE) {
+        text->title = g_strdup("Off the CPU");
+        text->evidence = g_strdup_printf("Outside MPI and OpenMP's waits, a thread is blocked, "
+                                         "asleep or descheduled for %s of the run's %s%s.",
+                                         time_of(scraps, finding->time_ns / findings->thread_count),
+                                         length, findings->thread_count > 1 ? " on average" : "");
+        text->next = g_strdup("Look for sleeps, locks and I/O, and for more threads than cores.");
     } else if (finding->kind == FINDING_IO) {
         text->title = g_strdup(finding->io.is_flush ? "The tracer writes its buffers" : "I/O");
         text->evidence = g_strdup_printf("%s spends %s of the run's %s on it.",

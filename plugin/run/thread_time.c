@@ -18,7 +18,7 @@ typedef struct {
 struct ThreadTimeReader {
     const Run *run;
     RunRange range;
-    RegionTypes openmp;
+    RegionTypes openmp, off_cpu;
     bool *sum_slots;
     bool sums_openmp;
     Spans *untraced; /* for each task; filled only for those with several threads */
@@ -39,6 +39,7 @@ void thread_time_want(Trace *trace)
     for (const int64_t *type = sums.at; *type; type++)
         trace_want_type(trace, *type);
     trace_want_type(trace, EVENT_MPI_IO);
+    trace_want_type(trace, EVENT_OFF_CPU);
 }
 
 bool thread_time_is_lower_bound(const Run *run)
@@ -84,6 +85,7 @@ ThreadTimeReader *thread_time_reader_new(const Run *run, const RunRange *range)
         reader->sum_slots = event_slots_new(trace, sum_types(trace).at);
     else
         reader->openmp = region_types_of(trace, openmp_types, NESTING_STACKS);
+    reader->off_cpu = region_types_of(trace, (int64_t[]){EVENT_OFF_CPU, 0}, NESTING_REPLACES);
     find_untraced(reader);
     return reader;
 }
@@ -93,6 +95,7 @@ void thread_time_reader_free(ThreadTimeReader *reader)
     for (uint32_t i = 0; i < reader->run->trace->header->task_count; i++)
         spans_clear(&reader->untraced[i]);
     region_types_clear(&reader->openmp);
+    region_types_clear(&reader->off_cpu);
     g_free(reader->untraced);
     g_free(reader->sum_slots);
     g_free(reader);
@@ -188,6 +191,30 @@ static void add_short_bursts(ThreadTime *time, const ThreadTimeReader *reader, u
     time->uses_openmp = reader->sums_openmp;
 }
 
+/*
+ * A recording is Idle where a thread that would be Running is off the CPU. That counts as useful,
+ * as it does in Extrae's traces, since it is no wait for any other thread.
+ */
+static void add_time_off_cpu(ThreadTime *time, const ThreadTimeReader *reader, uint32_t thread,
+                             Span period)
+{
+    const Trace *trace = reader->run->trace;
+    Pool *pool = trace->job->pool;
+    g_auto(Spans) off = spans_of_regions(trace, thread, &reader->off_cpu, period);
+    g_auto(Spans) not_running = spans_without(pool, &off, &time->useful);
+    g_auto(Spans) idle = {0};
+    for (size_t i = 0, next = 0; i < not_running.count; i++) {
+        Span span = not_running.at[i];
+        while (next < time->useful.count && time->useful.at[next].begin_ns < span.end_ns)
+            next++;
+        if (next < time->useful.count && time->useful.at[next].begin_ns == span.end_ns)
+            column_push(pool, &idle, span);
+    }
+    time->idle_ns = spans_total_ns(&idle);
+    time->off_cpu_ns = spans_total_ns(&off) - spans_total_ns(&not_running) + time->idle_ns;
+    spans_include(pool, &time->useful, &idle);
+}
+
 static void read_without_states(ThreadTime *time, const Run *run, uint32_t thread, Span period)
 {
     g_auto(RegionTypes) io =
@@ -214,6 +241,8 @@ void thread_time_read(ThreadTime *time, const ThreadTimeReader *reader, uint32_t
     if (is_first && devices_are_stateless(run) &&
         trace_slot(trace, EVENT_CUDA_CALL) != TRACE_NO_SLOT)
         read_without_states(time, run, thread, period);
+    if (reader->off_cpu.slots)
+        add_time_off_cpu(time, reader, thread, period);
     spans_clear(&time->openmp);
     time->uses_openmp = thread_has_nonzero(records, reader->openmp.slots);
     if (time->uses_openmp)

@@ -16,8 +16,10 @@ typedef struct {
                      */
     Spans useful, openmp, io[IO_KIND_COUNT]; /* none of them in untraced time */
     int64_t running_ns;                      /* in state 1, over the whole range */
-    bool is_known;                           /* false if the trace does not tell its useful time */
-    bool uses_openmp;                        /* at any time */
+    /* Of the useful time, as far as a recording says: off the CPU; and of that, not Running. */
+    int64_t off_cpu_ns, idle_ns;
+    bool is_known;    /* false if the trace does not tell its useful time */
+    bool uses_openmp; /* at any time */
 } ThreadTime;
 
 void thread_time_clear(ThreadTime *time);

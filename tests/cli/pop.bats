@@ -226,6 +226,27 @@ EOF
     [ "$(jq -r '.runs[0].largest_loss' <<<"$output")" = on_cpu_share ]
 }
 
+# Each rank is descheduled for 60 of 100 ns, which a recording marks as Idle.
+@test "a recording's time off the CPU is not blamed on communication" {
+    for rank in 1 2; do
+        printf '%s\n' "1 $rank 1 0 20 1" "1 $rank 1 20 80 0" "2 $rank 1 20 96100006 1" \
+            "2 $rank 1 80 96100006 0" "1 $rank 1 80 100 1" "2 $rank 1 100 50000003 32"
+    done | trace t.prv '2(1:0,1:0)' 100
+    run -0 prvroof pop t.prv --format json
+    expect 0 transfer_efficiency=1 on_cpu_share=0.4
+    run -0 prvroof report t.prv --format json
+    [ "$(jq -c '[.findings[] | [.kind, .share]]' <<<"$output")" = '[["off_cpu",0.6]]' ]
+    sed -i /96100006/d t.prv
+    run -0 prvroof pop t.prv
+    [[ $output == *"no serialisation or transfer efficiency: the ranks wait mostly outside MPI"* ]]
+}
+
+@test "report's findings are the losses of the additive hierarchy" {
+    run -0 prvroof report "$HYBRID" --format json
+    [ "$(jq -c '[.findings[] | select(.kind | test("serial|imbalance|communication")) | [.kind, .share]]' <<<"$output")" = \
+        '[["imbalance",0.125],["imbalance",0.1],["communication",0.1],["serial",0.075]]' ]
+}
+
 @test "the instructions tell weak scaling from strong" {
     even one.prv 1 800 1600 1600
     even four.prv 4 1000 1600 2000
