@@ -1,6 +1,6 @@
 #!/bin/bash
 # What a recorded OpenMP region, an MPI call and the merge cost, beside Extrae and mpi2prv.
-#   record_parallel.sh PRVROOF EXTRAE_HOME    needs an idle machine; takes some 30 s
+#   record_parallel.sh PRVROOF EXTRAE_HOME    needs an idle machine; takes some 40 s
 # Neither tool reads counters or takes stacks.
 set -euo pipefail
 prvroof=$(realpath "$1") extrae=$(realpath "$2")
@@ -15,7 +15,8 @@ mpicc -O2 -g -DWITH_MPI "$source" -o mpi
 best() {
     for _ in 1 2 3; do
         rm -rf t.recording set-0 TRACE.*
-        "$@" 2>/dev/null | awk '/ ns each$/ { print $1 }'
+        # mpirun takes the way in which Extrae ends a rank for a failure.
+        { "$@" 2>/dev/null || true; } | awk '/ ns each$/ { print $1 }'
     done | sort -n | head -1
 }
 
