@@ -8,7 +8,7 @@ trap 'rm -r "$work"' EXIT
 ${CC:-cc} -O2 "$(dirname "$0")/record_kernels.c" -o "$work/kernels" -lopenblas
 
 record() {
-    "$prvroof" record --events none -o "$work/t.prv" "$@" 2>/dev/null
+    "$prvroof" record --events none --count off -o "$work/t.prv" "$@" 2>/dev/null
 }
 
 best() {

@@ -96,6 +96,19 @@ Test(recording, spreads_a_regions_counts_over_the_time_that_is_its_own)
                      ":600:40000001:0:96100016:1\n");
 }
 
+Test(recording, keeps_a_counted_burst_whole_across_a_sample_and_a_sleep)
+{
+    ThreadFile file = begin_file("a", 1, 0, 0);
+    add(&file, 100, 2, "solve");
+    add(&file, 100, 4, NULL, 900, 0, 0);
+    add(&file, 200, 11, NULL, 4096);
+    add(&file, 700, 23, NULL, 400);
+    add(&file, 1000, 3, NULL);
+    save_file(&file);
+    assert_trace_has(":200:30000000:1:30000100:1\n", ":300:96100006:1\n", ":700:96100006:0\n",
+                     ":1000:60000019:0:96100011:900:");
+}
+
 /* A dgetrf of 18000 FLOPs, with a daxpy in its middle third. */
 static void save_nested_calls(int64_t length)
 {
