@@ -76,7 +76,7 @@ typedef enum {
     RAW_OFF_CPU,        /* for how many nanoseconds, up to now */
     RAW_ABANDONED,      /* the innermost call, which a longjmp or an exception has left */
     RAW_OPENMP_BEGIN,   /* row of openmp_constructs.def, address of code, 1 if a return address */
-    RAW_OPENMP_END,     /* the row */
+    RAW_OPENMP_END,     /* the row, the address of a lock */
     RAW_OPENMP_BRIEF, /* from here on, locks and parts of loops that needed no wait are left out */
 
     RAW_CPU = 40,  /* "name" */

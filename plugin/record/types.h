@@ -19,6 +19,7 @@ enum {
     RECORDED_OTHERS = 15,
     RECORDED_SEND_RECEIVE = 16,
     RECORDED_LINE_OFFSET = 100, /* from the type of an OpenMP function to that of its line */
+    RECORDED_LOCK_NAME = 60000032,
     RECORDED_APPLICATION = 40000001,
     RECORDED_PRESET_COUNTER = EVENT_FIRST_COUNTER, /* + PAPI's number */
     RECORDED_NATIVE_COUNTER = 42001000,            /* and up */

@@ -30,6 +30,7 @@ check_waits() {
         near "$(state_ms 1 1)" 105 15
         near "$(state_ms 2 1)" 0 10
         [ "$(events 60000001 3) $(events 60000018 +) $(events 60000018 0)" = "1 2 2" ]
+        [ "$(events 60000032 +)" = 2 ]
         for lock in 60000006 60000007 60000033; do
             [ "$(events $lock 3) $(events $lock 6) $(events $lock 0)" = "2 2 2" ]
         done

@@ -243,6 +243,7 @@ static void print_openmp(const OpenMpNames *names, GString *out)
         print_named_type(out, types[i].type, types[i].label, &names->functions);
         print_named_type(out, types[i].type + RECORDED_LINE_OFFSET, line_label, &names->lines);
     }
+    print_type(out, RECORDED_LOCK_NAME, "OpenMP named-Lock address name");
     print_type(out, RECORDED_OPENMP_BRIEF,
                "From here on, OpenMP locks and loop parts only if they wait");
 }

@@ -117,5 +117,7 @@ bool translate_openmp_record(Translator *translator, const RawRecord *record)
     else if (translator->constructs.count > 0 &&
              translator->constructs.at[translator->constructs.count - 1] == value)
         translator_end_construct(translator);
+    if (record->kind == RAW_OPENMP_END && record->values[1])
+        translator_add_event(translator, RECORDED_LOCK_NAME, record->values[1]);
     return true;
 }

@@ -91,7 +91,7 @@ static Word handle_brief(GompCall call)
 {
     int64_t begin_ns = openmp_begin_brief(call.construct);
     Word result = call_runtime(call);
-    openmp_end_brief(call.construct, begin_ns);
+    openmp_end_brief(call.construct, begin_ns, call.construct == OPENMP_LOCK ? call.words[0] : 0);
     return result;
 }
 
@@ -100,7 +100,7 @@ static Word handle_test(GompCall call)
 {
     Word result = call_runtime(call);
     if ((int)result)
-        openmp_end_brief(call.construct, openmp_begin_brief(call.construct));
+        openmp_end_brief(call.construct, openmp_begin_brief(call.construct), call.words[0]);
     return result;
 }
 

@@ -37,8 +37,13 @@ const ElfW(Phdr) * object_segment(const LoadedObject *object, uint32_t type)
 static LoadedObject with_stamp(LoadedObject object)
 {
     object.stamp = object.begin ^ object.end << 16 ^ (uintptr_t)object.frame_index << 32;
-    for (const char *letter = object.path; *letter; letter++)
-        object.stamp = object.stamp * 33 + (uint8_t)*letter;
+    size_t length = strlen(object.path), done = 0;
+    for (uint64_t word; done + sizeof word <= length; done += sizeof word) {
+        memcpy(&word, object.path + done, sizeof word);
+        object.stamp = (object.stamp ^ object.stamp >> 29) * 0x9e3779b97f4a7c15U + word;
+    }
+    for (; done < length; done++)
+        object.stamp = object.stamp * 257 + (uint8_t)object.path[done];
     return object;
 }
 

@@ -174,7 +174,7 @@ static void acquire_mutex(int kind)
 static void on_mutex_acquired(int kind)
 {
     if (kind >= MUTEX_CRITICAL)
-        openmp_end_brief(mutex_construct(kind), mutex_begin_ns);
+        openmp_end_brief(mutex_construct(kind), mutex_begin_ns, 0);
 }
 
 static void on_mutex_released(int kind)

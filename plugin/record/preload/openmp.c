@@ -101,7 +101,7 @@ static bool begin_in_hindsight(OpenMpConstruct construct, int64_t begin_ns)
     return true;
 }
 
-void openmp_end_brief(OpenMpConstruct construct, int64_t begin_ns)
+void openmp_end_brief(OpenMpConstruct construct, int64_t begin_ns, uintptr_t lock)
 {
     if (begin_ns != RECORDED && !begin_in_hindsight(construct, begin_ns)) {
         if (!thread.has_left_out)
@@ -109,7 +109,7 @@ void openmp_end_brief(OpenMpConstruct construct, int64_t begin_ns)
         thread.has_left_out = true;
         return;
     }
-    openmp_end(construct);
+    moment_record_end(RAW_OPENMP_END, (const int64_t[]){construct, (int64_t)lock}, lock ? 2 : 1);
     thread.held[construct]++;
 }
 

@@ -15,9 +15,9 @@ void openmp_end(OpenMpConstruct construct);
 /*
  * For what a program may do millions of times a second: taking a lock, or a part of a loop. After
  * a thread's first ten thousand, those in which it did not wait are left out. Give the second
- * function what the first returns.
+ * function what the first returns, and the lock's address or 0.
  */
 int64_t openmp_begin_brief(OpenMpConstruct construct);
-void openmp_end_brief(OpenMpConstruct construct, int64_t begin_ns);
+void openmp_end_brief(OpenMpConstruct construct, int64_t begin_ns, uintptr_t lock);
 /* Records a lock's release, if its taking was recorded. */
 void openmp_release(OpenMpConstruct mark);

@@ -75,6 +75,7 @@ static void add_stack(Stream *stream, RawKind kind, StackWalk *walk, uintptr_t f
     bool is_past_first = false;
     LoadedObject object = {0};
     stack_describe_object(stream, first, &object);
+    unwind_begin(walk);
     for (int frame = 0; frame < OWN_FRAMES_MAX + RAW_FRAMES_MAX && stacks_wanted; frame++) {
         uintptr_t pc = walk->registers.pc;
         bool has_object = stack_describe_object(stream, pc, &object);

@@ -16,13 +16,18 @@ enum {
 
 typedef struct {
     uintptr_t address;
-    uint64_t stamp; /* of its object */
+    uint64_t stamp;   /* of its object */
+    uint64_t changed; /* a bit for each register that has a rule */
     FrameRules rules;
 } CachedRules;
 
 static THREAD_LOCAL CachedRules *cache;
+/* Adjoining pages of a stack. They are trusted for as long as the thread stands on one of them. */
+static THREAD_LOCAL struct {
+    uintptr_t first, end;
+} readable;
 
-static const FrameRules *find_rules(const LoadedObject *object, uintptr_t address)
+static const CachedRules *find_rules(const LoadedObject *object, uintptr_t address)
 {
     if (!cache && !(cache = recorder_map(CACHED_RULES * sizeof *cache)))
         return NULL;
@@ -31,8 +36,11 @@ static const FrameRules *find_rules(const LoadedObject *object, uintptr_t addres
         bool is_found = frame_rules_find(object->frame_index, address, &entry->rules);
         entry->address = is_found ? address : 0;
         entry->stamp = object->stamp;
+        entry->changed = 0;
+        for (int i = 0; i < REGISTER_COUNT; i++)
+            entry->changed |= (uint64_t)(entry->rules.registers[i].kind != RULE_UNCHANGED) << i;
     }
-    return entry->address ? &entry->rules : NULL;
+    return entry->address ? entry : NULL;
 }
 
 void unwind_end_thread(void)
@@ -43,47 +51,65 @@ void unwind_end_thread(void)
 }
 
 /* The kernel reads the new mask before it refuses an operation that does not exist. */
-static bool is_readable(StackWalk *walk, uintptr_t address)
+static bool probe(uintptr_t page)
 {
-    uintptr_t page = address / PAGE_BYTES_MIN;
-    if (page == 0 || address % sizeof(uintptr_t) != 0)
-        return false;
-    if (page == walk->readable_page)
-        return true;
     int saved_errno = errno;
     syscall(SYS_rt_sigprocmask, -1, page * PAGE_BYTES_MIN, NULL, NSIG / 8);
-    if (errno == EINVAL)
-        walk->readable_page = page;
+    bool is_readable = page > 0 && errno == EINVAL;
     errno = saved_errno;
-    return page == walk->readable_page;
+    return is_readable;
+}
+
+static bool is_readable(uintptr_t address)
+{
+    uintptr_t page = address / PAGE_BYTES_MIN;
+    if (address % sizeof(uintptr_t) != 0)
+        return false;
+    if (page >= readable.first && page < readable.end)
+        return true;
+    if (!probe(page))
+        return false;
+    readable.first = page == readable.end ? readable.first : page;
+    readable.end = page + 1;
+    return true;
+}
+
+void unwind_begin(const StackWalk *walk)
+{
+    uintptr_t page = walk->registers.at[REGISTER_STACK] / PAGE_BYTES_MIN;
+    if (page < readable.first || page >= readable.end)
+        readable.first = readable.end = 0;
 }
 
 /* 0 if the value cannot be known. */
-static uintptr_t apply(StackWalk *walk, Rule rule, uintptr_t frame)
+static uintptr_t apply(const StackWalk *walk, Rule rule, uintptr_t frame)
 {
     if (rule.kind == RULE_UNKNOWN)
         return 0;
     uintptr_t sum = (rule.base == BASE_FRAME ? frame : walk->registers.at[rule.base]) + rule.offset;
     if (rule.kind == RULE_SUM)
         return sum;
-    return is_readable(walk, sum) ? *(const uintptr_t *)sum : 0;
+    return is_readable(sum) ? *(const uintptr_t *)sum : 0;
 }
 
 bool unwind_step(StackWalk *walk, const LoadedObject *object)
 {
     /* A call may be its function's last instruction. */
-    const FrameRules *rules = find_rules(object, walk->registers.pc - !walk->is_interrupted);
-    uintptr_t frame = rules ? apply(walk, rules->frame, 0) : 0;
+    const CachedRules *found = find_rules(object, walk->registers.pc - !walk->is_interrupted);
+    uintptr_t frame = found ? apply(walk, found->rules.frame, 0) : 0;
     if (!frame)
         return false;
-    Registers caller = walk->registers;
-    caller.at[REGISTER_STACK] = frame;
-    for (int i = 0; i < REGISTER_COUNT; i++)
-        if (rules->registers[i].kind != RULE_UNCHANGED)
-            caller.at[i] = apply(walk, rules->registers[i], frame);
-    caller.pc = plain_return_address(caller.at[REGISTER_RETURN]);
-    bool has_moved = caller.pc != walk->registers.pc || frame != walk->registers.at[REGISTER_STACK];
-    walk->registers = caller;
-    walk->is_interrupted = rules->is_signal;
-    return caller.pc && has_moved;
+    /* Every rule is about this frame's registers, so none changes before all are read. */
+    uintptr_t values[REGISTER_COUNT];
+    for (uint64_t rest = found->changed; rest; rest &= rest - 1)
+        values[__builtin_ctzll(rest)] =
+            apply(walk, found->rules.registers[__builtin_ctzll(rest)], frame);
+    Registers *registers = &walk->registers;
+    uintptr_t old_pc = registers->pc, old_stack = registers->at[REGISTER_STACK];
+    registers->at[REGISTER_STACK] = frame;
+    for (uint64_t rest = found->changed; rest; rest &= rest - 1)
+        registers->at[__builtin_ctzll(rest)] = values[__builtin_ctzll(rest)];
+    registers->pc = plain_return_address(registers->at[REGISTER_RETURN]);
+    walk->is_interrupted = found->rules.is_signal;
+    return registers->pc && (registers->pc != old_pc || frame != old_stack);
 }

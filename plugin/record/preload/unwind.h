@@ -7,9 +7,10 @@
 typedef struct {
     Registers registers;
     bool is_interrupted; /* if not, the pc is a return address */
-    uintptr_t readable_page;
 } StackWalk;
 
+/* Once its registers are set. */
+void unwind_begin(const StackWalk *walk);
 /* Moves on to the caller of a frame whose pc is in `object`. False if there is none to be found. */
 bool unwind_step(StackWalk *walk, const LoadedObject *object);
 /* Frees what the thread has cached. */
