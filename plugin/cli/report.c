@@ -7,6 +7,7 @@
 #include "report/changes.h"
 #include "report/findings_text.h"
 #include "report/listing.h"
+#include "report/long_table.h"
 #include "report/report_html.h"
 #include "report/report_plot.h"
 
@@ -59,23 +60,15 @@ static void write_text(const Request *request, const Findings *findings, const C
     facts_write_text(notes, g_string_append_c(out, '\n'));
 }
 
-static void write_result(const Request *request, Format format, const Findings *findings,
-                         const Comparison *baseline, GString *out)
+static bool print_table(const Cli *cli, Format format, const Findings *findings,
+                        const Comparison *baseline, GError **error)
 {
     const Roofline *roofline = findings->roofline;
-    if (format == FORMAT_TEXT) {
-        write_text(request, findings, baseline, out);
-        return;
-    }
-    if (format == FORMAT_CSV) {
-        g_autoptr(Table) regions = changes_regions(baseline, roofline, SIZE_MAX);
-        table_write_csv(regions, out);
-    } else {
-        g_autoptr(json_t) document = report_json(findings, baseline, SIZE_MAX);
-        escape_json_dump(out, document);
-    }
     if (!roofline->roofs && roofline->counters->flops_mask)
-        job_note(roofline->trace->job, "no roofs, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
+        job_note(cli->job, "no roofs, so no distances: %s", ROOFLINE_NO_ROOFS_ADVICE);
+    g_autoptr(Output) output = output_open(cli->job, "-", error);
+    return output && long_table_write(findings, baseline, format, output, error) &&
+           output_commit(output, error);
 }
 
 static bool deliver(const Cli *cli, const Request *request, Format format, const Roofline *roofline,
@@ -104,9 +97,10 @@ static bool deliver(const Cli *cli, const Request *request, Format format, const
             return false;
     }
     out = delivery_add_standard(&delivery);
-    if (out)
-        write_result(request, format, findings, baseline, out);
-    return delivery_save(&delivery, cli, error);
+    if (out && format == FORMAT_TEXT)
+        write_text(request, findings, baseline, out);
+    return delivery_save(&delivery, cli, error) &&
+           (!out || format == FORMAT_TEXT || print_table(cli, format, findings, baseline, error));
 }
 
 bool command_report(Cli *cli, GError **error)

@@ -10,9 +10,10 @@ libtools_la_SOURCES += \
 	plugin/report/html.c plugin/report/html.h \
 	plugin/report/layout.c plugin/report/layout.h \
 	plugin/report/listing.c plugin/report/listing.h \
-	plugin/report/pop_json.c \
+	plugin/report/long_table.c plugin/report/long_table.h \
 	plugin/report/marks.c plugin/report/marks.h \
 	plugin/report/plot_legend.c plugin/report/plot_legend.h \
+	plugin/report/pop_json.c \
 	plugin/report/pop_plot.c plugin/report/pop_plot.h \
 	plugin/report/pop_report.c plugin/report/pop_report.h \
 	plugin/report/pop_summary.c plugin/report/pop_summary.h \

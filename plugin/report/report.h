@@ -20,5 +20,7 @@ Facts *report_notes(const Roofline *roofline, const Roofline *breakdown, size_t 
 /* "Inside main, by sampled function", as a new string. The findings must have a breakdown. */
 char *report_breakdown_heading(const Findings *findings);
 
-/* The document of --format json, with at most so many regions. `comparison` may be NULL. */
-json_t *report_json(const Findings *findings, const Comparison *comparison, size_t regions_max);
+/* The document of --format json, with at most so many regions of each list. `comparison` may be
+ * NULL. */
+json_t *report_json(const Findings *findings, const Comparison *comparison, size_t regions_max,
+                    size_t breakdown_max);

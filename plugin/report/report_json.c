@@ -55,12 +55,13 @@ static json_t *add_regions(json_t *object, const Roofline *roofline, const Compa
     return object;
 }
 
-json_t *report_json(const Findings *findings, const Comparison *comparison, size_t regions_max)
+json_t *report_json(const Findings *findings, const Comparison *comparison, size_t regions_max,
+                    size_t breakdown_max)
 {
     const Roofline *roofline = findings->roofline, *parts = findings->breakdown;
     json_t *breakdown =
         parts ? add_regions(json_pack("{s:o}", "of", escape_json_text(roofline->regions.at->name)),
-                            parts, NULL, regions_max)
+                            parts, NULL, breakdown_max)
               : json_null();
     return add_regions(
         json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REPORT_JSON_VERSION,

@@ -306,8 +306,7 @@ void roofline_note_split_counters(const Roofline *roofline)
     /* A counter that wrapped once also makes an estimate. */
     if (total->is_estimate && total->complete_ns < total->point.duration_ns * COMPLETE_SHARE_MIN)
         job_note(roofline->trace->job,
-                 "%s: its counters are in several sets, and %.1f%% of the time is in bursts that "
-                 "have them all; a burst that lacks a metric's counters has no value for it here, "
-                 "but 'prvroof report' places the regions",
-                 roofline->trace->path, 100 * total->complete_ns / total->time_ns);
+                 "%s: its counters are in several sets, so a burst has only the metrics of its "
+                 "own set here; 'prvroof report' combines the sets for each region",
+                 roofline->trace->path);
 }

@@ -66,7 +66,7 @@ static json_t *listed_report_json(const Results *results, const Comparison *comp
                                   const Palette *palette)
 {
     json_t *report = report_json(&(Findings){results->roofline, results->breakdown}, comparison,
-                                 LISTED_REGIONS_MAX);
+                                 LISTED_REGIONS_MAX, LISTED_REGIONS_MAX);
     json_object_del(report, "findings");
     add_keys(report, results->roofline, palette);
     if (results->breakdown)

@@ -79,7 +79,7 @@ PAPER=$DATA/roofline/paper.prv
     "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 100 --sets 2
     touch out.prv out.row
     run -0 prvroof label t.prv -o out.prv
-    [[ $output == *"0.0% of the time is in bursts that have them all"* ]]
+    [[ $output == *"a burst has only the metrics of its own set"* ]]
     [ ! -e out.row ]
 }
 

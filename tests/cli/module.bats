@@ -197,7 +197,7 @@ END
     "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 1 --steps 200 --sets 3
     run -0 --separate-stderr values older load t.prv show 'CARM GFLOP/s' show 'CARM GB/s'
     [ "$(tr ' ' '\n' <<<"$output" | sort -u)" = 0.00 ]
-    says "*t.prv: its counters are in several sets, and 0.0% of the time *"
+    says "*t.prv: its counters are in several sets, so a burst has only *"
 }
 
 # limited 'ULIMIT OPTIONS' STEP...

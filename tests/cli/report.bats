@@ -248,3 +248,12 @@ copy_paper() {
     run -2 prvroof report "$DATA/roofline/paper.prv" --svg folder/x --html name
     [ ! -e folder/x ]
 }
+
+@test "CSV and JSON of many regions list each once, in order" {
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 2 --steps 2000 --regions 385
+    prvroof report t.prv --format json 2>/dev/null >t.json
+    jq -e '.regions | length == 385 and (map(.name) | unique | length) == 385 and
+        map(.time_s) == (map(.time_s) | sort | reverse)' t.json
+    prvroof report t.prv --format csv 2>/dev/null | cut -d, -f1 |
+        diff - <(jq -r '"name", .total.name, .regions[].name' t.json)
+}

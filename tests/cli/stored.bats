@@ -54,6 +54,12 @@ records() {
     done
 }
 
+@test "a stored .prv.gz with causes shows them, and the traffic, in its views" {
+    cp "$STORED"/causes.* .
+    prvroof paramedir causes.prv.gz causes.cause.cfg cause.csv causes.l2_gbs.cfg l2.csv
+    [ "$(cut -f4 cause.csv l2.csv | xargs)" = "13.00 13.00 0.00 6.40" ]
+}
+
 @test "a stored window keeps its times and its legend" {
     run -0 --separate-stderr prvroof report "$DATA/roofline/paper.prv" --by window \
         --window-csv "$STORED/carm_roofs.csv" --format json

@@ -188,5 +188,5 @@ values() {
 @test "a CARM view says when the counters are in several sets" {
     "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 1 --steps 200 --sets 3
     run -0 prvroof paramedir t.prv "$SOURCE_DIR/cfgs/raw/gflops.cfg"
-    [[ $output == *"t.prv: its counters are in several sets, and 0.0% of the time "* ]]
+    [[ $output == *"t.prv: its counters are in several sets, so a burst has only "* ]]
 }

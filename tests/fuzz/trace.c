@@ -20,7 +20,7 @@ static void write_results(const Roofline *roofline, const RooflineOptions *optio
     g_autoptr(Output) nowhere = output_open(roofline->trace->job, "/dev/null", NULL);
     table_write_text(table, SIZE_MAX, text);
     findings_write_text(findings, text);
-    json_decref(report_json(findings, NULL, SIZE_MAX));
+    json_decref(report_json(findings, NULL, SIZE_MAX, SIZE_MAX));
     /* The plot takes longer than all the rest. */
     if (text->len % 8 == 0 && !report_plot(findings, NULL, PLOT_KIND_COUNT, text, NULL))
         g_string_truncate(text, 0);
