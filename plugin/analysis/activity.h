@@ -45,11 +45,3 @@ Activities activities_measure(const Run *run, const Scope *scope, const RunRange
                               uint32_t period_count, ActivityVisitor visit, void *data);
 void activities_clear(Activities *activities);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Activities, activities_clear)
-
-/* One of `count` equal periods of a span. */
-static inline Span span_period(Span span, uint32_t index, uint32_t count)
-{
-    __int128 length_ns = span_length_ns(span);
-    return (Span){span.begin_ns + (int64_t)(length_ns * index / count),
-                  span.begin_ns + (int64_t)(length_ns * (index + 1) / count)};
-}

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    STEP_SHIFT = 17, /* a float without these low bits steps by about 1% */
-    STEP_BITS = 32 - STEP_SHIFT,
+    BIN_SHIFT = 17, /* without these low bits of a float, a bin is about 1% wide */
+    BIN_BITS = 32 - BIN_SHIFT,
     GROUP_BURSTS_MIN = 4,
     BEST_PART = 10, /* the best is the slowest of the fastest tenth: one lucky burst sets no bar */
 };
@@ -17,14 +17,14 @@ static const float alike_ratio_max = 1.05F;
 
 /* The bursts of one region with nearly one amount of work. Groups are made of these. */
 typedef struct {
-    int64_t key; /* the region's number, then the step */
+    int64_t key; /* the region's number, then the bin */
     int64_t region;
     size_t count;
     float work;
     uint32_t number;
-} Step;
+} WorkBin;
 
-typedef COLUMN(Step) Steps;
+typedef COLUMN(WorkBin) WorkBins;
 
 static int64_t collect_thread(const Selection *selection, uint32_t thread, WorkBursts *bursts)
 {
@@ -48,10 +48,10 @@ static int64_t collect_thread(const Selection *selection, uint32_t thread, WorkB
     return selected_ns;
 }
 
-/* Leaves the number of its step in each burst's `group`. */
-static Steps count_steps(Pool *pool, const Alike *alike)
+/* Leaves the number of its bin in each burst's `group`. */
+static WorkBins count_bins(Pool *pool, const Alike *alike)
 {
-    Steps steps = {0};
+    WorkBins bins = {0};
     g_auto(IntMap) regions = {0};
     g_auto(IntMap) numbers = {0};
     for (uint32_t i = 0; i < alike->thread_count; i++) {
@@ -60,59 +60,60 @@ static Steps count_steps(Pool *pool, const Alike *alike)
             uint32_t bits;
             memcpy(&bits, &burst->work, sizeof bits);
             int64_t key =
-                (int64_t)intmap_number(&regions, burst->region) << STEP_BITS | bits >> STEP_SHIFT;
+                (int64_t)intmap_number(&regions, burst->region) << BIN_BITS | bits >> BIN_SHIFT;
             burst->group = intmap_number(&numbers, key);
-            if (burst->group == steps.count)
-                column_push(pool, &steps, (Step){key, burst->region, 0, burst->work, burst->group});
-            steps.at[burst->group].count++;
+            if (burst->group == bins.count)
+                column_push(pool, &bins,
+                            (WorkBin){key, burst->region, 0, burst->work, burst->group});
+            bins.at[burst->group].count++;
         }
     }
-    return steps;
+    return bins;
 }
 
-/* From the least work up, a group takes the steps that are within reach of its first. */
+/* From the least work up, a group takes the bins within `alike_ratio_max` of its first. */
 static void make_groups(Pool *pool, Alike *alike)
 {
-    Steps steps = count_steps(pool, alike);
-    sort_by_time(pool, steps.at, steps.count, sizeof(Step));
-    pool_auto uint32_t *groups = pool_array(pool, uint32_t, steps.count);
-    const Step *first = NULL;
-    for (size_t i = 0; i < steps.count; i++) {
-        const Step *step = &steps.at[i];
-        if (!first || step->region != first->region || step->work > first->work * alike_ratio_max) {
-            first = step;
-            column_push(pool, &alike->groups, (WorkGroup){step->region});
+    WorkBins bins = count_bins(pool, alike);
+    sort_by_time(pool, bins.at, bins.count, sizeof(WorkBin));
+    pool_auto uint32_t *groups = pool_array(pool, uint32_t, bins.count);
+    const WorkBin *first = NULL;
+    for (size_t i = 0; i < bins.count; i++) {
+        const WorkBin *bin = &bins.at[i];
+        if (!first || bin->region != first->region || bin->work > first->work * alike_ratio_max) {
+            first = bin;
+            column_push(pool, &alike->groups, (WorkGroup){bin->region});
         }
-        groups[step->number] = (uint32_t)alike->groups.count - 1;
-        alike->groups.at[alike->groups.count - 1].count += step->count;
+        groups[bin->number] = (uint32_t)alike->groups.count - 1;
+        alike->groups.at[alike->groups.count - 1].count += bin->count;
     }
     for (uint32_t i = 0; i < alike->thread_count; i++)
         for (size_t j = 0; j < alike->threads[i].count; j++)
             alike->threads[i].at[j].group = groups[alike->threads[i].at[j].group];
-    column_clear(&steps);
+    column_clear(&bins);
 }
 
 static void find_best_rates(const Job *job, Alike *alike)
 {
     size_t total = 0;
+    pool_auto size_t *ends = pool_array(job->pool, size_t, alike->groups.count); /* in `rates` */
     for (size_t i = 0; i < alike->groups.count; total += alike->groups.at[i++].count)
-        alike->groups.at[i].next_rate = total;
+        ends[i] = total;
     pool_auto double *rates = pool_array(job->pool, double, total);
     for (uint32_t i = 0; i < alike->thread_count; i++) {
         for (size_t j = 0; j < alike->threads[i].count; j++) {
             const WorkBurst *burst = &alike->threads[i].at[j];
-            rates[alike->groups.at[burst->group].next_rate++] =
-                (float)(burst->end_ns - burst->begin_ns) / burst->work;
+            rates[ends[burst->group]++] = (float)(burst->end_ns - burst->begin_ns) / burst->work;
         }
     }
 #pragma omp parallel for schedule(dynamic, 16) num_threads(job_workers_for(job, total))
     for (size_t i = 0; i < alike->groups.count; i++) {
         WorkGroup *group = &alike->groups.at[i];
         ptrdiff_t count = (ptrdiff_t)group->count;
-        group->best_ns_per_work = count < GROUP_BURSTS_MIN
-                                      ? NAN
-                                      : (float)quantile_select(rates + group->next_rate - count,
-                                                               count, count / BEST_PART);
+        group->best_ns_per_work =
+            count < GROUP_BURSTS_MIN
+                ? NAN
+                : (float)quantile_select(rates + ends[i] - count, count, count / BEST_PART);
     }
 }
 

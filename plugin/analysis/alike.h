@@ -16,7 +16,6 @@ typedef struct {
     int64_t region;
     size_t count;
     float best_ns_per_work; /* NaN if the group is too small to tell */
-    size_t next_rate;       /* private */
 } WorkGroup;
 
 typedef struct {

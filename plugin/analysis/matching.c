@@ -14,12 +14,12 @@ typedef struct {
     uint32_t task;          /* the one being walked, + 1... */
     size_t next;            /* ...and its place in `gates` */
     int64_t all_here_ns;    /* in a cut: when the last member begins its first call */
-} Group;
+} Collectives;
 
 typedef struct {
     IntMap numbers;
-    COLUMN(Group) list;
-} Groups;
+    COLUMN(Collectives) list;
+} CollectivesByCommunicator;
 
 static uint32_t add_gate(Matching *matching)
 {
@@ -27,7 +27,7 @@ static uint32_t add_gate(Matching *matching)
     return (uint32_t)matching->gates.count - 1;
 }
 
-/* Links never change, so the two lists that a gate joins in a row can often share one. */
+/* Links never change, so two lists that end alike can share the last link. */
 static void add_link(Matching *matching, uint32_t *list, uint32_t gate)
 {
     const Link *last = &matching->links.at[matching->links.count - 1];
@@ -52,7 +52,7 @@ static void add_wait(Matching *matching, MpiCall *waiting, MpiCall *awaited)
 }
 
 /* The last call that holds a time, or NULL. Messages come nearly in order, hence the `hint`. */
-static MpiCall *find_call(const Rank *rank, int64_t time_ns, size_t *hint)
+static MpiCall *find_call(const RankCalls *rank, int64_t time_ns, size_t *hint)
 {
     MpiCall *calls = rank->calls.at;
     size_t low = *hint, high = low;
@@ -78,7 +78,7 @@ static bool match_message(Matching *matching, const Message *message, size_t *hi
     if (message->sender != header->tasks[from].first_thread ||
         message->receiver != header->tasks[to].first_thread)
         return false;
-    const Rank *receiver = &matching->ranks[to];
+    const RankCalls *receiver = &matching->ranks[to];
     int64_t posted_ns = message->logical_receive_ns;
     int64_t done_ns = MAX(message->physical_receive_ns, posted_ns);
     MpiCall *send = find_call(&matching->ranks[from], message->logical_send_ns, &hints[from]);
@@ -117,7 +117,7 @@ static void match_messages(Matching *matching, Span period)
 }
 
 /* A cut loses the messages that cross its edges, so a rank's first and last calls are excused. */
-static void count_calls_without_messages(Matching *matching, const Rank *rank, Span period)
+static void count_calls_without_messages(Matching *matching, const RankCalls *rank, Span period)
 {
     size_t excused = matching->trace->header->cut_count > 0;
     int64_t sum_ns = 0;
@@ -132,50 +132,53 @@ static void count_calls_without_messages(Matching *matching, const Rank *rank, S
     matching->counts.without_messages_ns = MAX(matching->counts.without_messages_ns, sum_ns);
 }
 
-static Group *find_group(const Trace *trace, Groups *groups, uint32_t application, uint32_t id)
+static Collectives *find_collectives(const Trace *trace, CollectivesByCommunicator *groups,
+                                     uint32_t application, uint32_t id)
 {
     uint32_t number = intmap_number(&groups->numbers, pair_key(application, id));
     if (number == groups->list.count) {
         uint32_t size = id == 0 ? trace->header->applications[application].task_count : 0;
-        column_push(trace->job->pool, &groups->list, (Group){.size = size});
+        column_push(trace->job->pool, &groups->list, (Collectives){.size = size});
     }
     return &groups->list.at[number];
 }
 
-typedef void (*CollectiveVisitor)(Matching *matching, Group *group, MpiCall *call, bool is_first);
+typedef void (*CollectiveVisitor)(Matching *matching, Collectives *group, MpiCall *call,
+                                  bool is_first);
 
-static void walk_collectives(Matching *matching, Groups *groups, CollectiveVisitor visit)
+static void walk_collectives(Matching *matching, CollectivesByCommunicator *groups,
+                             CollectiveVisitor visit)
 {
     const Header *header = matching->trace->header;
     for (size_t i = 0; i < groups->list.count; i++)
         groups->list.at[i].task = 0;
     for (uint32_t task = 0; task < header->task_count; task++) {
-        Rank *rank = &matching->ranks[task];
+        RankCalls *rank = &matching->ranks[task];
         pool_trim(matching->trace->job->pool);
         for (size_t i = 0; i < rank->calls.count; i++) {
             MpiCall *call = &rank->calls.at[i];
             if (call->kind < CALL_COLLECTIVE)
                 continue;
-            Group *group = find_group(matching->trace, groups, header->tasks[task].application,
-                                      call->communicator);
+            Collectives *group = find_collectives(
+                matching->trace, groups, header->tasks[task].application, call->communicator);
             visit(matching, group, call, group->task != task + 1);
             group->task = task + 1;
         }
     }
 }
 
-static void note_first_call(G_GNUC_UNUSED Matching *matching, Group *group, MpiCall *call,
+static void note_first_call(G_GNUC_UNUSED Matching *matching, Collectives *group, MpiCall *call,
                             bool is_first)
 {
     if (is_first)
         group->all_here_ns = MAX(group->all_here_ns, call->enter_ns);
 }
 
-static void join_gate(Matching *matching, Group *group, MpiCall *call, bool is_first)
+static void join_gate(Matching *matching, Collectives *group, MpiCall *call, bool is_first)
 {
     if (is_first)
         group->next = 0;
-    /* Then its partners began theirs before the cut, and their first calls are its second. */
+    /* In a cut, a barrier that ends before some member's first call has lost that member's part. */
     if (is_first && call->is_barrier && call->exit_ns < group->all_here_ns) {
         matching->counts.unmatched_collectives++;
         return;
@@ -191,17 +194,17 @@ static void join_gate(Matching *matching, Group *group, MpiCall *call, bool is_f
 static void match_collectives(Matching *matching, bool is_cut)
 {
     const Header *header = matching->trace->header;
-    Groups groups = {0};
+    CollectivesByCommunicator groups = {0};
     for (guint i = 0; i < header->communicators->len; i++) {
         const Communicator *known = &g_array_index(header->communicators, Communicator, i);
-        find_group(matching->trace, &groups, known->application, (uint32_t)known->id)->size =
+        find_collectives(matching->trace, &groups, known->application, (uint32_t)known->id)->size =
             known->task_count;
     }
     if (is_cut)
         walk_collectives(matching, &groups, note_first_call);
     walk_collectives(matching, &groups, join_gate);
     for (size_t i = 0; i < groups.list.count; i++) {
-        Group *group = &groups.list.at[i];
+        Collectives *group = &groups.list.at[i];
         for (size_t j = 0; j < group->gates.count; j++)
             matching->counts.unmatched_collectives +=
                 matching->gates.at[group->gates.at[j]].signals < group->size;
@@ -215,7 +218,7 @@ static void match_collectives(Matching *matching, bool is_cut)
  * A trace does not say which wait completes a non-blocking collective. It is taken to be the first
  * one that could have: it has a request to spare, and ended after every member had begun.
  */
-static void match_requests(Matching *matching, Rank *rank)
+static void match_requests(Matching *matching, RankCalls *rank)
 {
     COLUMN(uint32_t) started = {0};
     size_t done = 0;
@@ -232,7 +235,7 @@ static void match_requests(Matching *matching, Rank *rank)
     column_clear(&started);
 }
 
-static size_t count_calls(const Trace *trace, const Rank *ranks)
+static size_t count_calls(const Trace *trace, const RankCalls *ranks)
 {
     size_t count = 0;
     for (uint32_t task = 0; task < trace->header->task_count; task++)
@@ -240,7 +243,7 @@ static size_t count_calls(const Trace *trace, const Rank *ranks)
     return count;
 }
 
-void matching_make(Matching *matching, const Trace *trace, Rank *ranks, Span period)
+void matching_make(Matching *matching, const Trace *trace, RankCalls *ranks, Span period)
 {
     *matching = (Matching){trace, ranks};
     column_resize(trace->job->pool, &matching->gates, 2 * trace->messages.count);

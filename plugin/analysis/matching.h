@@ -25,12 +25,12 @@ typedef struct {
 
 typedef struct {
     const Trace *trace;
-    Rank *ranks; /* one for each task */
+    RankCalls *ranks; /* one for each task */
     COLUMN(Gate) gates;
     COLUMN(Link) links;
     MatchCounts counts;
 } Matching;
 
 /* Fills in the calls' lists. Messages and calls that lack each other count only within `period`. */
-void matching_make(Matching *matching, const Trace *trace, Rank *ranks, Span period);
+void matching_make(Matching *matching, const Trace *trace, RankCalls *ranks, Span period);
 void matching_clear(Matching *matching);

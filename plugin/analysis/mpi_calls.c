@@ -30,12 +30,12 @@ enum {
 
 typedef struct {
     const Trace *trace;
-    Rank rank;
+    RankCalls rank;
     SpanClock clock;
     MpiCall call;
     int64_t open_type; /* 0 between calls */
     bool is_root;
-} Reader;
+} CallReader;
 
 const int64_t mpi_calls_types[] = {EVENT_MPI_POINT_TO_POINT,
                                    EVENT_MPI_COLLECTIVE,
@@ -79,7 +79,7 @@ static CallKind other_kind(int64_t value)
     }
 }
 
-static void open_call(Reader *reader, int64_t type, int64_t value, int64_t time_ns)
+static void open_call(CallReader *reader, int64_t type, int64_t value, int64_t time_ns)
 {
     MpiCall *call = &reader->call;
     reader->open_type = type;
@@ -97,7 +97,7 @@ static void open_call(Reader *reader, int64_t type, int64_t value, int64_t time_
                        value == VALUE_ALLTOALL || value == VALUE_ALLGATHER;
 }
 
-static void close_call(Reader *reader, int64_t time_ns)
+static void close_call(CallReader *reader, int64_t time_ns)
 {
     MpiCall *call = &reader->call;
     call->exit_ns = time_ns;
@@ -110,13 +110,13 @@ static void close_call(Reader *reader, int64_t time_ns)
     reader->is_root = false;
 }
 
-static inline void take_event(Reader *reader, int64_t type, int64_t value, int64_t time_ns)
+static inline void take_event(CallReader *reader, int64_t type, int64_t value, int64_t time_ns)
 {
     if (type == EVENT_MPI_COMMUNICATOR && value != 0) {
         reader->call.communicator = (uint32_t)value;
     } else if (type == EVENT_MPI_ROOT) {
         reader->is_root |= value != 0;
-    } else if (type >= EVENT_MPI_POINT_TO_POINT && type <= EVENT_MPI_IO) {
+    } else if (event_is_mpi_call(type)) {
         if (reader->open_type && (value != 0 || type == reader->open_type))
             close_call(reader, time_ns);
         if (value != 0)
@@ -124,11 +124,11 @@ static inline void take_event(Reader *reader, int64_t type, int64_t value, int64
     }
 }
 
-Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work)
+RankCalls mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work)
 {
     const Thread *records = &trace->threads[thread];
     const int64_t *slot_types = (const int64_t *)trace->slot_types->data;
-    Reader reader = {trace, .clock = {work}};
+    CallReader reader = {trace, .clock = {work}};
     /* Room that is never written costs nothing, unlike moving the column as it grows. */
     column_resize(trace->job->pool, &reader.rank.calls, records->lines.count / 2);
     for (EventWalk at = {records, slots}; event_walk_next(&at);)
@@ -139,7 +139,7 @@ Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, cons
     return reader.rank;
 }
 
-int64_t mpi_calls_time_outside_ns(Rank *rank, const Spans *traced, bool is_work)
+int64_t mpi_calls_time_outside_ns(RankCalls *rank, const Spans *traced, bool is_work)
 {
     SpanClock clock = {traced};
     int64_t inside_ns = 0;

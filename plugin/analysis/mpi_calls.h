@@ -27,7 +27,7 @@ typedef struct {
     COLUMN(MpiCall) calls;
     int64_t work_ns;
     bool has_point_to_point;
-} Rank;
+} RankCalls;
 
 /* The event types that tell of calls; they end with 0. */
 extern const int64_t mpi_calls_types[];
@@ -36,7 +36,7 @@ extern const int64_t mpi_calls_types[];
  * All calls of a thread. `slots` are those of mpi_calls_types. `work` is what advances the thread's
  * clock in the replay, so a call outside the judged range costs nothing there.
  */
-Rank mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work);
+RankCalls mpi_calls_read(const Trace *trace, uint32_t thread, const bool *slots, const Spans *work);
 
 /* How much of `traced` lies outside the calls. If `is_work`, that time becomes the rank's work. */
-int64_t mpi_calls_time_outside_ns(Rank *rank, const Spans *traced, bool is_work);
+int64_t mpi_calls_time_outside_ns(RankCalls *rank, const Spans *traced, bool is_work);

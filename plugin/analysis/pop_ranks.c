@@ -28,7 +28,7 @@ static int owner_of_task(const Trace *trace, uint32_t task)
     return trace_owner(trace, trace->header->tasks[task].first_thread);
 }
 
-static void gather_calls(const Trace *trace, Rank *tasks)
+static void gather_calls(const Trace *trace, RankCalls *tasks)
 {
     const Job *job = trace->job;
     g_autoptr(Parcels) parcels = parcels_new(job);
@@ -41,7 +41,7 @@ static void gather_calls(const Trace *trace, Rank *tasks)
     ranks_exchange(job, parcels);
     for (uint32_t i = 0; i < trace->header->task_count && job_rank(job) == 0; i++) {
         Parcel *parcel = &parcels->at[owner_of_task(trace, i)];
-        Rank sent;
+        RankCalls sent;
         if (!parcel_take(parcel, &sent, sizeof sent))
             continue;
         column_resize(job->pool, &tasks[i].calls, sent.calls.count);

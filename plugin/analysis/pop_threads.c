@@ -36,7 +36,7 @@ PopCounts pop_counts_of(const Counters *counters, const Exact *row)
 static void read_calls(const Setting *setting, uint32_t thread, const ThreadTime *time, Span period)
 {
     const Trace *trace = setting->walk->selection->trace;
-    Rank *rank = &setting->walk->ranks[trace->header->thread_tasks[thread]];
+    RankCalls *rank = &setting->walk->ranks[trace->header->thread_tasks[thread]];
     g_auto(Spans) busy = {0};
     if (time->openmp.count > 0)
         busy = spans_union(trace->job->pool, &time->useful, &time->openmp);
@@ -139,7 +139,7 @@ void pop_walk_threads(PopWalk *walk, PopRun *run, const Selection *selection)
     run->thread_count = trace->header->thread_count;
     run->threads = pool_array0(pool, PopThread, run->thread_count);
     *walk = (PopWalk){selection, .cells = pool_array0(pool, PopCells, run->thread_count),
-                      pool_array0(pool, Rank, trace->header->task_count)};
+                      pool_array0(pool, RankCalls, trace->header->task_count)};
     region_sums_init(&walk->sums, selection);
     g_autofree bool *mpi_slots = event_slots_new(trace, mpi_calls_types);
     walk->activities =

@@ -18,8 +18,8 @@ typedef struct {
     const Selection *selection;
     Activities activities;
     RegionSums sums;
-    PopCells *cells; /* for each thread */
-    Rank *ranks;     /* for each task; under MPI, whole only on the first rank */
+    PopCells *cells;  /* for each thread */
+    RankCalls *ranks; /* for each task; under MPI, whole only on the first rank */
 } PopWalk;
 
 void pop_threads_want(Trace *trace);

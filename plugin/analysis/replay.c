@@ -47,7 +47,7 @@ static void open_gate(Simulation *simulation, Gate *gate)
 static void advance(Simulation *simulation, uint32_t task)
 {
     const Link *links = simulation->matching.links.at;
-    Rank *rank = &simulation->matching.ranks[task];
+    RankCalls *rank = &simulation->matching.ranks[task];
     RankState *state = &simulation->states[task];
     for (; state->call < rank->calls.count; state->call++) {
         MpiCall *call = &rank->calls.at[state->call];
@@ -80,7 +80,7 @@ static int compare_stuck(const void *a, const void *b, void *data G_GNUC_UNUSED)
 
 static void update_stuck(Simulation *simulation, uint32_t task)
 {
-    const Rank *rank = &simulation->matching.ranks[task];
+    const RankCalls *rank = &simulation->matching.ranks[task];
     RankState *state = &simulation->states[task];
     g_clear_pointer(&state->place, g_sequence_remove);
     if (state->call == rank->calls.count)
@@ -109,7 +109,7 @@ static uint64_t break_deadlocks(Simulation *simulation)
         update_stuck(simulation, task);
     for (; !g_sequence_is_empty(stuck); count++) {
         const RankState *state = g_sequence_get(g_sequence_get_begin_iter(stuck));
-        const Rank *rank = &simulation->matching.ranks[state - simulation->states];
+        const RankCalls *rank = &simulation->matching.ranks[state - simulation->states];
         open_gate(simulation, first_gate(simulation, rank->calls.at[state->call].awaits));
         advance_all(simulation);
     }
@@ -117,7 +117,7 @@ static uint64_t break_deadlocks(Simulation *simulation)
     return count;
 }
 
-Replay replay_run(const Trace *trace, Rank *ranks, Span period)
+Replay replay_run(const Trace *trace, RankCalls *ranks, Span period)
 {
     uint32_t tasks = trace->header->task_count;
     g_autofree RankState *states = g_new0(RankState, tasks);

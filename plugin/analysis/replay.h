@@ -10,4 +10,4 @@ typedef struct {
 } Replay;
 
 /* Uses up the calls' lists. `ranks` has one for each task. Always ends. */
-Replay replay_run(const Trace *trace, Rank *ranks, Span period);
+Replay replay_run(const Trace *trace, RankCalls *ranks, Span period);

@@ -9,10 +9,8 @@ bool variance_want(Trace *trace, const RooflineOptions *options, GError **error)
 
 static void cut_periods(Variance *variance)
 {
-    __int128 length_ns = variance->span.end_ns - variance->span.begin_ns;
     for (int i = 0; i <= VARIANCE_PERIODS; i++)
-        variance->edges_ns[i] =
-            variance->span.begin_ns + (int64_t)(length_ns * i / VARIANCE_PERIODS);
+        variance->edges_ns[i] = span_period(variance->span, i, VARIANCE_PERIODS).begin_ns;
 }
 
 /* A call site tells one piece of code from another better than a function does. */
@@ -25,11 +23,11 @@ static Selection *select_bursts(const Counters *counters, const RooflineOptions 
     return selection ? selection : selection_new(counters, options, NULL, error);
 }
 
-static inline Pace burst_pace(const Alike *alike, const WorkBurst *burst)
+static inline Timing burst_timing(const Alike *alike, const WorkBurst *burst)
 {
     double time_ns = (double)(burst->end_ns - burst->begin_ns);
     double best_ns = (double)alike->groups.at[burst->group].best_ns_per_work * burst->work;
-    return isnan(best_ns) ? (Pace){0} : (Pace){time_ns, MIN(best_ns, time_ns)};
+    return isnan(best_ns) ? (Timing){0} : (Timing){time_ns, MIN(best_ns, time_ns)};
 }
 
 static void sum_sites(Variance *variance, const Alike *alike)
@@ -39,14 +37,15 @@ static void sum_sites(Variance *variance, const Alike *alike)
     for (uint32_t i = 0; i < alike->thread_count; i++) {
         for (size_t j = 0; j < alike->threads[i].count; j++) {
             const WorkBurst *burst = &alike->threads[i].at[j];
-            Pace pace = burst_pace(alike, burst);
-            if (pace.time_ns == 0)
+            Timing timing = burst_timing(alike, burst);
+            if (timing.time_ns == 0)
                 continue;
             uint32_t site = intmap_number(&numbers, burst->region);
             if (site == variance->sites.count)
-                column_push(variance->trace->job->pool, &variance->sites, (Site){burst->region});
-            pace_add(&variance->sites.at[site].pace, pace);
-            pace_add(&variance->total, pace);
+                column_push(variance->trace->job->pool, &variance->sites,
+                            (RegionTiming){burst->region});
+            timing_add(&variance->sites.at[site].timing, timing);
+            timing_add(&variance->total, timing);
             variance->span.begin_ns = MIN(variance->span.begin_ns, burst->begin_ns);
             variance->span.end_ns = MAX(variance->span.end_ns, burst->end_ns);
         }
@@ -56,16 +55,17 @@ static void sum_sites(Variance *variance, const Alike *alike)
 /* A burst is shared among periods by overlap. */
 static void fill_cells(const Variance *variance, const Alike *alike, uint32_t thread)
 {
-    Pace *cells = variance_cells(variance, thread);
+    Timing *cells = variance_cells(variance, thread);
     int period = 0;
     Span span = variance_periods(variance, period, period);
     for (size_t i = 0; i < alike->threads[thread].count; i++) {
         const WorkBurst *burst = &alike->threads[thread].at[i];
-        Pace pace = burst_pace(alike, burst);
-        while (pace.time_ns > 0) {
+        Timing timing = burst_timing(alike, burst);
+        while (timing.time_ns > 0) {
             double inside_ns =
                 (double)span_overlap_ns(span, (Span){burst->begin_ns, burst->end_ns});
-            pace_add(&cells[period], (Pace){inside_ns, inside_ns * pace.best_ns / pace.time_ns});
+            timing_add(&cells[period],
+                       (Timing){inside_ns, inside_ns * timing.best_ns / timing.time_ns});
             if (burst->end_ns <= span.end_ns)
                 break;
             period++;
@@ -88,7 +88,7 @@ static bool compare_bursts(Variance *variance, GError **error)
                     trace->path);
     cut_periods(variance);
     variance->cells =
-        pool_array0(trace->job->pool, Pace, (size_t)alike->thread_count * VARIANCE_PERIODS);
+        pool_array0(trace->job->pool, Timing, (size_t)alike->thread_count * VARIANCE_PERIODS);
     const Selection *selection = variance->selection;
 #pragma omp parallel for schedule(dynamic, selection_chunk(selection))                             \
     num_threads(selection_workers(selection))

@@ -14,7 +14,7 @@ enum {
 /* The time of some bursts, and what it would have been had none been slower than its best. */
 typedef struct {
     double time_ns, best_ns;
-} Pace;
+} Timing;
 
 typedef enum {
     SLOW_THREAD,
@@ -32,8 +32,8 @@ typedef struct {
 
 typedef struct {
     int64_t region;
-    Pace pace;
-} Site;
+    Timing timing;
+} RegionTiming;
 
 typedef struct {
     const Trace *trace;
@@ -44,9 +44,9 @@ typedef struct {
 
     Span span; /* of the compared bursts; it is cut into equal periods */
     int64_t edges_ns[VARIANCE_PERIODS + 1];
-    Pace *cells; /* VARIANCE_PERIODS for each thread */
-    Pace total;
-    COLUMN(Site) sites;
+    Timing *cells; /* VARIANCE_PERIODS for each thread */
+    Timing total;
+    COLUMN(RegionTiming) sites;
     GArray *findings; /* the largest excess first */
 } Variance;
 
@@ -74,19 +74,19 @@ static inline uint32_t variance_node(const Header *header, uint32_t thread)
     return node <= header->node_count ? node : 0;
 }
 
-static inline Pace *variance_cells(const Variance *variance, uint32_t thread)
+static inline Timing *variance_cells(const Variance *variance, uint32_t thread)
 {
     return variance->cells + (size_t)thread * VARIANCE_PERIODS;
 }
 
-static inline void pace_add(Pace *sum, Pace pace)
+static inline void timing_add(Timing *sum, Timing timing)
 {
-    sum->time_ns += pace.time_ns;
-    sum->best_ns += pace.best_ns;
+    sum->time_ns += timing.time_ns;
+    sum->best_ns += timing.best_ns;
 }
 
 /* 1 or more; NaN without any time. */
-static inline double pace_slowdown(Pace pace)
+static inline double timing_slowdown(Timing timing)
 {
-    return pace.time_ns / pace.best_ns;
+    return timing.time_ns / timing.best_ns;
 }

@@ -1,4 +1,4 @@
-/* Tells what stands out from the variance that every run has. */
+/* Finds the threads, nodes and periods that are slower than the rest of the run. */
 #include "analysis/quantile.h"
 #include "analysis/variance.h"
 
@@ -9,7 +9,7 @@ typedef struct {
     const Variance *variance;
     double threshold;
     double usual[VARIANCE_PERIODS]; /* the slowdown of the typical thread in each period... */
-    double always;                  /* ...and in the typical period */
+    double overall;                 /* ...and in the typical period */
     GArray *findings;
 } Search;
 
@@ -19,7 +19,7 @@ static double median(double *values, size_t count)
     return quantile_select(values, (ptrdiff_t)count, (ptrdiff_t)(count - 1) / 2);
 }
 
-static void find_what_is_usual(Search *search)
+static void find_median_slowdowns(Search *search)
 {
     uint32_t threads = search->variance->trace->header->thread_count;
     g_autofree double *slowdowns = g_new(double, threads);
@@ -29,38 +29,38 @@ static void find_what_is_usual(Search *search)
         size_t count = 0;
         for (uint32_t i = 0; i < threads; i++)
             if (variance_cells(search->variance, i)[period].time_ns > 0)
-                slowdowns[count++] = pace_slowdown(variance_cells(search->variance, i)[period]);
+                slowdowns[count++] = timing_slowdown(variance_cells(search->variance, i)[period]);
         if (count > 0)
             medians[median_count++] = median(slowdowns, count);
         /* A thread that works alone has no peers then, unless it is the only one. */
         search->usual[period] = count >= MIN(threads, 2) ? medians[median_count - 1] : NAN;
     }
-    search->always = median(medians, median_count);
+    search->overall = median(medians, median_count);
     for (int period = 0; period < VARIANCE_PERIODS; period++)
         if (isnan(search->usual[period]))
-            search->usual[period] = search->always;
+            search->usual[period] = search->overall;
 }
 
 /*
  * Finds the stretch in which the time most exceeds the threshold times what is expected, which is
  * each cell's `best_ns`. Returns whether it was worth a finding.
  */
-static bool find_stretch(Search *search, const Pace *cells, SlowdownKind kind, uint32_t which,
+static bool find_stretch(Search *search, const Timing *cells, SlowdownKind kind, uint32_t which,
                          uint32_t threads)
 {
     Slowdown finding = {kind, which};
-    Pace sum = {0};
+    Timing sum = {0};
     double most_ns = 0;
     for (int period = 0, first = 0; period < VARIANCE_PERIODS; period++) {
-        pace_add(&sum, cells[period]);
+        timing_add(&sum, cells[period]);
         double over_ns = sum.time_ns - search->threshold * sum.best_ns;
         if (over_ns <= 0) {
-            sum = (Pace){0};
+            sum = (Timing){0};
             first = period + 1;
         } else if (over_ns > most_ns) {
             most_ns = over_ns;
             finding.when = variance_periods(search->variance, first, period);
-            finding.slowdown = pace_slowdown(sum);
+            finding.slowdown = timing_slowdown(sum);
             finding.excess_ns = sum.time_ns - sum.best_ns;
         }
     }
@@ -72,20 +72,20 @@ static bool find_stretch(Search *search, const Pace *cells, SlowdownKind kind, u
 }
 
 typedef struct {
-    Pace cells[VARIANCE_PERIODS];
+    Timing cells[VARIANCE_PERIODS];
     uint32_t threads, slow_threads;
-} Crowd;
+} ThreadGroup;
 
-static void search_thread(Search *search, uint32_t thread, Crowd *node, Crowd *all)
+static void search_thread(Search *search, uint32_t thread, ThreadGroup *node, ThreadGroup *all)
 {
-    const Pace *own = variance_cells(search->variance, thread);
-    Pace cells[VARIANCE_PERIODS], sum = {0};
+    const Timing *own = variance_cells(search->variance, thread);
+    Timing cells[VARIANCE_PERIODS], sum = {0};
     for (int period = 0; period < VARIANCE_PERIODS; period++) {
         double usual_ns = own[period].best_ns * search->usual[period];
-        cells[period] = (Pace){own[period].time_ns, usual_ns};
-        pace_add(&node->cells[period], cells[period]);
-        pace_add(&all->cells[period], (Pace){usual_ns, own[period].best_ns * search->always});
-        pace_add(&sum, own[period]);
+        cells[period] = (Timing){own[period].time_ns, usual_ns};
+        timing_add(&node->cells[period], cells[period]);
+        timing_add(&all->cells[period], (Timing){usual_ns, own[period].best_ns * search->overall});
+        timing_add(&sum, own[period]);
     }
     node->threads += sum.time_ns > 0;
     all->threads += sum.time_ns > 0;
@@ -102,9 +102,10 @@ GArray *variance_find(const Variance *variance, double threshold)
 {
     const Header *header = variance->trace->header;
     Search search = {variance, threshold, .findings = g_array_new(FALSE, FALSE, sizeof(Slowdown))};
-    find_what_is_usual(&search);
-    pool_auto Crowd *nodes = pool_array0(variance->trace->job->pool, Crowd, header->node_count + 1);
-    Crowd all = {0};
+    find_median_slowdowns(&search);
+    pool_auto ThreadGroup *nodes =
+        pool_array0(variance->trace->job->pool, ThreadGroup, header->node_count + 1);
+    ThreadGroup all = {0};
     for (uint32_t i = 0; i < header->thread_count; i++)
         search_thread(&search, i, &nodes[variance_node(header, i)], &all);
     for (uint32_t i = 1; i <= header->node_count; i++)

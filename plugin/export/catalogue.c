@@ -11,7 +11,7 @@
 
 typedef struct {
     TypeRange types;
-    Use use;
+    EventUse use;
 } KnownTypes;
 
 /* The first that holds a type decides. USE_NONE is for what describes a call, and is not one. */
@@ -64,7 +64,7 @@ static bool starts_with_any(const char *label, const char *const *words)
     return false;
 }
 
-static Use type_use(const Pcf *pcf, int64_t type)
+static EventUse type_use(const Pcf *pcf, int64_t type)
 {
     static const char *const endings[] = {"End", "Outside", "Close", "Exit", NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(known_types); i++)
@@ -120,7 +120,7 @@ static char *type_title(const Pcf *pcf, int64_t type)
 }
 
 /* "PAPI_TOT_INS [Instr completed]" and "(PAPI_TOT_INS) Instr completed" give "PAPI_TOT_INS". */
-static char *counter_name(const Catalogue *catalogue, const char *title, Use use, int64_t type)
+static char *counter_name(const Catalogue *catalogue, const char *title, EventUse use, int64_t type)
 {
     const char *word = title + (*title == '(');
     bool is_shortened = use == USE_COUNT && pcf_type(catalogue->trace->pcf, type);
@@ -130,7 +130,7 @@ static char *counter_name(const Catalogue *catalogue, const char *title, Use use
                : g_steal_pointer(&name);
 }
 
-static void plan_counter(Catalogue *catalogue, SlotPlan *plan, int64_t type)
+static void plan_counter(Catalogue *catalogue, TypeExport *plan, int64_t type)
 {
     const PcfType *declared = pcf_type(catalogue->trace->pcf, type);
     g_autofree char *title = type_title(catalogue->trace->pcf, type);
@@ -157,15 +157,16 @@ static void plan_slots(Catalogue *catalogue)
         int slot = trace_slot(trace, type);
         if (slot == TRACE_NO_SLOT)
             continue;
-        SlotPlan *plan = &catalogue->slots[slot];
-        *plan = (SlotPlan){type_use(trace->pcf, type), is_label(type) ? TRACK_ROOFS : TRACK_CALLS};
+        TypeExport *plan = &catalogue->slots[slot];
+        *plan =
+            (TypeExport){type_use(trace->pcf, type), is_label(type) ? TRACK_ROOFS : TRACK_CALLS};
         if (plan->use == USE_COUNT || plan->use == USE_LEVEL)
             plan_counter(catalogue, plan, type);
     }
 }
 
 /* Takes the region's strings. */
-static void add_region(Catalogue *catalogue, SlotPlan *plan, int64_t value, SliceName region,
+static void add_region(Catalogue *catalogue, TypeExport *plan, int64_t value, SliceName region,
                        const char *number)
 {
     const char *names[] = {region.name, region.category, track_name(plan->track), number, NULL};
@@ -188,8 +189,7 @@ static void name_value(Catalogue *catalogue, int slot, int64_t value)
     const Pcf *pcf = catalogue->trace->pcf;
     int64_t type = g_array_index(catalogue->trace->slot_types, int64_t, slot);
     const char *label = pcf_value_label(pcf, type, value);
-    SliceName region = {NULL, type_title(pcf, type),
-                        type >= EVENT_MPI_POINT_TO_POINT && type <= EVENT_MPI_IO};
+    SliceName region = {NULL, type_title(pcf, type), event_is_mpi_call(type)};
     g_autofree char *whole = label ? name_of_function(label) : NULL;
     region.name = !label ? g_strdup_printf("%s %" PRId64, region.category, value)
                   : g_ascii_strcasecmp(label, "Begin") == 0 ? g_strdup(region.category)
@@ -205,7 +205,7 @@ static void name_regions(Catalogue *catalogue, const Thread *thread)
             name_state(catalogue, thread->states.at[i].state);
     for (size_t i = 0; i < thread->events.count; i++) {
         Event event = thread->events.at[i];
-        const SlotPlan *plan = &catalogue->slots[event.slot];
+        const TypeExport *plan = &catalogue->slots[event.slot];
         if (!use_makes_slices(plan->use))
             continue;
         int64_t value = event_value(thread, event);
@@ -262,7 +262,7 @@ static void counter_clear(void *data)
 Catalogue *catalogue_new(const Trace *trace, const char *events, GError **error)
 {
     Catalogue *catalogue = g_new(Catalogue, 1);
-    *catalogue = (Catalogue){g_new0(SlotPlan, trace->slot_types->len),
+    *catalogue = (Catalogue){g_new0(TypeExport, trace->slot_types->len),
                              {USE_REPLACING, TRACK_STATES},
                              g_array_new(FALSE, FALSE, sizeof(SliceName)),
                              g_array_new(FALSE, FALSE, sizeof(CounterName)),

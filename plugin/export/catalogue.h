@@ -1,9 +1,9 @@
-/* What an export calls things, what it makes of each event type, and which of them it takes. */
+/* Which event types and states an export takes, what they become, and their names. */
 #pragma once
 
 #include "trace/trace.h"
 
-/* A thread's slices lie on tracks, on each of which they nest. */
+/* A slice is a call or a state. A track is a thread's row in the viewer, on which slices nest. */
 typedef enum {
     TRACK_CALLS,
     TRACK_STATES,
@@ -11,20 +11,21 @@ typedef enum {
     TRACK_COUNT,
 } TrackKind;
 
+/* What the events of one type become. */
 typedef enum {
     USE_NONE,
     USE_NESTING,   /* a value starts a slice, and 0 ends the innermost */
     USE_REPLACING, /* any value ends the slice, and all but 0 start another */
     USE_COUNT,     /* a hardware counter: what was counted since the thread's last reading */
     USE_LEVEL,     /* a number that holds until the next */
-} Use;
+} EventUse;
 
 typedef struct {
-    Use use;
+    EventUse use;
     TrackKind track;
     uint32_t counter; /* an index into `counters` */
     IntMap regions;   /* by value: an index into `regions`, or CATALOGUE_LEFT_OUT */
-} SlotPlan;
+} TypeExport;
 
 #define CATALOGUE_LEFT_OUT (INTMAP_ABSENT - 1)
 
@@ -36,13 +37,13 @@ typedef struct {
 
 typedef struct {
     char *name, *description;
-    Use use;
+    EventUse use;
     int precision;
 } CounterName;
 
 typedef struct {
-    SlotPlan *slots; /* for each of the trace's */
-    SlotPlan states;
+    TypeExport *slots; /* for each of the trace's */
+    TypeExport states;
     GArray *regions;  /* of SliceName */
     GArray *counters; /* of CounterName, in the order of their types */
     bool has_messages;
@@ -60,7 +61,7 @@ void catalogue_free(Catalogue *catalogue);
 
 const char *track_name(TrackKind track);
 
-static inline bool use_makes_slices(Use use)
+static inline bool use_makes_slices(EventUse use)
 {
     return use == USE_NESTING || use == USE_REPLACING;
 }

@@ -20,12 +20,12 @@ enum {
 typedef struct {
     uint32_t thread, content;
     size_t first, end;
-} Part;
+} ItemRange;
 
 typedef struct {
     const Export *export;
     GPtrArray *region_texts, *counter_texts; /* of GString */
-    COLUMN(Part) parts;
+    COLUMN(ItemRange) parts;
     COLUMN(size_t) block_ends; /* in `parts` */
     size_t block_items;        /* of the block that is being planned */
 } Chrome;
@@ -79,7 +79,7 @@ static char *put_place(char *out, const Export *export, uint32_t thread, TrackKi
     return print_u64(PUT(out, ",\"tid\":"), thread * TRACK_COUNT + track + 1);
 }
 
-static void add_slices(const Chrome *chrome, Part part, GString *text)
+static void add_slices(const Chrome *chrome, ItemRange part, GString *text)
 {
     const Slice *slices = chrome->export->threads[part.thread].tracks[part.content].at;
     for (const Slice *slice = slices + part.first; slice < slices + part.end; slice++) {
@@ -93,14 +93,14 @@ static void add_slices(const Chrome *chrome, Part part, GString *text)
 }
 
 /* One event for the line's counters of one use, if it has any. `start` goes up to the time. */
-static void add_reading(const Chrome *chrome, const Thread *records, const EventLine *line, Use use,
-                        const GString *start, int64_t time_ns, GString *text)
+static void add_reading(const Chrome *chrome, const Thread *records, const EventLine *line,
+                        EventUse use, const GString *start, int64_t time_ns, GString *text)
 {
     const Catalogue *catalogue = chrome->export->catalogue;
     bool found = false;
     for (size_t i = line->first_event; i < line[1].first_event; i++) {
         Event event = records->events.at[i];
-        const SlotPlan *plan = &catalogue->slots[event.slot];
+        const TypeExport *plan = &catalogue->slots[event.slot];
         if (plan->use != use)
             continue;
         const GString *key = chrome->counter_texts->pdata[plan->counter];
@@ -132,7 +132,7 @@ static int64_t find_last_reading(const Export *export, const Thread *records, co
 }
 
 /* Viewers draw a value from its time onward, so a count goes where its burst began. */
-static void add_readings(const Chrome *chrome, Part part, GString *text)
+static void add_readings(const Chrome *chrome, ItemRange part, GString *text)
 {
     const Export *export = chrome->export;
     const Thread *records = &export->trace->threads[part.thread];
@@ -159,7 +159,7 @@ static char *put_arrow_end(char *out, const Export *export, size_t id, uint32_t 
     return put_time(PUT(out, ",\"ts\":"), time_ns);
 }
 
-static void add_messages(const Export *export, Part part, GString *text)
+static void add_messages(const Export *export, ItemRange part, GString *text)
 {
     for (size_t i = part.first; i < part.end; i++) {
         const Message *message = &export->trace->messages.at[i];
@@ -178,7 +178,7 @@ static void format_block(GString *text, size_t number, void *data)
     const Chrome *chrome = data;
     const size_t *ends = chrome->block_ends.at;
     for (size_t i = number ? ends[number - 1] : 0; i < ends[number]; i++) {
-        Part part = chrome->parts.at[i];
+        ItemRange part = chrome->parts.at[i];
         if (part.content == CONTENT_MESSAGES)
             add_messages(chrome->export, part, text);
         else if (part.content == CONTENT_READINGS)
@@ -188,10 +188,10 @@ static void format_block(GString *text, size_t number, void *data)
     }
 }
 
-static void plan_parts(Chrome *chrome, Part whole)
+static void plan_parts(Chrome *chrome, ItemRange whole)
 {
     Pool *pool = chrome->export->trace->job->pool;
-    for (Part part = whole; part.first < whole.end; part.first = part.end) {
+    for (ItemRange part = whole; part.first < whole.end; part.first = part.end) {
         part.end = MIN(whole.end, part.first + ITEMS_PER_BLOCK - chrome->block_items);
         column_push(pool, &chrome->parts, part);
         chrome->block_items = (chrome->block_items + part.end - part.first) % ITEMS_PER_BLOCK;
@@ -206,10 +206,10 @@ static void plan_blocks(Chrome *chrome)
     for (uint32_t i = 0; i < trace->header->thread_count; i++) {
         const ExportThread *thread = &chrome->export->threads[i];
         for (TrackKind track = 0; track < TRACK_COUNT; track++)
-            plan_parts(chrome, (Part){i, track, 0, thread->tracks[track].count});
-        plan_parts(chrome, (Part){i, CONTENT_READINGS, thread->first_line, thread->end_line});
+            plan_parts(chrome, (ItemRange){i, track, 0, thread->tracks[track].count});
+        plan_parts(chrome, (ItemRange){i, CONTENT_READINGS, thread->first_line, thread->end_line});
     }
-    plan_parts(chrome, (Part){0, CONTENT_MESSAGES, 0, trace->messages.count});
+    plan_parts(chrome, (ItemRange){0, CONTENT_MESSAGES, 0, trace->messages.count});
     column_push(trace->job->pool, &chrome->block_ends, chrome->parts.count);
 }
 

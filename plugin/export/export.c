@@ -11,7 +11,7 @@ static RegionTypes list_slice_types(const Export *export)
 {
     RegionTypes types = {export->trace};
     for (unsigned slot = 0; slot < export->trace->slot_types->len; slot++) {
-        Use use = export->catalogue->slots[slot].use;
+        EventUse use = export->catalogue->slots[slot].use;
         if (use_makes_slices(use))
             region_types_add(&types, g_array_index(export->trace->slot_types, int64_t, slot),
                              use == USE_REPLACING ? NESTING_REPLACES : NESTING_STACKS,
@@ -22,14 +22,14 @@ static RegionTypes list_slice_types(const Export *export)
 
 /* A region's mark is the index of its slice. */
 static void slice_events(const Export *export, const RegionTypes *types, uint32_t thread,
-                         Track *tracks)
+                         Slices *tracks)
 {
     const Trace *trace = export->trace;
     g_auto(RegionWalk) walk = {0};
     for (region_walk_start(&walk, types, thread, thread_end_ns(trace, thread));
          region_walk_next(&walk);) {
-        const SlotPlan *plan = &export->catalogue->slots[walk.region->slot];
-        Track *track = &tracks[plan->track];
+        const TypeExport *plan = &export->catalogue->slots[walk.region->slot];
+        Slices *track = &tracks[plan->track];
         if (walk.enters) {
             walk.region->mark = track->count;
             column_push(
@@ -42,7 +42,7 @@ static void slice_events(const Export *export, const RegionTypes *types, uint32_
 }
 
 /* Returns how many states end before they begin; those are left out. */
-static size_t slice_states(const Export *export, Thread *records, Track *track)
+static size_t slice_states(const Export *export, Thread *records, Slices *track)
 {
     const Trace *trace = export->trace;
     column_reserve(trace->job->pool, track, records->states.count);
@@ -59,7 +59,7 @@ static size_t slice_states(const Export *export, Thread *records, Track *track)
     return reversed_count;
 }
 
-static void clip_track(Track *track, int64_t begin_ns, int64_t end_ns)
+static void clip_track(Slices *track, int64_t begin_ns, int64_t end_ns)
 {
     size_t kept = 0;
     for (size_t i = 0; i < track->count; i++) {
@@ -83,7 +83,7 @@ static int compare_ends(const void *a, const void *b)
 }
 
 /* Puts the slices from `first` on, which begin together, in order. */
-static void order_ties(Track *track, size_t first)
+static void order_ties(Slices *track, size_t first)
 {
     for (size_t i = first; i < track->count; i++)
         track->at[i].outer = (uint32_t)i;
@@ -92,8 +92,8 @@ static void order_ties(Track *track, size_t first)
 }
 
 /* Moves the slices and rests that begin next to the end of `nested`. */
-static void take_next_ties(Pool *pool, Track *nested, const Track *track, size_t *next,
-                           Track *rests)
+static void take_next_ties(Pool *pool, Slices *nested, const Slices *track, size_t *next,
+                           Slices *rests)
 {
     int64_t begin_ns = MIN(*next < track->count ? track->at[*next].begin_ns : INT64_MAX,
                            rests->count ? rests->at[rests->count - 1].begin_ns : INT64_MAX);
@@ -111,9 +111,9 @@ static void take_next_ties(Pool *pool, Track *nested, const Track *track, size_t
  * A slice that outlasts the one in which it begins is split there. Each rest begins where an open
  * slice ends, and the inner ones end first, so the rests form a stack.
  */
-static void nest_track(Pool *pool, Track *track)
+static void nest_track(Pool *pool, Slices *track)
 {
-    Track nested = {0}, rests = {0};
+    Slices nested = {0}, rests = {0};
     column_reserve(pool, &nested, track->count);
     uint32_t outer = NO_SLICE;
     for (size_t next = 0; next < track->count || rests.count > 0;) {
@@ -144,7 +144,7 @@ static size_t slice_thread(const Export *export, const RegionTypes *types, uint3
     Thread *records = &export->trace->threads[index];
     slice_events(export, types, index, thread->tracks);
     size_t reversed_count = slice_states(export, records, &thread->tracks[TRACK_STATES]);
-    for (Track *track = thread->tracks; track < thread->tracks + TRACK_COUNT; track++) {
+    for (Slices *track = thread->tracks; track < thread->tracks + TRACK_COUNT; track++) {
         clip_track(track, export->begin_ns, export->end_ns);
         nest_track(export->trace->job->pool, track);
     }
@@ -154,22 +154,22 @@ static size_t slice_thread(const Export *export, const RegionTypes *types, uint3
 
 typedef struct {
     int64_t begin_ns;
-    Track *track;
-} Candidate;
+    Slices *track;
+} SliceStart;
 
 /* Keeps a task's first slices, and what happens before the next one begins. */
 static void limit_task(const Export *export, const Task *task, size_t most)
 {
     Pool *pool = export->trace->job->pool;
     ExportThread *threads = export->threads + task->first_thread;
-    COLUMN(Candidate) candidates = {0};
+    COLUMN(SliceStart) candidates = {0};
     for (ExportThread *thread = threads; thread < threads + task->thread_count; thread++)
-        for (Track *track = thread->tracks; track < thread->tracks + TRACK_COUNT; track++) {
+        for (Slices *track = thread->tracks; track < thread->tracks + TRACK_COUNT; track++) {
             for (size_t i = 0; i < track->count && i <= most; i++)
-                column_push(pool, &candidates, (Candidate){track->at[i].begin_ns, track});
+                column_push(pool, &candidates, (SliceStart){track->at[i].begin_ns, track});
             track->count = 0;
         }
-    sort_by_time(pool, candidates.at, candidates.count, sizeof(Candidate));
+    sort_by_time(pool, candidates.at, candidates.count, sizeof(SliceStart));
     for (size_t i = 0; i < MIN(most, candidates.count); i++)
         candidates.at[i].track->count++;
     for (uint32_t i = 0; i < task->thread_count && candidates.count > most; i++)
@@ -182,7 +182,7 @@ static size_t count_lines_before(const Thread *records, int64_t time_ns)
     return search_first(records->lines.at, records->lines.count, sizeof(EventLine), time_ns);
 }
 
-static bool has_moment(const Export *export, uint32_t thread, int64_t time_ns)
+static bool is_exported_at(const Export *export, uint32_t thread, int64_t time_ns)
 {
     return export->threads[thread].is_selected && time_ns >= export->begin_ns &&
            time_ns <= export->threads[thread].end_ns;
@@ -201,8 +201,8 @@ static void select_readings_and_messages(Export *export)
     size_t kept = 0;
     for (size_t i = 0; i < trace->messages.count && export->catalogue->has_messages; i++) {
         const Message *message = &trace->messages.at[i];
-        if (has_moment(export, message->sender, message->logical_send_ns) &&
-            has_moment(export, message->receiver, message->physical_receive_ns))
+        if (is_exported_at(export, message->sender, message->logical_send_ns) &&
+            is_exported_at(export, message->receiver, message->physical_receive_ns))
             trace->messages.at[kept++] = *message;
     }
     trace->messages.count = kept;

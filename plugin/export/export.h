@@ -18,12 +18,12 @@ typedef struct {
 
 #define NO_SLICE UINT32_MAX
 
-/* Sorted by begin, and the outer before the inner. No two cross. */
-typedef COLUMN(Slice) Track;
+/* Those of one track: sorted by begin, and the outer before the inner. No two cross. */
+typedef COLUMN(Slice) Slices;
 
 typedef struct {
     bool is_selected;
-    Track tracks[TRACK_COUNT];
+    Slices tracks[TRACK_COUNT];
     int64_t end_ns;              /* the last time at which it has readings and messages */
     size_t first_line, end_line; /* the event lines whose counters are taken */
 } ExportThread;

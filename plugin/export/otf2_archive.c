@@ -33,7 +33,7 @@ static OTF2_FlushType on_full(void *otf2, OTF2_FileType type G_GNUC_UNUSED,
                               OTF2_LocationRef location G_GNUC_UNUSED, void *caller G_GNUC_UNUSED,
                               bool is_final G_GNUC_UNUSED)
 {
-    return otf2_is_sound(otf2) ? OTF2_FLUSH : OTF2_NO_FLUSH;
+    return otf2_has_no_error(otf2) ? OTF2_FLUSH : OTF2_NO_FLUSH;
 }
 
 /* One chunk for each writer: refusing a second makes it flush, and keeps its memory small. */
@@ -104,9 +104,9 @@ static void write_batch(Otf2 *otf2, const char *folder, ThreadRange threads)
         OTF2_Archive_OpenEvtFiles(archive);
         OTF2_Archive_OpenDefFiles(archive);
     }
-    for (uint32_t thread = threads.first; thread < threads.end && otf2_is_sound(otf2); thread++)
+    for (uint32_t thread = threads.first; thread < threads.end && otf2_has_no_error(otf2); thread++)
         otf2_write_thread(otf2, archive, thread);
-    if (otf2_is_sound(otf2)) {
+    if (otf2_has_no_error(otf2)) {
         OTF2_Archive_CloseEvtFiles(archive);
         OTF2_Archive_CloseDefFiles(archive);
         OTF2_Archive_Close(archive);
@@ -126,7 +126,7 @@ static void write_threads(Otf2 *otf2, const char *folder)
 #pragma omp parallel for schedule(dynamic) num_threads(workers)
     for (uint32_t first = 0; first < count; first += step) {
         ThreadRange threads = {first, MIN(first + step, count)};
-        if (otf2_is_sound(otf2))
+        if (otf2_has_no_error(otf2))
             write_batch(otf2, folder, threads);
 #pragma omp critical(otf2_progress)
         job_progress(trace->job, "writing",
@@ -148,9 +148,9 @@ OTF2_ErrorCode otf2_write_archive(const Export *export, const char *folder)
     OTF2_ErrorCallback former = OTF2_Error_RegisterCallback(on_error, &otf2);
     OTF2_Archive *archive = open_archive(&otf2, folder);
     write_threads(&otf2, folder);
-    if (otf2_is_sound(&otf2))
+    if (otf2_has_no_error(&otf2))
         otf2_write_definitions(&otf2, archive);
-    if (otf2_is_sound(&otf2))
+    if (otf2_has_no_error(&otf2))
         OTF2_Archive_Close(archive);
     OTF2_Error_RegisterCallback(former, NULL);
     for (uint32_t thread = 0; thread < header->thread_count; thread++)

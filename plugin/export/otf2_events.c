@@ -10,14 +10,14 @@ typedef struct {
     const Thread *records;
     const EventLine *line, *lines_end;
     const MessageEnd *end, *ends_end;
-} Cursor;
+} EventWriter;
 
-static void write_readings(const Cursor *cursor, const EventLine *line)
+static void write_readings(const EventWriter *cursor, const EventLine *line)
 {
     const Catalogue *catalogue = cursor->otf2->export->catalogue;
     for (size_t i = line->first_event; i < line[1].first_event; i++) {
         Event event = cursor->records->events.at[i];
-        const SlotPlan *plan = &catalogue->slots[event.slot];
+        const TypeExport *plan = &catalogue->slots[event.slot];
         if (plan->use != USE_COUNT && plan->use != USE_LEVEL)
             continue;
         int precision = g_array_index(catalogue->counters, CounterName, plan->counter).precision;
@@ -29,7 +29,7 @@ static void write_readings(const Cursor *cursor, const EventLine *line)
     }
 }
 
-static void write_message_end(const Cursor *cursor, const MessageEnd *end)
+static void write_message_end(const EventWriter *cursor, const MessageEnd *end)
 {
     const Trace *trace = cursor->otf2->export->trace;
     const Message *message = &trace->messages.at[end->message];
@@ -41,7 +41,7 @@ static void write_message_end(const Cursor *cursor, const MessageEnd *end)
 }
 
 /* Writes the readings and messages up to and with `time_ns`. */
-static inline void write_until(Cursor *cursor, int64_t time_ns)
+static inline void write_until(EventWriter *cursor, int64_t time_ns)
 {
     for (;;) {
         bool has_line = cursor->line != cursor->lines_end && cursor->line->time_ns <= time_ns;
@@ -56,10 +56,10 @@ static inline void write_until(Cursor *cursor, int64_t time_ns)
 }
 
 /* What happens at the edge of a slice goes inside it, as a send belongs inside MPI_Send. */
-static void write_track(Cursor *cursor, const Track *track)
+static void write_track(EventWriter *cursor, const Slices *track)
 {
     uint32_t open = NO_SLICE;
-    for (uint32_t i = 0; i <= track->count && otf2_is_sound(cursor->otf2); i++) {
+    for (uint32_t i = 0; i <= track->count && otf2_has_no_error(cursor->otf2); i++) {
         uint32_t outer = i < track->count ? track->at[i].outer : NO_SLICE;
         for (; open != outer; open = track->at[open].outer) {
             const Slice *ended = &track->at[open];
@@ -75,10 +75,10 @@ static void write_track(Cursor *cursor, const Track *track)
     write_until(cursor, INT64_MAX);
 }
 
-static Cursor start_calls(const Otf2 *otf2, uint32_t index)
+static EventWriter start_calls(const Otf2 *otf2, uint32_t index)
 {
     const ExportThread *thread = &otf2->export->threads[index];
-    Cursor cursor = {otf2, .records = &otf2->export->trace->threads[index]};
+    EventWriter cursor = {otf2, .records = &otf2->export->trace->threads[index]};
     if (thread->first_line < thread->end_line) {
         cursor.line = cursor.records->lines.at + thread->first_line;
         cursor.lines_end = cursor.records->lines.at + thread->end_line;
@@ -99,13 +99,13 @@ void otf2_write_thread(const Otf2 *otf2, OTF2_Archive *archive, uint32_t thread)
         if (!export_has_track(otf2->export, thread, track))
             continue;
         OTF2_LocationRef location = otf2_location(otf2->export, thread, track);
-        Cursor cursor = track == TRACK_CALLS ? start_calls(otf2, thread) : (Cursor){otf2};
+        EventWriter cursor = track == TRACK_CALLS ? start_calls(otf2, thread) : (EventWriter){otf2};
         cursor.writer = OTF2_Archive_GetEvtWriter(archive, location);
         if (!cursor.writer)
             return;
         write_track(&cursor, &otf2->export->threads[thread].tracks[track]);
         OTF2_EvtWriter_GetNumberOfEvents(cursor.writer, &otf2->event_counts[location]);
-        if (!otf2_is_sound(otf2))
+        if (!otf2_has_no_error(otf2))
             return;
         OTF2_Archive_CloseEvtWriter(archive, cursor.writer);
         /* Readers expect a location's own definitions, even if there are none. */

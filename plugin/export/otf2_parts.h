@@ -37,7 +37,7 @@ static inline OTF2_LocationRef otf2_location(const Export *export, uint32_t thre
  * After a fault nothing may be flushed or closed, and is left to leak: OTF2 3.0 frees a file's
  * buffer when a write fails, and then uses it again.
  */
-static inline bool otf2_is_sound(const Otf2 *otf2)
+static inline bool otf2_has_no_error(const Otf2 *otf2)
 {
     return otf2->fault == OTF2_SUCCESS;
 }

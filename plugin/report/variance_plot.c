@@ -36,16 +36,16 @@ typedef struct {
     const Variance *variance;
     uint32_t threads_per_row, rows;
     int row_height;
-} Map;
+} HeatMap;
 
 /* A row of several threads shows the slowest, which an average would hide. */
-static int shade_of_cell(const Map *map, uint32_t row, int period)
+static int shade_of_cell(const HeatMap *map, uint32_t row, int period)
 {
     uint32_t first = row * map->threads_per_row;
     uint32_t end = MIN(first + map->threads_per_row, map->variance->trace->header->thread_count);
     double slowdown = 0;
     for (uint32_t i = first; i < end; i++)
-        slowdown = fmax(slowdown, pace_slowdown(variance_cells(map->variance, i)[period]));
+        slowdown = fmax(slowdown, timing_slowdown(variance_cells(map->variance, i)[period]));
     int shade = 0;
     while (shade + 1 < (int)G_N_ELEMENTS(shades) && slowdown >= shades[shade].below)
         shade++;
@@ -59,7 +59,7 @@ static void draw_box(int left, int top, int width, int height, const char *fill,
                            left, top, width, height, fill);
 }
 
-static void draw_row(const Map *map, uint32_t row, GString *out)
+static void draw_row(const HeatMap *map, uint32_t row, GString *out)
 {
     int top = TOP + (int)row * map->row_height;
     for (int first = 0, end = 0; first < VARIANCE_PERIODS; first = end) {
@@ -100,7 +100,7 @@ void variance_plot(const Variance *variance, GString *out)
 {
     static const char title[] = "Slowdown against the best time for the same work, by thread";
     uint32_t threads = variance->trace->header->thread_count;
-    Map map = {variance, (threads - 1) / ROWS_MAX + 1};
+    HeatMap map = {variance, (threads - 1) / ROWS_MAX + 1};
     map.rows = (threads - 1) / map.threads_per_row + 1;
     map.row_height = MIN(MAP_HEIGHT_MAX / (int)map.rows, ROW_HEIGHT_MAX);
     int height = (int)map.rows * map.row_height;

@@ -14,7 +14,7 @@ enum {
 typedef struct {
     double order; /* the highest comes first */
     size_t number;
-    Pace pace;
+    Timing timing;
 } Entry;
 
 static char *thread_name(const Variance *variance, size_t thread)
@@ -76,7 +76,7 @@ static void add_finding(Facts *facts, const char *label, const Variance *varianc
 Facts *variance_facts(const Variance *variance)
 {
     Facts *facts = facts_new();
-    Pace total = variance->total;
+    Timing total = variance->total;
     const Grouping *grouping = &variance->selection->grouping;
     bool has_sites = grouping->rule != GROUP_BY_THREAD;
     g_autofree char *time = quantity_time_text(total.time_ns);
@@ -106,7 +106,7 @@ static void sum_cells(const Variance *variance, Ranking ranking, Entry *entries)
             uint32_t number = ranking == RANKING_THREADS ? i
                               : ranking == RANKING_NODES ? variance_node(header, i)
                                                          : period;
-            pace_add(&entries[number].pace, variance_cells(variance, i)[period]);
+            timing_add(&entries[number].timing, variance_cells(variance, i)[period]);
         }
     }
 }
@@ -119,11 +119,11 @@ static int compare_entries(const void *a, const void *b)
     return (left->number > right->number) - (left->number < right->number);
 }
 
-static void add_pace(Table *table, Pace pace)
+static void add_pace(Table *table, Timing timing)
 {
-    table_add_number(table, pace.time_ns / 1e9);
-    table_add_number(table, (pace.time_ns - pace.best_ns) / 1e9);
-    table_add_number(table, pace_slowdown(pace));
+    table_add_number(table, timing.time_ns / 1e9);
+    table_add_number(table, (timing.time_ns - timing.best_ns) / 1e9);
+    table_add_number(table, timing_slowdown(timing));
 }
 
 Table *variance_ranking(const Variance *variance, Ranking ranking, size_t rows_max)
@@ -139,9 +139,10 @@ Table *variance_ranking(const Variance *variance, Ranking ranking, size_t rows_m
     if (ranking != RANKING_SITES)
         sum_cells(variance, ranking, entries);
     for (size_t i = 0; i < count; i++) {
-        Pace pace = ranking == RANKING_SITES ? variance->sites.at[i].pace : entries[i].pace;
-        double order = ranking == RANKING_SITES ? pace.time_ns - pace.best_ns : pace_slowdown(pace);
-        entries[i] = (Entry){pace.time_ns > 0 ? order : -1, i, pace};
+        Timing timing = ranking == RANKING_SITES ? variance->sites.at[i].timing : entries[i].timing;
+        double order =
+            ranking == RANKING_SITES ? timing.time_ns - timing.best_ns : timing_slowdown(timing);
+        entries[i] = (Entry){timing.time_ns > 0 ? order : -1, i, timing};
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     const TableColumn columns[] = {{"name", headings[ranking], CELL_TEXT},
@@ -152,7 +153,7 @@ Table *variance_ranking(const Variance *variance, Ranking ranking, size_t rows_m
     for (size_t i = 0; i < MIN(count, rows_max) && entries[i].order >= 0; i++) {
         g_autofree char *name = namers[ranking](variance, entries[i].number);
         table_add_text(table, name);
-        add_pace(table, entries[i].pace);
+        add_pace(table, entries[i].timing);
     }
     return table;
 }
@@ -171,12 +172,12 @@ static void format_thread_rows(GString *text, const Variance *variance, uint32_t
     if (node)
         escape_csv(start, node);
     for (int period = 0; period < VARIANCE_PERIODS; period++) {
-        Pace pace = variance_cells(variance, thread)[period];
-        if (pace.time_ns == 0)
+        Timing timing = variance_cells(variance, thread)[period];
+        if (timing.time_ns == 0)
             continue;
         Span span = variance_periods(variance, period, period);
-        const double cells[] = {(double)span.begin_ns, (double)span.end_ns, pace.time_ns / 1e9,
-                                (pace.time_ns - pace.best_ns) / 1e9, pace_slowdown(pace)};
+        const double cells[] = {(double)span.begin_ns, (double)span.end_ns, timing.time_ns / 1e9,
+                                (timing.time_ns - timing.best_ns) / 1e9, timing_slowdown(timing)};
         g_string_append_len(text, start->str, (gssize)start->len);
         for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
             text_print(g_string_append_c(text, ','), print_real, cells[i]);
@@ -224,12 +225,12 @@ static json_t *findings_json(const Variance *variance)
 json_t *variance_json(const Variance *variance)
 {
     static const char *const keys[RANKING_COUNT] = {"threads", "nodes", "periods", "sites"};
-    Pace total = variance->total;
+    Timing total = variance->total;
     json_t *document =
         json_pack("{s:o, s:o, s:o, s:o, s:o}", "trace", escape_json_text(variance->trace->path),
                   "time_s", escape_json_number(total.time_ns / 1e9), "lost_s",
                   escape_json_number((total.time_ns - total.best_ns) / 1e9), "slowdown",
-                  escape_json_number(pace_slowdown(total)), "findings", findings_json(variance));
+                  escape_json_number(timing_slowdown(total)), "findings", findings_json(variance));
     for (Ranking ranking = 0; ranking < RANKING_COUNT; ranking++) {
         g_autoptr(Table) table = variance_ranking(variance, ranking, SIZE_MAX);
         json_object_set_new(document, keys[ranking], table_to_json(table));

@@ -26,6 +26,14 @@ static inline int64_t span_length_ns(Span span)
     return MAX(span.end_ns - span.begin_ns, 0);
 }
 
+/* One of `count` equal periods of a span. */
+static inline Span span_period(Span span, uint32_t index, uint32_t count)
+{
+    __int128 length_ns = span_length_ns(span);
+    return (Span){span.begin_ns + (int64_t)(length_ns * index / count),
+                  span.begin_ns + (int64_t)(length_ns * (index + 1) / count)};
+}
+
 /* Its end may come out before its begin. */
 static inline Span span_within(Span span, Span period)
 {

@@ -15,7 +15,7 @@ typedef struct {
     const PcfType *type;
     int fit;
     unsigned value_count;
-} Candidate;
+} RankedType;
 
 /* 2 for a word that names a part of a program, 1 for a label that holds one, and else 0. */
 static int label_fit(const char *label)
@@ -30,7 +30,7 @@ static int label_fit(const char *label)
 
 static int compare_candidates(const void *a, const void *b)
 {
-    const Candidate *left = a, *right = b;
+    const RankedType *left = a, *right = b;
     if (left->fit != right->fit)
         return right->fit - left->fit;
     return (left->value_count < right->value_count) - (left->value_count > right->value_count);
@@ -39,7 +39,7 @@ static int compare_candidates(const void *a, const void *b)
 /* The types that have events and names for their values, other than the tracer's own and MPI's. */
 static GArray *list_candidates(const Trace *trace)
 {
-    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(RankedType));
     for (unsigned i = 0; i < trace->pcf->types->len; i++) {
         const PcfType *type = trace->pcf->types->pdata[i];
         if (!trace_has_type(trace, type->type) || !pcf_has_values(type) ||
@@ -47,7 +47,7 @@ static GArray *list_candidates(const Trace *trace)
             (type->type >= EVENT_FIRST_OWN && type->type <= EVENT_LAST_OWN))
             continue;
         g_autoptr(GArray) values = pcf_list_values(type);
-        Candidate candidate = {type, label_fit(type->label), values->len};
+        RankedType candidate = {type, label_fit(type->label), values->len};
         if (g_array_index(values, PcfLabel, values->len - 1).number > 0)
             g_array_append_val(candidates, candidate);
     }
@@ -61,7 +61,7 @@ char *grouping_suggest(const Trace *trace)
     unsigned count = MIN(candidates->len, SUGGESTIONS_MAX);
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < count; i++) {
-        const PcfType *type = g_array_index(candidates, Candidate, i).type;
+        const PcfType *type = g_array_index(candidates, RankedType, i).type;
         g_string_append_printf(text, "%s--by %" PRId64 " (",
                                i == 0          ? ""
                                : i + 1 < count ? ", "

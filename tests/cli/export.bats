@@ -49,6 +49,14 @@ need_otf2() {
         '[["Event 60000019 1",10,20],["Event 50000001 1",20,10],["Event 50000001 1",30,60]]' ]
 }
 
+@test "a call that outlasts several nested functions is split at each" {
+    printf '%s\n' '#Paraver (01/01/25 at 10:00):90_ns:0:1:1(1:0)' 2:0:1:1:1:10:60000019:1 \
+        2:0:1:1:1:20:60000019:2 2:0:1:1:1:30:50000001:1 2:0:1:1:1:40:60000019:0 \
+        2:0:1:1:1:50:60000019:0 2:0:1:1:1:90:50000001:0 >t.prv
+    prvroof export --to chrome t.prv
+    [ "$(jq -c ".traceEvents | $slices | map(.[1:])" t.json)" = '[[10,40],[20,20],[30,10],[40,10],[50,40]]' ]
+}
+
 @test "a state that was never closed lasts until the next" {
     printf '%s\n' '#Paraver (01/01/25 at 10:00):90_ns:0:1:1(1:0)' 1:0:1:1:1:0:-1:1 \
         1:0:1:1:1:40:-1:2 2:0:1:1:1:90:7:1 >t.prv
