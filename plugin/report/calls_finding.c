@@ -49,7 +49,8 @@ static char *describe_longest(const Calls *calls, const CallGroup *group)
     const CallUse *use = group->first;
     CallTotal all = group->totals[CALLS_ALL], finished = call_use_finished(use);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%.0f call%s", all.calls, all.calls == 1 ? ", of " : "s, of on average ");
+    g_string_printf(text, "%.0f call%s ", all.calls,
+                    all.calls == 1 ? ", of" : "s, with a mean time of");
     text_print(text, print_time, all.time_ns / all.calls);
     if (*use->arguments) {
         g_string_append_printf(text, ". Those with %s take most, ", use->arguments);

@@ -24,9 +24,9 @@ char *changes_summary(const Comparison *comparison, const Roofline *roofline)
     g_string_printf(text, "Against %s, the run is %.2f times %s: %s, from %s.", before->trace->path,
                     MAX(speedup, 1 / speedup), speedup < 1 ? "longer" : "shorter", now, was);
     if (comparison->now.thread_counts)
-        g_string_append_printf(text, " Threads went from %u to %u, so speed-ups are of one's time.",
-                               before->run->thread_counts[THREAD_CPU],
-                               roofline->run->thread_counts[THREAD_CPU]);
+        g_string_append_printf(
+            text, " Threads went from %u to %u, so speed-ups are of a thread's time.",
+            before->run->thread_counts[THREAD_CPU], roofline->run->thread_counts[THREAD_CPU]);
     if (comparison_is_partial(comparison, roofline))
         g_string_append(text, " The filtered work is set against the baseline's time for as much, "
                               "and the total covers the regions that both runs have.");

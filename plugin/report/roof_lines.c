@@ -19,7 +19,7 @@ enum {
 typedef struct {
     Stroke stroke;
     int32_t colour;
-    bool is_dotted, is_flat;
+    bool is_dotted, is_flat, has_label_below;
     char label[100];
 } Line;
 
@@ -150,7 +150,8 @@ static int list_lines(const RoofLines *roofs, const Axes *axes, Line *lines)
                         axes_spot(axes, (LogPoint){view->x.high, y}), axes->line},
                        metric_get(METRIC_ROOF)->codes[ROOF_PEAK].colour,
                        i > 0,
-                       true};
+                       true,
+                       roofs->peaks[i].rate < roofs->peaks[0].rate};
         g_snprintf(line->label, sizeof line->label, "%s%s", set, roofs->peaks[i].label);
     }
     return count;
@@ -208,7 +209,8 @@ static void label_line(const Line *line, double size, Layout *layout, GString *o
         double along =
             half + size + (length - 2 * (half + size)) * (i % LABEL_STEPS) / (LABEL_STEPS - 1);
         along = line->is_flat ? length - along : along;
-        double off = (row % 2 ? -1 : 1) * (radius + line->stroke.radius + 1 + (row >= 2) * size);
+        double off = (row % 2 != line->has_label_below ? -1 : 1) *
+                     (radius + line->stroke.radius + 1 + (row >= 2) * size);
         Spot middle = {from.x + along * dx + off * dy, from.y + along * dy - off * dx};
         candidates[i] = (Stroke){{middle.x - half * dx, middle.y - half * dy},
                                  {middle.x + half * dx, middle.y + half * dy},

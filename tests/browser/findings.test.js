@@ -63,7 +63,7 @@ test("a trace without FLOPs has the instruction roofline, causes and findings", 
 
 test("the table shows its rates and causes at every width", async (t) => {
   for (const trace of ["t.prv", "misses.prv"]) {
-    const { page } = await gui(t, { ...FILES, ...MISSES }, [trace]);
+    const { page } = await gui(t, { ...FILES, ...MISSES }, [trace], "#threads=1.1");
     for (const width of [1280, 1600, 1920]) {
       await page.setViewportSize({ width, height: 720 });
       assert.equal((await texts(page, "#regions thead th")).length, 5);

@@ -47,7 +47,7 @@ function showPop({ tree, summary }) {
   });
   find("#pop").replaceChildren(
     html("table", {}, ...rows),
-    html("p", { class: "hint" }, "Green is good, yellow fair and red poor."),
+    html("p", { class: "hint" }, "Blue is 80% or more, yellow 60% to 80%, and orange less."),
     html("dl", {}, ...factList(summary)),
   );
 }

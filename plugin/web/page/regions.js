@@ -45,7 +45,7 @@ function columnsOf({ report: { total }, picture }) {
   const ofFlops = [
     ...rate("FLOP/B", "intensity"),
     ...rate("GFLOP/s", "gflops"),
-    ...(total.distance === null ? [] : [{ heading: "Under roof", text: roofText }]),
+    ...(total.distance === null ? [] : [{ heading: "Roof above", text: roofText }]),
   ];
   const rates = [
     ...(picture?.kind === "flops" ? ofFlops : rate("GIPS", "gips")),
@@ -108,7 +108,9 @@ function regionTable(list, regions, plot, setup, tooltip) {
     return body;
   });
   const headings = ["Region, time", ...columns.map(({ heading }) => heading)];
-  const cells = headings.map((text) => html("th", { scope: "col" }, text));
+  const cells = headings.map((text) =>
+    html("th", { scope: "col", class: text.startsWith("Roof") ? "wide" : undefined }, text),
+  );
   return html("table", {}, html("thead", {}, html("tr", {}, ...cells)), ...bodies);
 }
 

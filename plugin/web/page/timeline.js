@@ -190,7 +190,7 @@ export class Timeline {
       const { top, height } = element.getBoundingClientRect();
       const down = clamp((clientY - top) / height, 0, 1);
       const args = { down, at: Math.round(this.timeAt(clientX)), begin: "", end: "" };
-      if (!buttons) tooltip.ask(args, { beside: [clientX, top - 200] });
+      if (!buttons) tooltip.ask(args, { beside: [clientX, top] });
     });
     element.addEventListener("pointerleave", () => tooltip.hide());
     element.addEventListener(

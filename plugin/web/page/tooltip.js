@@ -85,7 +85,9 @@ export class Tooltip {
     // It keeps off the table, whose rows it may be describing.
     const fitsRight = x + width + 30 < find("#regions-card").offsetLeft || x < width + 20;
     element.style.left = `${Math.max(fitsRight ? x + 20 : x - width - 20, 0)}px`;
-    element.style.top = `${clamp(y - height / 3, 0, innerHeight - height - 8)}px`;
+    // A region's points lie on a level line, which stays in sight.
+    const top = y + height + 24 < innerHeight ? y + 16 : y - height - 16;
+    element.style.top = `${clamp(top, 0, innerHeight - height - 8)}px`;
   }
 
   /**
