@@ -1,5 +1,9 @@
 #include "web/filter.h"
 
+enum {
+    PREFETCHED_BURSTS = 64
+};
+
 static bool parse_regions(Filter *filter, const char *list, GError **error)
 {
     const Store *store = filter->store;
@@ -99,7 +103,8 @@ void stored_walk_restart(StoredWalk *walk, const Filter *filter, const Block *bl
     walk->private.only_selected = only_selected;
     walk->private.part = block->parts.at;
     walk->private.end = block->parts.at + block->parts.count;
-    walk->private.stored = block->bursts.at;
+    walk->private.block = block;
+    walk->private.next_burst = 0;
 }
 
 /* Moves past the parts of one burst, and keeps those that the filter takes. */
@@ -125,25 +130,50 @@ static inline void take_parts(StoredWalk *stored)
     stored->private.part = part;
 }
 
-bool stored_walk_next(StoredWalk *walk)
+/* The bursts that are left lie too far apart for the CPU to fetch them ahead by itself. */
+static inline void skip_short_bursts(StoredWalk *walk)
+{
+    const Block *block = walk->private.block;
+    const StoredPart *part = walk->private.part, *end = walk->private.end;
+    int64_t least_ns = walk->private.filter->min_duration_ns;
+    size_t burst = walk->private.next_burst, counters = walk->walk.selection->counters->count;
+    for (; part < end && part->burst_ns < least_ns; part++) {
+        size_t ahead = MIN(burst + PREFETCHED_BURSTS, block->bursts.count - 1);
+        __builtin_prefetch(&block->bursts.at[ahead]);
+        if (block->small_counts.at)
+            __builtin_prefetch(&block->small_counts.at[ahead * counters]);
+        burst += (part->flags & PART_STARTS_BURST) != 0;
+    }
+    walk->private.part = part;
+    walk->private.next_burst = burst;
+}
+
+static inline void load_burst(StoredWalk *walk, const StoredPart *first, size_t index)
 {
     const Counters *counters = walk->walk.selection->counters;
+    const Block *block = walk->private.block;
     Burst *burst = &walk->private.burst;
-    while (walk->private.part < walk->private.end) {
+    burst->begin_ns = block->bursts.at[index].begin_ns;
+    burst->end_ns = burst->begin_ns + first->burst_ns;
+    burst->running_ns = block->bursts.at[index].running_ns;
+    burst->is_counted = first->flags & PART_IS_COUNTED;
+    burst->counts.present = block->bursts.at[index].present;
+    for (size_t i = 0, at = index * counters->count; i < counters->count; i++, at++)
+        burst->counts.at[i] =
+            block->small_counts.at ? block->small_counts.at[at] : block->counts.at[at];
+    walk->walk.work = counts_work(counters, &burst->counts);
+}
+
+bool stored_walk_next(StoredWalk *walk)
+{
+    for (skip_short_bursts(walk); walk->private.part < walk->private.end; skip_short_bursts(walk)) {
         const StoredPart *first = walk->private.part;
-        const StoredBurst *stored = (const StoredBurst *)walk->private.stored;
-        walk->private.stored += stored_burst_bytes(counters);
+        size_t index = walk->private.next_burst++;
         take_parts(walk);
-        if (walk->walk.parts.count == 0)
-            continue;
-        burst->begin_ns = stored->begin_ns;
-        burst->end_ns = stored->begin_ns + first->burst_ns;
-        burst->running_ns = stored->running_ns;
-        burst->is_counted = first->flags & PART_IS_COUNTED;
-        burst->counts.present = stored->present;
-        memcpy(burst->counts.at, stored->counts, counters->count * sizeof(double));
-        walk->walk.work = counts_work(counters, &burst->counts);
-        return true;
+        if (walk->walk.parts.count > 0) {
+            load_burst(walk, first, index);
+            return true;
+        }
     }
     return false;
 }

@@ -58,8 +58,9 @@ typedef struct {
     struct {
         const Filter *filter;
         bool only_selected;
+        const Block *block;
         const StoredPart *part, *end;
-        const char *stored;
+        size_t next_burst;
         Burst burst;
     } private;
 } StoredWalk;

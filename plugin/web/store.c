@@ -101,6 +101,22 @@ static void finish_group(Filler *filler)
     finish_point(filler, &region);
 }
 
+static void keep_counts(Block *kept, const Block *filled, Pool *pool)
+{
+    const double *counts = filled->counts.at;
+    size_t small = 0;
+    while (small < filled->counts.count && counts[small] <= UINT32_MAX &&
+           counts[small] == (uint32_t)counts[small])
+        small++;
+    if (small == 0 || small < filled->counts.count) {
+        column_copy(pool, &kept->counts, &filled->counts);
+        return;
+    }
+    column_resize(pool, &kept->small_counts, small);
+    for (size_t i = 0; i < small; i++)
+        kept->small_counts.at[kept->small_counts.count++] = (uint32_t)counts[i];
+}
+
 /* Copying out of one place leaves no slack in what is kept. */
 static void finish_block(Filler *filler, Blocks *blocks)
 {
@@ -110,6 +126,7 @@ static void finish_block(Filler *filler, Blocks *blocks)
     Block kept = {filled->thread, .shortest_ns = INT64_MAX};
     column_copy(filler->pool, &kept.parts, &filled->parts);
     column_copy(filler->pool, &kept.bursts, &filled->bursts);
+    keep_counts(&kept, filled, filler->pool);
     for (size_t i = 0; i < kept.parts.count; i++) {
         kept.shortest_ns = MIN(kept.shortest_ns, kept.parts.at[i].burst_ns);
         kept.longest_ns = MAX(kept.longest_ns, kept.parts.at[i].burst_ns);
@@ -120,7 +137,7 @@ static void finish_block(Filler *filler, Blocks *blocks)
         region_sums_clear(&filled->sums);
     column_push(filler->pool, blocks, kept);
     region_sums_init(&filled->sums, filler->selection);
-    filled->parts.count = filled->bursts.count = filler->first_part = 0;
+    filled->parts.count = filled->bursts.count = filled->counts.count = filler->first_part = 0;
 }
 
 static uint32_t window_code(const Filler *filler, double value)
@@ -144,11 +161,12 @@ static void add_burst(Filler *filler, const BurstWalk *walk)
     const Counters *counters = filler->selection->counters;
     Block *block = &filler->block;
     region_sums_add(&block->sums, walk);
-    column_reserve(filler->pool, &block->bursts, stored_burst_bytes(counters));
-    StoredBurst *stored = (StoredBurst *)(block->bursts.at + block->bursts.count);
-    *stored = (StoredBurst){burst->begin_ns, burst->running_ns, burst->counts.present};
-    memcpy(stored->counts, burst->counts.at, counters->count * sizeof(double));
-    block->bursts.count += stored_burst_bytes(counters);
+    column_push(filler->pool, &block->bursts,
+                (StoredBurst){burst->begin_ns, burst->running_ns, burst->counts.present});
+    column_reserve(filler->pool, &block->counts, counters->count);
+    for (unsigned i = 0; i < counters->count; i++)
+        block->counts.at[block->counts.count++] =
+            burst->counts.present >> i & 1 ? burst->counts.at[i] : 0;
     for (const Part *part = walk->parts.at; part < walk->parts.at + walk->parts.count; part++)
         column_push(
             filler->pool, &block->parts,
@@ -224,6 +242,8 @@ static void block_clear(Block *block)
 {
     column_clear(&block->parts);
     column_clear(&block->bursts);
+    column_clear(&block->small_counts);
+    column_clear(&block->counts);
     region_sums_clear(&block->sums);
 }
 

@@ -39,11 +39,19 @@ typedef struct {
     uint8_t flags;
 } StoredPart;
 
+typedef struct {
+    int64_t begin_ns, running_ns;
+    CounterMask present;
+} StoredBurst;
+
 /* Some consecutive points of one thread. */
 typedef struct {
     uint32_t thread;
     COLUMN(StoredPart) parts; /* at least one, in time order */
-    COLUMN(char) bursts;      /* their counts, for a StoredWalk */
+    COLUMN(StoredBurst) bursts;
+    /* One for each burst and counter, in the first if all of them are whole and small enough. */
+    COLUMN(uint32_t) small_counts;
+    COLUMN(double) counts;
     int64_t shortest_ns, longest_ns;
     RegionSums sums; /* of all of it; empty where that would take too much memory */
 } Block;
@@ -93,15 +101,3 @@ static inline uint8_t ramp_step(double fraction)
 
 /* Overwrites the regions of the walk's parts, so that all bursts add to row 0. */
 void sums_add_as_one_region(RegionSums *sums, BurstWalk *walk);
-
-/* What a block keeps of a burst, beside its parts. */
-typedef struct {
-    int64_t begin_ns, running_ns;
-    CounterMask present;
-    double counts[];
-} StoredBurst;
-
-static inline size_t stored_burst_bytes(const Counters *counters)
-{
-    return sizeof(StoredBurst) + counters->count * sizeof(double);
-}
