@@ -7,7 +7,7 @@
 #define MARKED_SHARE 0.002
 #define MAJOR_SHARE 0.01
 #define CHANGED_SHARE 0.02
-/* A level with next to no traffic does not stretch the view by more decades than this. */
+/* A level whose point would lie so many decades right of the disc has next to no traffic. */
 #define LEVELS_REACH 2.5
 
 enum {
@@ -120,8 +120,8 @@ static LogPoint level_place(const MarkedRegions *regions, const Mark *mark, Leve
     unsigned levels = regions->projection.levels;
     bool is_shown =
         mark->is_major && mark->kind <= MARK_PART && levels >> level & 1 && levels != 1U << level;
-    return is_shown ? projection_place(&regions->projection, &mark->region->point, 1, level)
-                    : (LogPoint){NAN, NAN};
+    LogPoint place = projection_place(&regions->projection, &mark->region->point, 1, level);
+    return is_shown && place.x - mark->place.x < LEVELS_REACH ? place : (LogPoint){NAN, NAN};
 }
 
 void marks_fit(const MarkedRegions *regions, const GArray *marks, Box *box)
@@ -131,11 +131,8 @@ void marks_fit(const MarkedRegions *regions, const GArray *marks, Box *box)
             continue;
         box_include(box, mark->place);
         box_include(box, mark->before);
-        for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++) {
-            LogPoint place = level_place(regions, mark, level);
-            if (place.x - mark->place.x < LEVELS_REACH)
-                box_include(box, place);
-        }
+        for (Level level = LEVEL_L1; level < LEVEL_COUNT; level++)
+            box_include(box, level_place(regions, mark, level));
     }
 }
 
