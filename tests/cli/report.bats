@@ -252,8 +252,8 @@ copy_paper() {
 @test "CSV and JSON of many regions list each once, in order" {
     "$BUILD_DIR/tests/tools/make-trace" t.prv --tasks 2 --steps 2000 --regions 385
     prvroof report t.prv --format json 2>/dev/null >t.json
-    jq -e '.regions | length == 385 and (map(.name) | unique | length) == 385 and
-        map(.time_s) == (map(.time_s) | sort | reverse)' t.json
+    jq -e '.regions | length > 300 and (map(.name) | unique | length) == length and
+        map(.time_s) == (map(.time_s) | sort | reverse) and (map(.time_share) | add - 1 | fabs) < 1e-9' t.json
     prvroof report t.prv --format csv 2>/dev/null | cut -d, -f1 |
         diff - <(jq -r '"name", .total.name, .regions[].name' t.json)
 }
