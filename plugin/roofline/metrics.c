@@ -41,7 +41,7 @@ static const Code cause_codes[CAUSE_COUNT] = {
     {"Unknown", 0xb8b8a0, "unknown"},
 };
 
-#define CODES(list) list, G_N_ELEMENTS(list), G_N_ELEMENTS(list) - 1
+#define CODES(list) list, G_N_ELEMENTS(list)
 #define PLACED (NEEDS_ROOFS | NEEDS_FLOPS)
 
 static const Metric metrics[METRIC_COUNT] = {

@@ -69,7 +69,7 @@ static int start_window(Writing *writing, const char *name, const char *kind)
 
 static void write_appearance(GString *out, const Metric *metric, bool is_open)
 {
-    double maximum = metric ? metric->view_maximum : 0;
+    double maximum = !metric ? 0 : metric->codes ? metric->code_count - 1 : metric->view_maximum;
     g_string_append(out, "window_position_x 400\nwindow_position_y 100\n"
                          "window_width 900\nwindow_height 240\nwindow_comm_lines_enabled false\n"
                          "window_flags_enabled false\nwindow_noncolor_mode true\n");

@@ -11,7 +11,7 @@ class Prvroof(AutotoolsPackage):
     # prvroof has no public address, so Spack takes the tarball from the current folder.
     manual_download = True
     license("LGPL-2.1-or-later")
-    version("0.2.0")
+    version("0.3.0")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build", when="+module")
