@@ -182,18 +182,25 @@ static void note_faults(PopRun *run, const Run *source)
                       "sums; counters and regions cover only the long bursts");
 }
 
-static bool place_on_roofline(PopRun *run, const Trace *trace, const PopOptions *options,
-                              GError **error)
+/* `by_region` must be of all the counters that the model uses. */
+static bool place_on_roofline(PopRun *run, const Trace *trace, const RegionSums *by_region,
+                              const PopOptions *options, GError **error)
 {
     RooflineOptions plain = without_regions(options);
     g_autoptr(GError) cause = NULL;
     g_autoptr(Roofline) roofline = roofline_prepare(trace, &plain, NULL, &cause);
     if (roofline) {
-        roofline->selection->scope.begin_ns = run->range.judged.begin_ns;
-        roofline->selection->scope.end_ns = run->range.judged.end_ns;
+        /* The roofs are chosen by the whole trace, which takes another walk if the sums lack some.
+         */
+        if (roofline->machine) {
+            roofline->selection->scope.begin_ns = run->range.judged.begin_ns;
+            roofline->selection->scope.end_ns = run->range.judged.end_ns;
+        }
         g_auto(RegionSums) sums;
         region_sums_init(&sums, roofline->selection);
-        region_sums_add_selection(&sums, roofline->selection);
+        g_autofree Exact *total = region_sums_total(by_region);
+        memcpy(region_sums_row_of(&sums, 0), total, sums.row_length * sizeof *total);
+        sums.most_threads = by_region->most_threads;
         if (roofline_finish(roofline, &plain, &sums, &cause)) {
             run->gflops = roofline->total.verdict.at[METRIC_GFLOPS];
             run->distance = roofline->total.verdict.at[METRIC_DISTANCE];
@@ -229,12 +236,11 @@ static Selection *select_regions(const Counters *counters, const PopOptions *opt
     return selection;
 }
 
-static void measure_range(PopRun *run, const Selection *selection)
+static void measure_range(PopRun *run, PopWalk *walk, const Selection *selection)
 {
     const Run *source = selection->counters->run;
-    g_auto(PopWalk) walk;
-    pop_walk_threads(&walk, run, selection);
-    sum_threads(run, &walk);
+    pop_walk_threads(walk, run, selection);
+    sum_threads(run, walk);
     pool_auto DeviceTime *devices = devices_measure(source, &selection->scope, run->range.judged);
     for (uint32_t i = 0; i < source->device_count; i++) {
         if (!devices[i].is_chosen)
@@ -243,16 +249,18 @@ static void measure_range(PopRun *run, const Selection *selection)
         run->most_device_active_ns = MAX(run->most_device_active_ns, (double)devices[i].active_ns);
     }
     note_faults(run, source);
-    pop_find_places(run, &walk);
+    pop_find_places(run, walk);
     /* The replay cannot be split, and only the first rank writes the result. */
     if (job_rank(source->trace->job) == 0)
-        find_ideal_time(run, &walk);
+        find_ideal_time(run, walk);
 }
 
 PopRun *pop_run_new(const Trace *trace, const PopOptions *options, GError **error)
 {
     const Run *source = run_of(trace);
-    g_autoptr(Counters) counters = counters_new_for_ipc(source, &options->chosen, error);
+    bool has_flops = options->with_roofs && run_declares_flops(trace);
+    g_autoptr(Counters) counters =
+        (has_flops ? counters_new : counters_new_for_ipc)(source, &options->chosen, error);
     g_autoptr(Selection) selection = counters ? select_regions(counters, options, error) : NULL;
     if (!selection)
         return NULL;
@@ -273,14 +281,14 @@ PopRun *pop_run_new(const Trace *trace, const PopOptions *options, GError **erro
         add_note(run, "it marks no region of interest (with Extrae_restart and Extrae_shutdown), "
                       "so --roi changed nothing");
     run->range = run_range(source, &selection->scope, options->whole_run);
-    measure_range(run, selection);
+    g_auto(PopWalk) walk;
+    measure_range(run, &walk, selection);
     if (run->loads.useful.most_ns == 0) {
         fail(error, "%s has no time in state 1 (Running)%s, on which the POP metrics rest",
              trace->path, scope_is_narrowed(&selection->scope) ? " in the chosen part" : "");
         return NULL;
     }
-    bool has_flops = options->with_roofs && run_declares_flops(trace);
-    if (has_flops && !place_on_roofline(run, trace, options, error))
+    if (has_flops && !place_on_roofline(run, trace, &walk.sums, options, error))
         return NULL;
     if (options->with_roofs && options->chosen.roofs && !has_flops)
         add_note(run, "it has no FP counters, so --roofs was not used");
