@@ -67,9 +67,7 @@ static json_t *findings_json(const Results *results)
 json_t *api_findings(Session *session, Query *query, GError **error)
 {
     g_auto(Filter) filter = {0};
-    Results *results = session_filter(session, query, &filter, error)
-                           ? session_results(session, query, &filter, error)
-                           : NULL;
+    Results *results = session_results(session, query, &filter, error);
     if (results && !results->findings)
         results->findings = findings_json(results);
     return results ? json_incref(results->findings) : NULL;

@@ -200,9 +200,7 @@ json_t *api_plot(Session *session, Query *query, GError **error)
 {
     g_auto(Filter) filter = {0};
     g_auto(SecondRoofs) second = {0};
-    Results *results = session_filter(session, query, &filter, error)
-                           ? session_results(session, query, &filter, error)
-                           : NULL;
+    Results *results = session_results(session, query, &filter, error);
     if (!results || !second_roofs_choose(&second, session, query, results->roofline, error))
         return NULL;
     const Roofline *roofline = results->roofline;

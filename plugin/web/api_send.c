@@ -48,9 +48,7 @@ static Points *points_of_query(Session *session, Query *query, bool only_selecte
                                size_t *count, GError **error)
 {
     g_auto(Filter) filter = {0};
-    const Results *results = session_filter(session, query, &filter, error)
-                                 ? session_results(session, query, &filter, error)
-                                 : NULL;
+    const Results *results = session_results(session, query, &filter, error);
     if (!results)
         return NULL;
     const Store *store = filter.store;

@@ -61,7 +61,7 @@ static inline uint32_t painter_shade(const Painter *painter, const StoredPart *p
         return part->window;
     case COLOUR_BY_TIME:
         return ramp_step(
-            (double)(part->begin_ns + (part->end_ns - part->begin_ns) / 2 - store->begin_ns) /
+            (((double)part->begin_ns + (double)part->end_ns) / 2 - (double)store->begin_ns) /
             (double)(store->end_ns - store->begin_ns));
     case COLOUR_BY_THREAD:
         return painter->thread_shades[thread];

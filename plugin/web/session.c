@@ -117,11 +117,12 @@ bool session_filter(Session *session, Query *query, Filter *filter, GError **err
            filter_parse(filter, session->private.store, &options, query, error);
 }
 
-Results *session_results(Session *session, Query *query, const Filter *filter, GError **error)
+Results *session_results(Session *session, Query *query, Filter *filter, GError **error)
 {
     Results *results = &session->private.results;
     g_auto(RooflineOptions) options = {0};
-    if (!session_options(session, query, "", &options, error))
+    if (!session_filter(session, query, filter, error) ||
+        !session_options(session, query, "", &options, error))
         return NULL;
     g_autofree char *key = key_of(&options, masks(query) ? "" : "unmasked");
     if (g_strcmp0(key, session->private.results_key) == 0)
@@ -213,9 +214,7 @@ static bool make_first_view(Session *session, GError **error)
         g_hash_table_insert(query, g_strdup(name), g_strdup(json_string_value(value)));
     }
     g_auto(Filter) filter = {0};
-    const Results *results = session_filter(session, query, &filter, error)
-                                 ? session_results(session, query, &filter, error)
-                                 : NULL;
+    const Results *results = session_results(session, query, &filter, error);
     if (!results || (session->baseline && !session_comparison(session, results, error)))
         return false;
     zoom_to_cut(session);

@@ -51,9 +51,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 const Roofline *session_stored_roofline(const Session *session);
 /* Fills a zeroed filter with the bursts of a request. */
 MUST_CHECK bool session_filter(Session *session, Query *query, Filter *filter, GError **error);
-/* Of that request and its filter. */
-MUST_CHECK Results *session_results(Session *session, Query *query, const Filter *filter,
-                                    GError **error);
+/* session_filter, and the results over those bursts. */
+MUST_CHECK Results *session_results(Session *session, Query *query, Filter *filter, GError **error);
 /* The session must have a baseline. */
 MUST_CHECK const Comparison *session_comparison(Session *session, const Results *results,
                                                 GError **error);

@@ -96,7 +96,7 @@ static inline int store_chunk(const Store *store)
 static inline uint8_t ramp_step(double fraction)
 {
     return isnan(fraction) ? RAMP_NO_VALUE
-                           : (uint8_t)(CLAMP(fraction, 0, 1) * (RAMP_STEPS - 1) + 0.5);
+                           : (uint8_t)CLAMP(fraction * RAMP_STEPS, 0, RAMP_STEPS - 1);
 }
 
 /* Overwrites the regions of the walk's parts, so that all bursts add to row 0. */

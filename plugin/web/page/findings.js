@@ -69,7 +69,7 @@ function startTabs(onChange) {
 /** @returns {() => void} call it once the plot is up to date */
 export function startFindings() {
   const card = find("#findings-card");
-  const names = [...state.SCENE_NAMES, ...state.RANGE_NAMES].filter(
+  const names = [...state.BURST_NAMES, ...state.RANGE_NAMES].filter(
     (name) => !state.LOOK_NAMES.includes(name),
   );
   const wanted = () => JSON.stringify(state.pick(names));
@@ -84,14 +84,15 @@ export function startFindings() {
   );
   const markStale = () => (card.ariaBusy = String(wanted() !== shown));
   const requestPop = follow("pop", showPop, ({ message }) => (find("#pop").textContent = message));
-  const askForPop = () =>
-    find("#pop").hidden || requestPop(state.pick(state.RANGE_NAMES, ["threads"]));
+  const askForPop = () => {
+    if (!find("#pop").hidden) requestPop(state.pick(state.RANGE_NAMES, ["threads"]));
+  };
   startTabs(askForPop);
   state.onChange(markStale);
   return () => {
     clearTimeout(timer);
     const ask = () =>
-      request(state.pick(state.SCENE_NAMES, state.RANGE_NAMES)).then(markStale).then(askForPop);
+      request(state.pick(state.BURST_NAMES, state.RANGE_NAMES)).then(markStale).then(askForPop);
     if (wanted() !== shown) timer = setTimeout(ask, shown ? REST_MS : 0);
   };
 }

@@ -21,12 +21,12 @@ import { Tooltip } from "./tooltip.js";
 /** @import {Plot, Setup} from "./types.js" */
 
 const REQUESTED_NAMES = [
-  ...[state.SCENE_NAMES, state.RANGE_NAMES, state.SELECTION_NAMES].flat(),
+  ...[state.BURST_NAMES, state.RANGE_NAMES, state.SELECTION_NAMES].flat(),
   ...state.ROOF_NAMES.map((name) => `b.${name}`),
 ];
 
-/** An address may be from another run. Keeps the parts of it that this one can take. @param {Setup} setup */
-async function mendAddress({ arguments: first }) {
+/** An address may be from another run. Keeps the parts of it that this one can take. @type {(setup: Setup, failure: Error) => Promise<void>} */
+async function mendAddress({ arguments: first }, failure) {
   const kept = { ...first };
   const reasons = [];
   for (const [name, value] of Object.entries(state.pick(REQUESTED_NAMES))) {
@@ -37,6 +37,7 @@ async function mendAddress({ arguments: first }) {
     );
     if (refusal) reasons.push(refusal);
   }
+  if (reasons.length === 0) return sayError(failure);
   say(`A part of the address is left out: ${reasons.join("; ")}`);
   state.set(Object.fromEntries(REQUESTED_NAMES.map((name) => [name, kept[name] ?? ""])));
 }
@@ -71,7 +72,7 @@ function start(setup) {
   function showFailure(error, args) {
     const mends = isNewAddress && error instanceof Refusal;
     isNewAddress = false;
-    if (mends) return mendAddress(setup);
+    if (mends) return mendAddress(setup, error);
     const changed = Object.keys(args).filter((name) => args[name] !== shown[name]);
     const named = changed.filter((name) => error.message.includes(`--${name}`));
     markInvalid(named.length ? named : changed);

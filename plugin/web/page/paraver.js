@@ -18,11 +18,11 @@ const POLL_MS = 400;
  */
 function write(setup, name, args, advice) {
   say("Writing…");
-  const scene = state.pick(state.SCENE_NAMES, state.RANGE_NAMES, state.SELECTION_NAMES);
+  const chosen = state.pick(state.BURST_NAMES, state.RANGE_NAMES, state.SELECTION_NAMES);
   const range = timeRange(setup)?.map((ns) => ns + setup.offset_ns);
   const when = range ? `from ${period(range[0], range[1])}` : "of the whole run";
   busy(() =>
-    call(name, { ...scene, ...args }, "POST").then(
+    call(name, { ...chosen, ...args }, "POST").then(
       (/** @type {{written: string[], bursts: number}} */ { written, bursts }) => {
         const views = written.filter((path) => path.endsWith(".cfg"));
         const main = written.filter((path) => /\.(prv|csv)$/.test(path));

@@ -15,7 +15,7 @@ export const ROOF_NAMES = ["machine", "whole-machine", ...Object.keys(FACETS)];
 /** What changes how the bursts are drawn, and none of their figures. */
 export const LOOK_NAMES = ["plot", "bunch", "colour"];
 /** What decides the bursts and their colours, apart from the time range. */
-export const SCENE_NAMES = [
+export const BURST_NAMES = [
   ...ROOF_NAMES,
   ...["threads", "min-duration", "min-value", "only-isa", "only-precision", "all-states"],
   ...["by", "unmasked", ...LOOK_NAMES],

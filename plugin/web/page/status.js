@@ -22,12 +22,12 @@ function showAllButton({ cloud }) {
 
 /** Finds how many bursts it takes to go through all the counter sets. @param {Plot} plot */
 async function groupOverSets({ colour, report: { total } }) {
-  const scene = state.pick(state.SCENE_NAMES, state.RANGE_NAMES);
+  const chosen = state.pick(state.BURST_NAMES, state.RANGE_NAMES);
   let size = 1;
   for (let isEnough = false; !isEnough && size < total.bursts;) {
     size *= GROUP_GROWTH;
     /** @type {Plot} */
-    const { cloud } = await call("plot", { ...scene, bunch: size });
+    const { cloud } = await call("plot", { ...chosen, bunch: size });
     isEnough = cloud.unmeasured.time_ns / 1e9 <= UNMEASURED_SHARE * total.time_s;
   }
   // A group mixes regions, but it has a cause.

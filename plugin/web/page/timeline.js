@@ -88,7 +88,7 @@ export class Timeline {
   refresh() {
     const { clientWidth, clientHeight } = this.element;
     return this.request({
-      ...state.pick(state.SCENE_NAMES, state.SELECTION_NAMES),
+      ...state.pick(state.BURST_NAMES, state.SELECTION_NAMES),
       span: this.span.join(","),
       columns: clamp(clientWidth, 1, COLUMNS_MAX),
       rows: clamp(clientHeight, 1, ROWS_MAX),

@@ -158,6 +158,6 @@ export class Tooltip {
 
 /** @param {Arguments} args @returns {Promise<?Point>} */
 export async function findPoint(args) {
-  const scene = state.pick(state.SCENE_NAMES, state.RANGE_NAMES);
-  return (await call("point", { ...scene, ...args })).point;
+  const chosen = state.pick(state.BURST_NAMES, state.RANGE_NAMES);
+  return (await call("point", { ...chosen, ...args })).point;
 }
