@@ -87,10 +87,16 @@ Block *block_get(Copier *copier, Range *range, uintptr_t address)
         describe(block, copier->body);
         copier->decoded = block;
     }
-    block->next_in_bucket = copier->buckets[bucket_of(address)];
-    copier->buckets[bucket_of(address)] = block;
-    block->older = copier->newest;
-    STORE(copier->newest, block);
+    Block **bucket = &copier->buckets[bucket_of(address)];
+    for (Block **link = bucket; *link;)
+        if (LOAD((*link)->range->is_gone))
+            *link = (*link)->next_in_bucket;
+        else
+            link = &(*link)->next_in_bucket;
+    block->next_in_bucket = *bucket;
+    *bucket = block;
+    block->older = range->newest;
+    STORE(range->newest, block);
     return block;
 }
 

@@ -117,9 +117,15 @@ void copier_give_back(void)
 
 Range *copier_find_range(Copier *copier, uintptr_t address)
 {
-    for (Range *range = copier->ranges; range; range = range->next)
-        if (mapping_holds(&range->mapping, address) && !LOAD(range->is_gone))
+    /* Another thread that is on a range which has gone still finds the rest from there. */
+    for (Range **link = &copier->ranges, *range; (range = *link);) {
+        if (LOAD(range->is_gone))
+            STORE(*link, range->next);
+        else if (mapping_holds(&range->mapping, address))
             return range;
+        else
+            link = &range->next;
+    }
     Mapping mapping;
     Range *range = maps_find(address, &mapping) ? copier_allocate(copier, sizeof *range) : NULL;
     if (range) {
@@ -144,7 +150,7 @@ static void forget_range(Copier *copier, Range *range)
 void copiers_forget(uintptr_t begin, uintptr_t end)
 {
     for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
-        for (Range *range = LOAD(copier->ranges); range; range = range->next)
+        for (Range *range = LOAD(copier->ranges); range; range = LOAD(range->next))
             if (begin < range->mapping.end && end > range->mapping.begin && !LOAD(range->is_gone))
                 forget_range(copier, range);
 }
@@ -152,7 +158,7 @@ void copiers_forget(uintptr_t begin, uintptr_t end)
 void copiers_forget_unmapped(void)
 {
     for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
-        for (Range *range = LOAD(copier->ranges); range; range = range->next)
+        for (Range *range = LOAD(copier->ranges); range; range = LOAD(range->next))
             if (!LOAD(range->is_gone) &&
                 system_call(SYS_msync, (long)range->mapping.begin, 1, MS_ASYNC, 0) == -ENOMEM)
                 forget_range(copier, range);

@@ -31,6 +31,7 @@ typedef enum {
 typedef struct Range {
     struct Range *next;
     Mapping mapping;
+    struct Block *newest;
     bool is_gone; /* unmapped or changed; any thread may set this */
 } Range;
 
@@ -119,7 +120,6 @@ struct Copier {
     uintptr_t stack;
     Range *ranges;
     Chunk *chunks;
-    Block *newest;
     uint8_t *spare, *spare_end;
     size_t allocated_bytes;
     HotCounters hot;

@@ -86,7 +86,7 @@ static void report_block(const Copier *copier, Block *block, CountReport *report
         for (int kind = 0; kind < COUNT_TRAFFIC_KINDS; kind++)
             counted.modelled.lines[kind] -= before.lines[kind];
     }
-    if (!report || LOAD(block->range->is_gone))
+    if (!report)
         return;
     block->described_to = copier->owner;
     report(&counted, data);
@@ -98,8 +98,10 @@ static void report_blocks(bool all_threads, CountReport *report, void *data)
         if (!LOAD(copier->tid) || (!all_threads && copier != count_slots.copier) ||
             __atomic_exchange_n(&copier->is_reporting, true, __ATOMIC_ACQUIRE))
             continue;
-        for (Block *block = LOAD(copier->newest); block; block = block->older)
-            report_block(copier, block, report, data);
+        for (Range *range = LOAD(copier->ranges); range; range = LOAD(range->next))
+            for (Block *block = LOAD(range->newest); block && !LOAD(range->is_gone);
+                 block = block->older)
+                report_block(copier, block, report, data);
         STORE(copier->is_reporting, false);
     }
 }

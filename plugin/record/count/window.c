@@ -8,10 +8,10 @@
 
 enum {
     /* A window begins in each period. Both grow with the run, so that L3 gets to fill. */
-    FIRST_PERIOD_NS = 1 << 25,
-    LAST_PERIOD_NS = 1 << 30,
+    FIRST_PERIOD_NS = 45000000,
+    LAST_PERIOD_NS = 32 * FIRST_PERIOD_NS,
     PERIODS_A_RUN = 32,
-    WINDOWS_A_PERIOD = 12,
+    WINDOWS_A_PERIOD = 16,
     /* Hot code that none has met gets a short one of its own, in at most so much of the time. */
     HOT_PASSES = 10000,
     EXTRA_ONE_IN = 32,

@@ -21,11 +21,13 @@ static void begin_report(Gatherer *gatherer, const RawRecord *record)
         return;
     size_t count = loops->passes.count;
     column_push(recording->pool, &loops->reports, (PassReport){record->time_ns, count, count});
-    size_t *link = &track->first_report;
+    size_t *link = &track->first_report, last = track->last_added_report;
+    if (last && loops->reports.at[last - 1].time_ns <= record->time_ns)
+        link = &loops->reports.at[last - 1].next;
     while (*link && loops->reports.at[*link - 1].time_ns <= record->time_ns)
         link = &loops->reports.at[*link - 1].next;
     loops->reports.at[loops->reports.count - 1].next = *link;
-    *link = loops->reports.count;
+    *link = track->last_added_report = loops->reports.count;
 }
 
 static void describe_block(FlowBlock *block, const RawRecord *record)

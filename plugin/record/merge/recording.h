@@ -40,8 +40,8 @@ typedef struct Track {
     COLUMN(TrackEntry) entries;
     COLUMN(TrackState) states;
     Pieces pieces;
-    size_t first_report; /* of the loops' passes, + 1; or 0 */
-    char object[48];     /* "cpu:application:task:thread:" */
+    size_t first_report, last_added_report; /* of the loops' passes, + 1; or 0 */
+    char object[48];                        /* "cpu:application:task:thread:" */
     uint32_t object_length;
 } Track;
 
