@@ -123,3 +123,10 @@ region() {
     run -1 verify SP_OPS SR_INS FP_OPS BR_MSP
     [[ $output == *"SP_OPS "*" wrong "*" dp "*"SR_INS "*" wrong "*"FP_OPS "*"counted nothing"*"BR_MSP "*"not tried"* ]]
 }
+
+# Those tests map new code over old, often from generated code and so outside our copy.
+@test "the copier's own tests pass while they are counted" {
+    need_feature ZYDIS && need_feature CRITERION && need_plain_build
+    timeout -s KILL 120 prvroof record --count on -o t.prv -- \
+        "$BUILD_DIR/tests/unit/unit" --timeout 100 --filter 'count_copy/random*'
+}

@@ -2,8 +2,6 @@
 
 #include "record/count/system.h"
 
-#include <errno.h>
-
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE                                                                        \
     23 /* an older kernel refuses it, and faults the pages in one by one                           \
@@ -12,6 +10,7 @@
 
 enum {
     STACK_BYTES = 256 << 10, /* signal handlers may run on it too */
+    CODE_MAPPINGS_MAX = 8192,
     SPARE_BYTES = 256 << 10,
     COPIER_BYTES_MAX = 256 << 20,
     TABLE_BYTES = TABLE_ENTRIES * sizeof(uintptr_t),
@@ -155,11 +154,25 @@ void copiers_forget(uintptr_t begin, uintptr_t end)
                 forget_range(copier, range);
 }
 
-void copiers_forget_unmapped(void)
+/* A range of code must still be listed, and no other may have become code. */
+static bool has_changed(const Mapping *known, const Mapping *code, size_t count)
 {
+    for (size_t i = 0; i < count; i++)
+        if (code[i].begin < known->end && code[i].end > known->begin)
+            return code[i].begin != known->begin || code[i].end != known->end ||
+                   code[i].identity != known->identity || known->kind == MAPPING_OTHER;
+    return known->kind == MAPPING_FIXED_CODE;
+}
+
+void copiers_forget_changed(void)
+{
+    const size_t bytes = CODE_MAPPINGS_MAX * sizeof(Mapping);
+    Mapping *code = system_allocate(bytes);
+    size_t count = code ? maps_list_code(code, CODE_MAPPINGS_MAX) : 0;
     for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
         for (Range *range = LOAD(copier->ranges); range; range = LOAD(range->next))
-            if (!LOAD(range->is_gone) &&
-                system_call(SYS_msync, (long)range->mapping.begin, 1, MS_ASYNC, 0) == -ENOMEM)
+            if (!LOAD(range->is_gone) && has_changed(&range->mapping, code, count))
                 forget_range(copier, range);
+    if (code)
+        system_free(code, bytes);
 }

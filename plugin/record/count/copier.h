@@ -157,7 +157,8 @@ void copier_publish(Copier *copier, const Block *block);
 Range *copier_find_range(Copier *copier, uintptr_t address);
 /* Makes all threads forget their copies of code that overlaps these addresses. */
 void copiers_forget(uintptr_t begin, uintptr_t end);
-void copiers_forget_unmapped(void);
+/* The same for whatever has changed in system calls that no copy made. */
+void copiers_forget_changed(void);
 
 static inline bool mapping_holds(const Mapping *mapping, uintptr_t address)
 {

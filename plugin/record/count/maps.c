@@ -10,6 +10,7 @@ enum {
     LOWEST_ADDRESS = 1 << 20,
     HEAP_ROOM = 1 << 30,
     PAGE_BYTES = 4096,
+    HASH_FACTOR = 1000003,
 };
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     long at, length;
     /* The current line. */
     uintptr_t begin, end, offset;
+    uint64_t identity;
     char permissions[5], path[PAGE_BYTES];
 } Maps;
 
@@ -52,13 +54,16 @@ static bool next_line(Maps *maps)
     for (size_t i = 0; i < sizeof maps->permissions; i++)
         maps->permissions[i] = next_char(maps);
     maps->offset = read_hex(maps);
+    maps->identity = maps->offset;
     for (int i = 0; i < 3; i++) /* the device's two numbers, and the inode */
-        read_hex(maps);
+        maps->identity = maps->identity * HASH_FACTOR + read_hex(maps);
     size_t length = 0;
     for (char c; (c = next_char(maps)) && c != '\n';)
         if ((length || c != ' ') && length < sizeof maps->path - 1)
             maps->path[length++] = c;
     maps->path[length] = '\0';
+    for (size_t i = 0; i < length; i++)
+        maps->identity = maps->identity * HASH_FACTOR + (unsigned char)maps->path[i];
     return maps->end;
 }
 
@@ -110,8 +115,20 @@ bool maps_find(uintptr_t address, Mapping *mapping)
     close_maps(&maps);
     if (address < maps.begin || address >= maps.end)
         return false;
-    *mapping = (Mapping){maps.begin, maps.end, find_kind(&maps, first_page)};
+    *mapping = (Mapping){maps.begin, maps.end, find_kind(&maps, first_page), maps.identity};
     return true;
+}
+
+size_t maps_list_code(Mapping *mappings, size_t most)
+{
+    Maps maps;
+    open_maps(&maps);
+    size_t count = 0;
+    while (count < most && next_line(&maps))
+        if (find_kind(&maps, 0) == MAPPING_FIXED_CODE)
+            mappings[count++] = (Mapping){maps.begin, maps.end, MAPPING_FIXED_CODE, maps.identity};
+    close_maps(&maps);
+    return count;
 }
 
 static uintptr_t distance(uintptr_t a, uintptr_t b)

@@ -14,9 +14,12 @@ typedef enum {
 typedef struct {
     uintptr_t begin, end;
     MappingKind kind;
+    uint64_t identity; /* a hash of its file and its place there */
 } Mapping;
 
 /* False if nothing is mapped at the address. */
 bool maps_find(uintptr_t address, Mapping *mapping);
+/* Gives the first `most` of kind MAPPING_FIXED_CODE, and returns how many. */
+size_t maps_list_code(Mapping *mappings, size_t most);
 /* The start of the free range of `bytes` that is nearest to `address`, or 0. */
 uintptr_t maps_find_gap(uintptr_t address, size_t bytes);

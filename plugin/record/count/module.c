@@ -153,5 +153,5 @@ const CountModule prvroof_count_module = {
     .tick = place_tick,
     .read = read_counts,
     .report = report_blocks,
-    .forget_unmapped = copiers_forget_unmapped,
+    .forget_changed = copiers_forget_changed,
 };

@@ -73,5 +73,5 @@ typedef struct {
      */
     void (*report)(bool all_threads, CountReport *report, void *data);
     /* After a library may have been unloaded. */
-    void (*forget_unmapped)(void);
+    void (*forget_changed)(void);
 } CountModule;

@@ -36,15 +36,12 @@ static bool is_between(uintptr_t address, const uint8_t *begin, const uint8_t *e
 static void recover_at_mark(greg_t *registers, const Mark *mark, size_t bytes_past)
 {
     const Block *block = mark->block;
-    if (mark->kind == MARK_IN_RAX)
-        registers[REG_RIP] = registers[REG_RAX];
-    else if (mark->kind == MARK_TARGET)
-        registers[REG_RIP] = (greg_t)block->target;
-    else if (mark->kind == MARK_NEXT)
-        registers[REG_RIP] = (greg_t)(block->address + block->bytes);
-    else
-        registers[REG_RIP] =
-            (greg_t)(block->address + mark->original + (mark->kind == MARK_RUN ? bytes_past : 0));
+    uintptr_t address = block->address + mark->original + (mark->kind == MARK_RUN ? bytes_past : 0);
+    if (mark->kind == MARK_TARGET)
+        address = block->target;
+    if (mark->kind == MARK_NEXT)
+        address = block->address + block->bytes;
+    registers[REG_RIP] = mark->kind == MARK_IN_RAX ? registers[REG_RAX] : (greg_t)address;
     if (mark->first != NO_REGISTER)
         registers[in_context[mark->first]] = (greg_t)count_slots.first;
     if (mark->second != NO_REGISTER)
@@ -192,8 +189,10 @@ CountTick place_tick(CountPlace *opaque)
     tick.kernel_share = take_kernel_share(copier);
     copier->tick_cpu_ns = cpu_ns;
     STORE(copier->tick_ns, now_ns);
-    if (place->may_enter && !place->was_in_copy)
+    if (place->may_enter && !place->was_in_copy && !count_is_stopped) {
         window_end(copier);
+        copiers_forget_changed();
+    }
     place->enters = place->may_enter;
     if (place->was_in_copy && !count_is_stopped)
         window_tick(copier, place->mark ? place->mark->block : NULL, now_ns);

@@ -5,7 +5,7 @@
 #include "record/count/copier.h"
 
 uint64_t *place_leave(ucontext_t *context, CountPlace *place);
-void place_resume(ucontext_t *context, const CountPlace *place);
+void place_resume(ucontext_t *context, const CountPlace *opaque);
 /* Sets the clocks from which the first tick is measured. */
 void place_start_thread(Copier *copier);
-CountTick place_tick(CountPlace *place);
+CountTick place_tick(CountPlace *opaque);

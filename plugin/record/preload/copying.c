@@ -179,7 +179,7 @@ int close_library(void *handle)
     }
     int status = NEXT_DEFINITION(dlclose)(handle);
     if (module)
-        module->forget_unmapped();
+        module->forget_changed();
     copying_enter();
     return status;
 }

@@ -36,7 +36,7 @@ static void check_seed(uint32_t seed, int runs)
     RandomState native = run(seed, stay_native);
     for (int i = 0; i < runs; i++) {
         RandomState copied = run(seed, module->enter);
-        if (memcmp(&copied, &native, sizeof native) != 0)
+        if (memcmp((const char *)&copied, (const char *)&native, sizeof native) != 0)
             cr_assert_fail("seed %u differs in run %d", seed, i);
     }
     sigset_t all, before;
