@@ -53,8 +53,8 @@ static const Option all_options[] = {
     {OPTIONS_FILTERS, "window-csv", "FILE", AT(window_csv),
      "Only where this window from Paraver is not 0"},
     {OPTIONS_BY, "by", "WHAT", AT(by),
-     "Regions by function, openmp, call, sample, line, callsite, cluster, mpi, kernel, thread, "
-     "window, or "
+     "Regions by function, loop, openmp, call, sample, line, callsite, cluster, mpi, kernel, "
+     "thread, window, or "
      "an event type"},
     {0},
 };
