@@ -14,6 +14,7 @@ static const Thresholds thresholds = {
     .miss_share = 0.5,
     .issue_width = 4,
     .clock_ghz = 3,
+    .most_gips = 48,
     .least_gbs = {[LEVEL_L2] = 30, [LEVEL_L3] = 10, [LEVEL_DRAM] = 3},
     .roof_tolerance = 1.1,
 };
@@ -229,6 +230,8 @@ void limits_judge(const Point *point, const Model *model, Verdict *verdict)
     if (point->amounts[AMOUNT_KERNEL_NS] > (1 - thresholds.off_cpu_share) * point->duration_ns)
         cause = CAUSE_OFF_CPU;
     most_used(at, &use);
+    if (isnan(at[METRIC_USE_ISSUE]) && use < at[METRIC_GIPS] / thresholds.most_gips)
+        use = at[METRIC_GIPS] / thresholds.most_gips;
     at[METRIC_HEADROOM] = use > 1 ? 1 : 1 / use;
     bool is_measured = !isnan(point->flops) || !isnan(point->bytes);
     for (Amount amount = 0; amount < AMOUNT_COUNT && !is_measured; amount++)

@@ -11,6 +11,7 @@ typedef struct {
     double misprediction_cycles, misprediction_share;
     double stalled_ipc, l3_hit_cycles, dram_cycles, miss_share;
     double issue_width, clock_ghz; /* assumed where nothing tells them */
+    double most_gips;              /* of any core; bounds the headroom where there is no clock */
     double least_gbs[LEVEL_COUNT]; /* that a thread of a busy server has; only to doubt `core` */
     double roof_tolerance;         /* roofs are measurements: this far over one is on it */
 } Thresholds;

@@ -120,6 +120,13 @@ Test(limits, a_busy_divider_needs_no_roof)
         CAUSE_DIVIDER);
 }
 
+Test(limits, without_a_clock_an_idle_divider_does_not_make_all_the_time_a_gain)
+{
+    const Region *burst =
+        model_burst("PRVROOF_INSTRUCTIONS|PRVROOF_DIVIDER_NS", "12000|0", DEFAULTS);
+    assert_near(burst->highest_gain_ns, 750);
+}
+
 Test(limits, off_the_cpu_is_judged_against_the_traces_busy_bursts)
 {
     /* 1 ms at 3 GHz, then 2 ms at 1 GHz, both at an IPC of 2. */
