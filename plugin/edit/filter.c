@@ -154,7 +154,10 @@ __attribute__((noinline)) static char *copy_events(const Filter *filter, IntMap 
     const char *type = record_field_text(&record, FIELD_FIRST_TYPE);
     for (uint32_t field = FIELD_FIRST_TYPE; field + 1 < record.field_count; field += 2) {
         const char *next = record_field_text(&record, field + 2);
-        uint32_t keeps = intmap_get(fates, record_field(&record, field));
+        /* Nearly every type has eight digits, and a known length converts faster. */
+        bool is_usual = !record.values && record_field_text(&record, field + 1) == type + 9;
+        uint32_t keeps = intmap_get(fates, G_LIKELY(is_usual) ? digits_value_8(type + 8, 8)
+                                                              : record_field(&record, field));
         if (G_UNLIKELY(keeps > TYPE_KEPT))
             keeps = judge_event(filter, fates, original, field);
         /* Copying every event is faster than guessing which stay. */

@@ -204,19 +204,21 @@ histogram() {
     refused "w.csv:20002: '1.2.7' has threads in common" report t.prv --window-csv w.csv
 }
 
-@test "when memory runs out, there is a message and no file" {
+@test "when memory runs out, there is a message and no partial file" {
     "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 4000 --regions 30000
     set -- report t.prv --roofs "$ROOFS" --format json --bursts b.csv
     prvroof "$@" >../whole
     failures=0
-    rm b.csv
+    mv b.csv ../bursts
     for ((mib = 96; failures < 100; mib += 16, failures++)); do
         status=0
         within $mib "$@" >../out 2>../message || status=$?
         [ $status != 0 ] || break
         [ $status = 1 ]
         grep -qE '^(prvroof: out of memory|libgomp: Thread creation failed)' ../message
-        [[ ! -s ../out && $(ls) == $'t.pcf\nt.prv' ]]
+        # The JSON is printed piece by piece, once the file is whole.
+        [ ! -e b.csv ] || { cmp b.csv ../bursts && rm b.csv && run ! jq -e .regions ../out; }
+        [ "$(ls)" = $'t.pcf\nt.prv' ]
     done
     [ "$failures" -gt 2 ]
     cmp ../whole ../out
