@@ -39,7 +39,7 @@ void sort_by_time(Pool *pool, void *items, size_t count, size_t item_bytes)
     size_t sorted = 1;
     while (sorted < count &&
            time_of(first + (sorted - 1) * item_bytes) <= time_of(first + sorted * item_bytes))
-        sorted++;
+        pool_trim_at_step(pool, ++sorted);
     if (sorted >= count)
         return;
     pool_auto char *spare = pool_alloc(pool, count / 2 * item_bytes);

@@ -22,6 +22,7 @@ Span trace_period(const Trace *trace)
         const Thread *thread = &trace->threads[i];
         for (size_t j = 0; j < thread->states.count; j++) {
             const State *state = &thread->states.at[j];
+            pool_trim_at_step(trace->job->pool, j);
             bool stays_open = state->end_ns < 0 && j + 1 == thread->states.count;
             begin_ns = MIN(begin_ns, state->begin_ns);
             end_ns = MAX(end_ns, stays_open ? trace->last_ns : state->end_ns);

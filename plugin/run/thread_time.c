@@ -136,6 +136,7 @@ static void read_states(ThreadTime *time, const ThreadTimeReader *reader, const 
     column_restart(pool, &time->useful, thread->states.count);
     for (size_t i = 0; i < thread->states.count; i++) {
         const State *state = &thread->states.at[i];
+        pool_trim_at_step(pool, i);
         Span span = {state->begin_ns, state_end_ns(thread, i, unseen.end_ns)};
         if (state->state == STATE_RUNNING) {
             running_ns += span_overlap_ns(span, unseen);

@@ -115,6 +115,7 @@ static int64_t first_running_ns(const Thread *thread)
 static RunThread describe_thread(const Run *run, uint32_t index, const Slots *slots)
 {
     const Thread *thread = &run->trace->threads[index];
+    pool_trim(run->trace->job->pool);
     RunThread own = {kind_of(run, index, slots), .first_running_ns = first_running_ns(thread),
                      thread_end_ns(run->trace, index)};
     if (run_first_thread(run, index) != index)

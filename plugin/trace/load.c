@@ -185,11 +185,13 @@ static void thread_finish(Pool *pool, Thread *thread)
         return;
     EventLine *lines = thread->lines.at;
     lines[thread->lines.count] = (EventLine){INT64_MAX, thread->events.count};
-    for (size_t i = 1; i < thread->lines.count; i++)
+    for (size_t i = 1; i < thread->lines.count; i++) {
+        pool_trim_at_step(pool, i);
         if (lines[i].time_ns < lines[i - 1].time_ns) {
             sort_lines(pool, thread);
             return;
         }
+    }
 }
 
 bool trace_load(Trace *trace, GError **error)
