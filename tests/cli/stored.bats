@@ -6,8 +6,9 @@ STORED=$DATA/stored
 
 unpack_recordings() {
     [ "$(printf '\1\0' | od -An -tu2 | xargs)" = 1 ] || skip "the recordings are little-endian"
-    tar -xzf "$STORED/recordings.tar.gz" --no-same-owner
-    tar -xzf "$STORED/openmp_recording.tar.gz" --no-same-owner
+    for archive in "$STORED"/*.tar.gz; do
+        tar -xzf "$archive" --no-same-owner
+    done
 }
 
 # records STEM: without the date, and with each MPI call by name, since 0.2.0 had other numbers.
@@ -20,7 +21,7 @@ records() {
 
 @test "a stored recording gives the records and the names that it gave" {
     unpack_recordings
-    for name in regions samples calls counters ranks openmp; do
+    for name in regions samples calls counters ranks openmp counted; do
         prvroof record --merge $name.recording -o new.prv
         diff <(records $name) <(records new)
         diff $name.row new.row
@@ -38,6 +39,8 @@ records() {
 @test "a stored trace of a recording keeps its counts and its calls" {
     unpack_recordings
     [ "$(region_flops regions.prv thread)" = 500 ]
+    [ "$(prvroof report counted.prv --format json | jq -c '.regions[0] | [.flops, .bytes, .trips]')" = \
+        "[600000000,7200000000,500]" ]
     prvroof calls calls.prv --format json >calls.json
     [ "$(jq -c '.shapes[] | select(.arguments // "" | test("m=10 n=20 k=30")) | [.calls, .flops_per_call]' calls.json)" = \
         "[7,$((2 * 10 * 20 * 30))]" ]
