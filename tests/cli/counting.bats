@@ -98,6 +98,11 @@ region() {
     [ "$(prvroof report t.prv --format json | jq -r .roofs.file)" = "$roofs/here_roofline.csv" ]
 }
 
+@test "the total of loops with different limits names none of them" {
+    run -0 --separate-stderr prvroof report "$SOURCE_DIR/share/examples/kernels.prv" --format json
+    [ "$(jq -r '[.total, .regions[0] | .limit] | @csv' <<<"$output")" = '"mixed","dependency chain"' ]
+}
+
 @test "--count off and --events leave the program uncounted, and bad choices are refused" {
     for options in "--count off" "--events none" "--sample 0"; do
         # shellcheck disable=SC2086 # it holds two words
