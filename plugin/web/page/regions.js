@@ -65,14 +65,14 @@ function nameLine(region, plot, setup, isTotal) {
     (region.blended ? "~" : "") +
     (region.intensity_is_upper_bound ? "^" : "");
   const cause = region.cause && setup.cause_colours[region.cause];
+  const showsCause = plot.colour === "cause" && region.limit !== "mixed";
   return html(
     region.key ? "button" : "div",
     { "data-region": region.key },
     plot.colour === "region" && region.colour && swatch(region.colour),
     html("span", { class: "name" }, isTotal ? "Total" : region.name),
     marks && html("span", {}, `\u00a0${marks}`),
-    cause &&
-      html("span", { class: "limit" }, plot.colour === "cause" && swatch(cause), region.limit),
+    cause && html("span", { class: "limit" }, showsCause && swatch(cause), region.limit),
   );
 }
 

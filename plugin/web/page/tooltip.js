@@ -51,7 +51,7 @@ export class Tooltip {
 
   /** @param {Metrics} it */
   metricRows(it) {
-    const colour = it.cause && this.picture.setup.cause_colours[it.cause];
+    const colour = it.cause && it.limit !== "mixed" && this.picture.setup.cause_colours[it.cause];
     const traffic = Object.entries({ L1: it.gbs, L2: it.l2_gbs, L3: it.l3_gbs, DRAM: it.dram_gbs })
       .filter(([, gbs]) => gbs !== null)
       .map(([level, gbs]) => `${level} ${number(gbs)}`);
