@@ -93,13 +93,13 @@ static void describe_cause(FindingText *text, GPtrArray *scraps, const Findings 
     g_autofree char *evidence = cause_evidence(region, roofline);
     const char *words = cause_words(&region->verdict, &roofline->model);
     Cause cause = finding->computation.cause;
-    text->title = g_strconcat(cause == CAUSE_UNKNOWN   ? "Room of unknown cause"
-                              : cause == CAUSE_OFF_CPU ? "Off the CPU"
-                                                       : "Limited by ",
-                              cause == CAUSE_UNKNOWN || cause == CAUSE_OFF_CPU ? ""
-                              : cause == CAUSE_CORE                            ? "the core"
-                                                                               : words,
+    bool is_limit = cause != CAUSE_OFF_CPU && cause != CAUSE_UNKNOWN;
+    text->title = g_strconcat(is_limit ? "Limited by " : "",
+                              cause == CAUSE_UNKNOWN ? "room of unknown cause"
+                              : cause == CAUSE_CORE  ? "the core"
+                                                     : words,
                               places_of(scraps, finding), NULL);
+    text->title[0] = g_ascii_toupper(text->title[0]);
     text->evidence =
         finding->region_count == 1
             ? g_strdup_printf("It takes %s: %s.", time_of(scraps, region->time_ns), evidence)

@@ -103,6 +103,11 @@ region() {
     [ "$(jq -r '[.total, .regions[0] | .limit] | @csv' <<<"$output")" = '"mixed","dependency chain"' ]
 }
 
+@test "a finding of page faults does not say that the thread was off the CPU" {
+    run -0 prvroof report "$SOURCE_DIR/share/examples/kernels.prv" --end 60ms
+    [[ $output == *". Time in the kernel in main (kernels.c:118)"* ]]
+}
+
 @test "--count off and --events leave the program uncounted, and bad choices are refused" {
     for options in "--count off" "--events none" "--sample 0"; do
         # shellcheck disable=SC2086 # it holds two words
