@@ -86,6 +86,10 @@ Machine *machine_read(Job *job, const char *path, GError **error)
         fail_at(error, path, file->line, "no measurement has both a bandwidth and an FP peak");
         return NULL;
     }
+    for (unsigned i = 0; i < machine->rows->len; i++) {
+        RoofRow *row = &g_array_index(machine->rows, RoofRow, i);
+        row->named_isa = isa_from_name(row->isa);
+    }
     return g_steal_pointer(&machine);
 }
 

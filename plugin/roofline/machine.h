@@ -31,6 +31,7 @@ typedef struct {
     double loads, stores;
     Roof totals; /* over the row's threads */
     uint64_t line;
+    Isa named_isa; /* ISA_COUNT if `isa` tells no width */
 } RoofRow;
 
 /* What one core can do beside moving data and multiplying. Each is 0 if it was not measured. */

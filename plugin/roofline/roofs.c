@@ -32,13 +32,14 @@ typedef struct {
 /* An ISA of no known width, such as SVE without --sve-bits, is some vector. */
 static Isa row_isa(const Choice *choice, const RoofRow *row)
 {
-    Isa isa = isa_from_name(row->isa);
-    return isa < ISA_COUNT ? isa : isa_from_width(MAX(choice->sve_bits / 8, 16));
+    return row->named_isa < ISA_COUNT ? row->named_isa
+                                      : isa_from_width(MAX(choice->sve_bits / 8, 16));
 }
 
-static void row_costs(const RoofRow *row, Isa isa, const RowQuery *query, double *costs)
+static void row_costs(const Choice *choice, const RoofRow *row, const RowQuery *query,
+                      double *costs)
 {
-    int wider_by = (int)isa - (int)query->isa;
+    int wider_by = (int)row_isa(choice, row) - (int)query->isa;
     double accesses = row->loads + row->stores;
     costs[COST_ISA] = wider_by >= 0 ? wider_by : 0.5 - wider_by;
     if (query->isa_name && strcmp(query->isa_name, row->isa) != 0)
@@ -64,12 +65,9 @@ static const RoofRow *best_row_of(const Choice *choice, const GPtrArray *rows,
 {
     const RoofRow *best = NULL;
     double best_costs[COST_COUNT] = {0}, costs[COST_COUNT];
-    Isa isa = ISA_COUNT;
     for (unsigned i = 0; i < rows->len; i++) {
-        const RoofRow *row = rows->pdata[i], *previous = rows->pdata[i ? i - 1 : 0];
-        if (i == 0 || strcmp(row->isa, previous->isa) != 0)
-            isa = row_isa(choice, row);
-        row_costs(row, isa, query, costs);
+        const RoofRow *row = rows->pdata[i];
+        row_costs(choice, row, query, costs);
         int differs = 0;
         while (differs < COST_COUNT && costs[differs] == best_costs[differs])
             differs++;
