@@ -56,10 +56,8 @@ static void count_threads(ComparedRun *run)
     num_threads(selection_workers(selection))
     for (uint32_t thread = 0; thread < selection->trace->header->thread_count; thread++) {
         g_auto(RegionSums) sums;
-        g_auto(BurstWalk) walk;
         region_sums_init(&sums, selection);
-        for (burst_walk_start(&walk, selection, thread); burst_walk_next(&walk);)
-            region_sums_add(&sums, &walk);
+        region_sums_add_thread(&sums, selection, thread);
         for (size_t i = 0; i < sums.regions.count; i++) {
             uint32_t row = intmap_get(&run->rows, sums.regions.at[i]);
             if (row != INTMAP_ABSENT)
@@ -73,7 +71,7 @@ Comparison *comparison_new(const Roofline *roofline, const Study *baseline,
                            const RooflineOptions *options, GError **error)
 {
     const Selection *selection = roofline->selection;
-    bool has_window = selection->window_masks || selection->grouping.rule == GROUP_BY_WINDOW;
+    bool has_window = selection_uses_window(selection);
     RooflineOptions whole = without_filters(options);
     /* The baseline's own default may be another grouping. */
     whole.by = whole.by ? whole.by : (char *)selection->grouping.name;

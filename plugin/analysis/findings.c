@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-/* A smaller share of the run is not worth anybody's attention. */
-#define LEAST_SHARE 0.05
 /* So much work from before the judged period may blend into the regions. */
 #define OUTSIDE_SHARE_MAX 0.02
 
@@ -34,7 +32,7 @@ static const Roofline *judged_breakdown(const Findings *findings)
 
 static void offer(Findings *findings, Finding finding)
 {
-    if (!(finding.time_ns >= LEAST_SHARE * findings->run_ns && finding.time_ns > 0))
+    if (!(finding.time_ns >= FINDING_LEAST_SHARE * findings->run_ns && finding.time_ns > 0))
         return;
     size_t place = 0;
     while (place < findings->count && findings->at[place].time_ns >= finding.time_ns)
@@ -187,12 +185,9 @@ static void narrow(Findings *findings, const RooflineOptions *options, double ju
     RooflineOptions within = *options;
     within.begin = begin;
     within.end = end;
-    findings->narrowed = roofline_new(roofline->trace, &within,
-                                      roofline->selection->window_masks ||
-                                              roofline->selection->grouping.rule == GROUP_BY_WINDOW
-                                          ? roofline->selection->window
-                                          : NULL,
-                                      NULL);
+    const Window *window =
+        selection_uses_window(roofline->selection) ? roofline->selection->window : NULL;
+    findings->narrowed = roofline_new(roofline->trace, &within, window, NULL);
     findings->narrowed_breakdown =
         findings->narrowed ? roofline_break_down(findings->narrowed, &within) : NULL;
 }
@@ -238,7 +233,7 @@ void findings_add_variance(Findings *findings, const Variance *variance)
         return;
     Finding slow = {FINDING_VARIANCE, .variance = g_array_index(variance->findings, Slowdown, 0)};
     slow.time_ns = slow.variance.excess_ns;
-    if (slow.time_ns < LEAST_SHARE * findings->run_ns)
+    if (slow.time_ns < FINDING_LEAST_SHARE * findings->run_ns)
         return;
     /* The excess is computation too, so it comes out of the causes' gains. */
     Findings before = *findings;

@@ -5,6 +5,9 @@
 #include "analysis/variance.h"
 #include "roofline/roofline.h"
 
+/* A smaller share of the run is not worth anybody's attention. */
+#define FINDING_LEAST_SHARE 0.05
+
 enum {
     FINDINGS_MAX = 5,
     FINDING_REGIONS_MAX = 3,

@@ -46,16 +46,6 @@ static void read_calls(const Setting *setting, uint32_t thread, const ThreadTime
         mpi_calls_time_outside_ns(rank, &traced, setting->run->replays_outside_mpi);
 }
 
-static void sum_bursts(RegionSums *sums, const Selection *selection, uint32_t thread)
-{
-    g_auto(BurstWalk) walk;
-    burst_walk_start(&walk, selection, thread);
-    for (size_t count = 1; burst_walk_next(&walk); count++) {
-        region_sums_add(sums, &walk);
-        pool_trim_at_step(sums->pool, count);
-    }
-}
-
 static void add_time_inside(PopCells *cells, const RegionSums *sums, const Selection *selection,
                             uint32_t thread, const Spans *untraced)
 {
@@ -82,7 +72,7 @@ static void count_regions(const Setting *setting, uint32_t thread, const ThreadT
     if (selection.grouping.has_own_counts)
         loops_add_thread(&sums, &selection, thread);
     else
-        sum_bursts(&sums, &selection, thread);
+        region_sums_add_thread(&sums, &selection, thread);
     region_sums_merge(&setting->walk->sums, &sums);
     if (selection.grouping.has_own_counts)
         region_sums_finish_loops(&sums);

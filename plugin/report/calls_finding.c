@@ -1,12 +1,11 @@
 #include "report/calls_finding.h"
 
 #include "analysis/calls_groups.h"
+#include "analysis/findings.h"
 #include "base/print.h"
 #include "base/quantity.h"
 #include "roofline/limits.h"
 
-/* A smaller share of the time is not worth anybody's attention. */
-#define LEAST_SHARE 0.05
 /* A shorter call goes mostly to checking its arguments and packing its operands. */
 #define SHORT_CALL_NS 5e3
 
@@ -29,7 +28,7 @@ static const char *advise(const Calls *calls, const CallGroup *group)
 {
     const CallUse *use = group->first;
     CallTotal all = group->totals[CALLS_ALL];
-    if (group->self_ns < LEAST_SHARE * calls->thread_ns)
+    if (group->self_ns < FINDING_LEAST_SHARE * calls->thread_ns)
         return "No routine has 5% of the time, so look at the program's own code with 'prvroof "
                "report'.";
     if (g_str_has_prefix(use->stem, "plan_"))

@@ -47,10 +47,16 @@ static bool is_latency(const Verdict *verdict, const Model *model)
     return !isnan(verdict->at[METRIC_USE_DRAM]) && model->sees_prefetches;
 }
 
+/* Without cycles, only sampled time in the kernel gives that cause. */
+static bool is_in_kernel(const Verdict *verdict)
+{
+    return verdict_cause(verdict) == CAUSE_OFF_CPU && isnan(verdict->at[METRIC_FREQUENCY]);
+}
+
 const char *cause_words(const Verdict *verdict, const Model *model)
 {
     Cause cause = verdict_cause(verdict);
-    if (cause == CAUSE_OFF_CPU && isnan(verdict->at[METRIC_FREQUENCY]))
+    if (is_in_kernel(verdict))
         return "time in the kernel";
     return cause == CAUSE_MEMORY && is_latency(verdict, model) ? "memory latency"
                                                                : wordings[cause].words;
@@ -192,7 +198,7 @@ char *cause_evidence(const Region *region, const Roofline *roofline)
     if (cause == CAUSE_UNMEASURED)
         return NULL;
     GString *out = g_string_new(NULL);
-    if (cause == CAUSE_OFF_CPU && isnan(verdict->at[METRIC_FREQUENCY])) {
+    if (is_in_kernel(verdict)) {
         append_percent(out, "page faults and system calls take ",
                        MIN(region->point.amounts[AMOUNT_KERNEL_NS] / region->point.duration_ns, 1),
                        " of its time");

@@ -38,6 +38,12 @@ Selection selection_of_all(const Counters *counters);
 /* Whether it takes other time than selection_of_all. */
 bool selection_is_filtered(const Selection *selection);
 
+/* Whether its window, if it has one, masks or groups the bursts. */
+static inline bool selection_uses_window(const Selection *selection)
+{
+    return selection->window_masks || selection->grouping.rule == GROUP_BY_WINDOW;
+}
+
 static inline bool selection_has_thread(const Selection *selection, uint32_t thread)
 {
     return scope_has_thread(&selection->scope, thread) &&

@@ -180,6 +180,16 @@ void region_sums_finish_loops(RegionSums *sums)
             region_sums_add_row(sums, all.regions.at[row], region_sums_row(&all, row));
 }
 
+void region_sums_add_thread(RegionSums *sums, const Selection *selection, uint32_t thread)
+{
+    g_auto(BurstWalk) walk;
+    burst_walk_start(&walk, selection, thread);
+    for (size_t count = 1; burst_walk_next(&walk); count++) {
+        region_sums_add(sums, &walk);
+        pool_trim_at_step(sums->pool, count);
+    }
+}
+
 void region_sums_add_selection(RegionSums *sums, const Selection *selection)
 {
     int workers = selection_workers(selection);

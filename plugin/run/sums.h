@@ -43,6 +43,8 @@ void region_sums_merge(RegionSums *sums, const RegionSums *other);
 void region_sums_add_other_ranks(RegionSums *sums, const Job *job);
 /* After loops_add_thread: takes the total out of the rows, and the loops without a sample. */
 void region_sums_finish_loops(RegionSums *sums);
+/* Adds the selected bursts of one thread. */
+void region_sums_add_thread(RegionSums *sums, const Selection *selection, uint32_t thread);
 /* Adds all selected bursts of the trace, in parallel and over all ranks. */
 void region_sums_add_selection(RegionSums *sums, const Selection *selection);
 
