@@ -247,7 +247,8 @@ Roofline *roofline_break_down(const Roofline *roofline, const RooflineOptions *o
         next++;
     for (next = next->name ? next + 1 : groupings_named();
          !parts && next->rule >= GROUP_BY_NESTING && !next->is_not_running; next++)
-        parts = break_down_by(roofline, options, next->name);
+        if (!next->has_own_counts)
+            parts = break_down_by(roofline, options, next->name);
     return parts;
 }
 
