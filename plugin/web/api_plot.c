@@ -95,7 +95,7 @@ static json_t *command_json(const Session *session, const Results *results)
     RooflineOptions options = results->options;
     /* `report` has no way to use a window without masking by it. */
     bool needs_window = selection->grouping.rule == GROUP_BY_WINDOW;
-    bool has_window = selection->window_masks || needs_window;
+    bool has_window = selection_uses_window(selection);
     options.window = absolute_path(paths, has_window ? options.window : NULL);
     options.window_csv = absolute_path(paths, has_window ? options.window_csv : NULL);
     options.roofs = absolute_path(paths, roofline->machine ? roofline->machine->path : NULL);
