@@ -141,21 +141,6 @@ static void add_limits(Table *table, const Roofline *roofline, const Region *reg
     table_add_text(table, advice);
 }
 
-/* The average of regions with different limits has a limit that none of them need have. */
-static bool is_mixed_total(const Roofline *roofline, const Region *region)
-{
-    double lead_ns = 0;
-    for (size_t i = 0; region == &roofline->total && i < roofline->regions.count; i++) {
-        const Region *part = &roofline->regions.at[i];
-        Cause cause = verdict_cause(&part->verdict);
-        if (cause == verdict_cause(&region->verdict))
-            lead_ns += part->time_ns;
-        else if (cause != CAUSE_UNMEASURED && cause != CAUSE_UNKNOWN)
-            lead_ns -= part->time_ns;
-    }
-    return lead_ns < 0;
-}
-
 /* In the order of region_columns. */
 void report_add_region(Table *table, const Roofline *roofline, const Region *region)
 {
@@ -172,9 +157,8 @@ void report_add_region(Table *table, const Roofline *roofline, const Region *reg
     table_add_number(table, region->vector_share);
     table_add_number(table, round(region->trips));
     table_add_number(table, region->highest_gain_ns / 1e9);
-    table_add_text(table, is_mixed_total(roofline, region)
-                              ? "mixed"
-                              : cause_words(&region->verdict, &roofline->model));
+    table_add_text(table,
+                   region->is_mixed ? "mixed" : cause_words(&region->verdict, &roofline->model));
     table_add_number(table, region->gain_ns / 1e9);
     table_add_number(table, region->highest_gain_ns / 1e9);
     table_add_number(table, region->verdict.at[METRIC_BOUND]);

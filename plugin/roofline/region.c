@@ -75,6 +75,7 @@ void region_from_sums(Region *region, const Selection *selection, const Exact *s
     region->is_estimate = totals.is_estimate;
     region->is_blended = totals.counted_ns > 0 && !selection->grouping.has_own_counts &&
                          (sums[SUM_SHARED_NS] > 0 || grouping_is_sampled(&selection->grouping));
+    region->is_mixed = false;
     region->is_bound = sums[SUM_LEAST_BYTES_NS] > 0;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Verdict verdict;
     double gain_ns;         /* from reaching the roof above it */
     double highest_gain_ns; /* from using its most used resource fully */
+    bool is_mixed;          /* of a total: most of its regions' time has another cause */
 } Region;
 
 /* Sets all but the key, the name and the verdict from one row of sums. */

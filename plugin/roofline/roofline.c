@@ -164,6 +164,21 @@ static void make_regions(Roofline *roofline, const RegionSums *sums)
     }
 }
 
+/* The average of regions with different limits has a limit that none of them need have. */
+static bool total_is_mixed(const Roofline *roofline)
+{
+    double lead_ns = 0;
+    for (size_t i = 0; i < roofline->regions.count; i++) {
+        const Region *region = &roofline->regions.at[i];
+        Cause cause = verdict_cause(&region->verdict);
+        if (cause == verdict_cause(&roofline->total.verdict))
+            lead_ns += region->time_ns;
+        else if (cause != CAUSE_UNMEASURED && cause != CAUSE_UNKNOWN)
+            lead_ns -= region->time_ns;
+    }
+    return lead_ns < 0;
+}
+
 static bool walk_and_finish(Roofline *roofline, const RooflineOptions *options, GError **error);
 
 bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const RegionSums *sums,
@@ -189,6 +204,7 @@ bool roofline_finish(Roofline *roofline, const RooflineOptions *options, const R
     roofline->model = model_new(roofline->counters, roofline->roofs);
     region_judge(&roofline->total, roofline->counters, &roofline->model);
     make_regions(roofline, sums);
+    roofline->total.is_mixed = total_is_mixed(roofline);
     return pool_check(sums->pool, error);
 }
 

@@ -257,3 +257,17 @@ copy_paper() {
     prvroof report t.prv --format csv 2>/dev/null | cut -d, -f1 |
         diff - <(jq -r '"name", .total.name, .regions[].name' t.json)
 }
+
+@test "CSV keeps its rows whole where the total is mixed, but not the shortest regions" {
+    printf 'EVENT_TYPE\n7 42000050 PAPI_TOT_INS\n7 42000059 PAPI_TOT_CYC\n' >t.pcf
+    awk 'BEGIN { print "#Paraver (01/01/2026 at 00:00):290000_ns:0:1:1(1:0)"
+        print "1:0:1:1:1:0:290000:1\n2:0:1:1:1:0:42000050:0:42000059:0"
+        for (i = 1; i <= 300; i++) {
+            ns = i <= 200 ? 1000 : 900
+            printf "2:0:1:1:1:%d:60000019:%d\n", now, i
+            printf "2:0:1:1:1:%d:60000019:0:42000050:%d:42000059:%d\n", now += ns, i <= 200 ? 5000 : 180, 2 * ns
+        } }' >t.prv
+    prvroof report t.prv --format csv >regions.csv
+    [ "$(sed -n 2p regions.csv | cut -d, -f1,11)" = total,mixed ]
+    diff <(seq 300) <(tail -n +3 regions.csv | cut -d, -f1)
+}
