@@ -24,7 +24,7 @@ AC_SEARCH_LIBS([log10], [m])
 AC_SEARCH_LIBS([dladdr], [dl])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.56])
-PKG_CHECK_MODULES([XML], [libxml-2.0])
+PKG_CHECK_MODULES([XML], [expat])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 

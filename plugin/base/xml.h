@@ -1,19 +1,31 @@
-/* Reading XML files with libxml2, with errors that name the line. */
+/* Reading XML files into a tree of elements, with errors that name the line. */
 #pragma once
 
 #include "base/job.h"
 
-#include <libxml/tree.h>
+typedef struct XmlElement {
+    const char *path;
+    uint64_t line;
+    const char *name;
+    const char **attributes; /* each name and then its value, up to a NULL */
+    const char *text;        /* without surrounding space, or the text of its children */
+    struct XmlElement *parent, *children, *next;
+} XmlElement;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
+typedef struct {
+    const XmlElement *root;
+    GPtrArray *elements;
+    GStringChunk *strings;
+} XmlDocument;
 
 /* Also makes the file an input of the job. Loads no other file and nothing from the network. */
-MUST_CHECK xmlDoc *xml_read(Job *job, const char *path, GError **error);
+MUST_CHECK XmlDocument *xml_read(Job *job, const char *path, GError **error);
+void xml_free(XmlDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(XmlDocument, xml_free)
 
-bool xml_is(const xmlNode *node, const char *name);
-/* A new string, or NULL if the attribute is absent. */
-char *xml_attribute(const xmlNode *node, const char *name);
-/* The element's text without surrounding space or that of its children, as a new string. */
-char *xml_text(const xmlNode *node);
-/* fail_at, with the node's file and line. */
-bool xml_fail(GError **error, const xmlNode *node, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool xml_is(const XmlElement *element, const char *name);
+/* NULL if it is absent. */
+const char *xml_attribute(const XmlElement *element, const char *name);
+/* fail_at, with the element's file and line. */
+bool xml_fail(GError **error, const XmlElement *element, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <jansson.h>
-#include <libxml/xmlmemory.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -65,17 +64,12 @@ static void on_fatal_log(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLev
     end_without_memory(place_end ? place_end + strlen(": ") : message);
 }
 
-static void *resize(void *memory, size_t bytes)
+static void *allocate(size_t bytes)
 {
-    memory = realloc(memory, MAX(bytes, 1));
+    void *memory = malloc(MAX(bytes, 1));
     if (!memory)
         end_without_memory("none is left");
     return memory;
-}
-
-static void *allocate(size_t bytes)
-{
-    return resize(NULL, bytes);
 }
 
 static void catch_unless_ignored(int number, void (*handler)(int))
@@ -96,7 +90,6 @@ void abrupt_install(void)
     GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
     g_log_set_handler(NULL, fatal, on_fatal_log, NULL);
     g_log_set_handler("GLib", fatal, on_fatal_log, NULL);
-    /* Without memory, these two would leave out rows and attributes and go on. */
+    /* Without memory, it would leave out rows and go on. */
     json_set_alloc_funcs(allocate, free);
-    xmlMemSetup(free, allocate, resize, g_strdup);
 }

@@ -11,10 +11,9 @@ typedef struct {
 } Reading;
 
 /* "50000001;50000003:3,10" */
-static bool read_list(const xmlNode *node, GArray *rules, GError **error)
+static bool read_list(const XmlElement *node, GArray *rules, GError **error)
 {
-    g_autofree char *text = xml_text(node);
-    g_auto(GStrv) items = setting_split(text, ";");
+    g_auto(GStrv) items = setting_split(node->text, ";");
     g_array_set_size(rules, 0);
     for (char **item = items; *item; item++) {
         g_auto(GStrv) halves = g_strsplit(*item, ":", 2);
@@ -26,7 +25,7 @@ static bool read_list(const xmlNode *node, GArray *rules, GError **error)
     return true;
 }
 
-static bool read_events(const xmlNode *node, void *data, GError **error)
+static bool read_events(const XmlElement *node, void *data, GError **error)
 {
     Reading *reading = data;
     if (xml_is(node, "events"))
@@ -37,10 +36,9 @@ static bool read_events(const xmlNode *node, void *data, GError **error)
                      error);
 }
 
-static bool read_kept(const xmlNode *node, void *data, GError **error)
+static bool read_kept(const XmlElement *node, void *data, GError **error)
 {
-    g_autofree char *text = xml_text(node);
-    g_auto(GStrv) items = setting_split(text, ",;");
+    g_auto(GStrv) items = setting_split(node->text, ",;");
     for (char **item = items; *item; item++)
         if (!setting_parse_range(node, *item, &rules_add(((Reading *)data)->counting->kept)->types,
                                  error))

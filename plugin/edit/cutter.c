@@ -36,12 +36,11 @@ typedef struct {
     GArray *zeroed; /* for cut_take */
 } Cutter;
 
-static bool read_tasks(const xmlNode *node, void *data, GError **error)
+static bool read_tasks(const XmlElement *node, void *data, GError **error)
 {
     Cutter *cutter = data;
     const Header *header = cutter->header;
-    g_autofree char *text = xml_text(node);
-    g_auto(GStrv) items = setting_split(text, ",");
+    g_auto(GStrv) items = setting_split(node->text, ",");
     memset(cutter->selected, !*items, header->thread_count);
     for (char **item = items; *item; item++) {
         TypeRange range;

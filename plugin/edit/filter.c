@@ -27,30 +27,27 @@ static void filter_clear(Filter *filter)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 
-static bool read_states(const xmlNode *node, void *data, GError **error)
+static bool read_states(const XmlElement *node, void *data, GError **error)
 {
     Filter *filter = data;
-    g_autofree char *text = xml_text(node);
     g_strfreev(filter->state_names);
-    filter->state_names = setting_split(*text ? text : "Running", ",");
+    filter->state_names = setting_split(*node->text ? node->text : "Running", ",");
     filter->all_states = g_strv_contains((const char **)filter->state_names, "All");
     const Setting settings[] = {{"min_state_time", .number = &filter->least_duration}, {NULL}};
     return settings_read_children(filter->trace->job, node, settings, NULL, error);
 }
 
-static bool read_value(const xmlNode *node, void *values, GError **error)
+static bool read_value(const XmlElement *node, void *values, GError **error)
 {
-    g_autofree char *text = xml_text(node);
-    return setting_parse_numbers(node, text, values, error);
+    return setting_parse_numbers(node, node->text, values, error);
 }
 
-static bool read_type(const xmlNode *node, void *data, GError **error)
+static bool read_type(const XmlElement *node, void *data, GError **error)
 {
     Filter *filter = data;
     EventRule *rule = rules_add(filter->rules);
-    g_autofree char *text = xml_text(node);
     const Setting settings[] = {{"value", .read = read_value}, {NULL}};
-    bool ok = setting_parse_range(node, text, &rule->types, error) &&
+    bool ok = setting_parse_range(node, node->text, &rule->types, error) &&
               settings_read_children(filter->trace->job, node, settings, rule->values, error);
     /* paramedir takes every value of a range of types. */
     if (rule->types.first != rule->types.last)
@@ -58,10 +55,10 @@ static bool read_type(const xmlNode *node, void *data, GError **error)
     return ok;
 }
 
-static bool read_types(const xmlNode *node, void *data, GError **error)
+static bool read_types(const XmlElement *node, void *data, GError **error)
 {
     Filter *filter = data;
-    g_autofree char *use = xml_attribute(node, "use");
+    const char *use = xml_attribute(node, "use");
     filter->discard_listed = g_strcmp0(use, "discard") == 0;
     if (use && !filter->discard_listed && strcmp(use, "filter") != 0)
         return xml_fail(error, node, "<types> takes use=\"discard\" or \"filter\", not \"%s\"",
@@ -70,11 +67,10 @@ static bool read_types(const xmlNode *node, void *data, GError **error)
     return settings_read_children(filter->trace->job, node, settings, filter, error);
 }
 
-static bool read_comms(const xmlNode *node, void *data, GError **error)
+static bool read_comms(const XmlElement *node, void *data, GError **error)
 {
-    g_autofree char *text = xml_text(node);
-    return !*text ||
-           setting_parse_number(node, text, &((Filter *)data)->least_message_bytes, error);
+    return !*node->text ||
+           setting_parse_number(node, node->text, &((Filter *)data)->least_message_bytes, error);
 }
 
 /* As in paramedir, a name selects every state whose label is a part of it. */

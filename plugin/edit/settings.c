@@ -1,5 +1,6 @@
 #include "edit/settings.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 GStrv setting_split(const char *text, const char *separators)
@@ -15,7 +16,7 @@ GStrv setting_split(const char *text, const char *separators)
     return items;
 }
 
-bool setting_parse_number(const xmlNode *node, const char *text, int64_t *number, GError **error)
+bool setting_parse_number(const XmlElement *node, const char *text, int64_t *number, GError **error)
 {
     g_autofree char *word = g_strstrip(g_strdup(text));
     return g_ascii_string_to_signed(word, 10, 0, INT64_MAX, number, NULL) ||
@@ -23,7 +24,7 @@ bool setting_parse_number(const xmlNode *node, const char *text, int64_t *number
                     word);
 }
 
-bool setting_parse_range(const xmlNode *node, const char *text, TypeRange *range, GError **error)
+bool setting_parse_range(const XmlElement *node, const char *text, TypeRange *range, GError **error)
 {
     const char *dash = *text ? strchr(text + 1, '-') : NULL;
     g_autofree char *first = g_strndup(text, dash ? (size_t)(dash - text) : strlen(text));
@@ -34,7 +35,8 @@ bool setting_parse_range(const xmlNode *node, const char *text, TypeRange *range
                      node->name));
 }
 
-bool setting_parse_numbers(const xmlNode *node, const char *text, GArray *numbers, GError **error)
+bool setting_parse_numbers(const XmlElement *node, const char *text, GArray *numbers,
+                           GError **error)
 {
     g_auto(GStrv) items = setting_split(text, ",;");
     for (char **item = items; *item; item++) {
@@ -46,33 +48,32 @@ bool setting_parse_numbers(const xmlNode *node, const char *text, GArray *number
     return true;
 }
 
-static bool read_setting(const Job *job, const xmlNode *node, const Setting *setting, void *data,
+static bool read_setting(const Job *job, const XmlElement *node, const Setting *setting, void *data,
                          GError **error)
 {
     if (setting->read)
         return setting->read(node, data, error);
     if (setting->children)
         return settings_read_children(job, node, setting->children, data, error);
-    g_autofree char *text = xml_text(node);
     if (setting->number)
-        return setting_parse_number(node, text, setting->number, error);
-    *setting->flag = strcmp(text, "1") == 0;
-    return *setting->flag || strcmp(text, "0") == 0 ||
-           xml_fail(error, node, "<%s> needs 0 or 1, not '%s'", node->name, text);
+        return setting_parse_number(node, node->text, setting->number, error);
+    *setting->flag = strcmp(node->text, "1") == 0;
+    return *setting->flag || strcmp(node->text, "0") == 0 ||
+           xml_fail(error, node, "<%s> needs 0 or 1, not '%s'", node->name, node->text);
 }
 
-bool settings_read_children(const Job *job, const xmlNode *parent, const Setting *settings,
+bool settings_read_children(const Job *job, const XmlElement *parent, const Setting *settings,
                             void *data, GError **error)
 {
-    for (const xmlNode *node = parent->children; node; node = node->next) {
+    for (const XmlElement *node = parent->children; node; node = node->next) {
         const Setting *setting = settings;
         while (setting->name && !xml_is(node, setting->name))
             setting++;
         if (setting->name && !read_setting(job, node, setting, data, error))
             return false;
-        if (!setting->name && node->type == XML_ELEMENT_NODE)
-            job_note(job, "%s:%ld: ignored <%s>, which is no option in <%s>", node->doc->URL,
-                     xmlGetLineNo(node), node->name, parent->name);
+        if (!setting->name)
+            job_note(job, "%s:%" PRIu64 ": ignored <%s>, which is no option in <%s>", node->path,
+                     node->line, node->name, parent->name);
     }
     return true;
 }
@@ -80,14 +81,14 @@ bool settings_read_children(const Job *job, const xmlNode *parent, const Setting
 bool settings_read(Job *job, const char *path, const char *section, const Setting *settings,
                    void *data, GError **error)
 {
-    g_autoptr(xmlDoc) document = xml_read(job, path, error);
+    g_autoptr(XmlDocument) document = xml_read(job, path, error);
     if (!document)
         return false;
-    const xmlNode *root = xmlDocGetRootElement(document);
+    const XmlElement *root = document->root;
     if (!xml_is(root, "config"))
         return xml_fail(error, root, "the options must be in <config>, not in <%s>", root->name);
     bool found = false;
-    for (const xmlNode *node = root->children; node; node = node->next) {
+    for (const XmlElement *node = root->children; node; node = node->next) {
         if (xml_is(node, section) && !settings_read_children(job, node, settings, data, error))
             return false;
         found |= xml_is(node, section);

@@ -5,6 +5,8 @@
 #include "base/xml.h"
 #include "record/events.h"
 
+#include <inttypes.h>
+
 /* Single bursts get their intensity from the first set, so it has the longest turn. */
 #define FIRST_SET_TIME "400000us"
 #define LATER_SET_TIME "100000us"
@@ -42,51 +44,50 @@ typedef struct {
     bool has_fault; /* that loses counts, whichever counters the file names */
 } Check;
 
-static void G_GNUC_PRINTF(3, 4) tell(Check *check, const xmlNode *node, const char *format, ...)
+static void G_GNUC_PRINTF(3, 4) tell(Check *check, const XmlElement *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *line =
-        node ? g_strdup_printf("%s:%ld: %s", check->path, xmlGetLineNo(node), message)
+        node ? g_strdup_printf("%s:%" PRIu64 ": %s", check->path, node->line, message)
              : g_strdup_printf("%s: %s", check->path, message);
     escape_plain(check->out, line);
     g_string_append_c(check->out, '\n');
 }
 
-static bool is_enabled(const xmlNode *node)
+static bool is_enabled(const XmlElement *node)
 {
-    g_autofree char *enabled = node ? xml_attribute(node, "enabled") : NULL;
+    const char *enabled = node ? xml_attribute(node, "enabled") : NULL;
     return enabled && g_ascii_strcasecmp(enabled, "yes") == 0;
 }
 
-static bool is_named(const xmlNode *node, const char *name)
+static bool is_named(const XmlElement *node, const char *name)
 {
-    return g_ascii_strcasecmp((const char *)node->name, name) == 0;
+    return g_ascii_strcasecmp(node->name, name) == 0;
 }
 
-static xmlNode *find_child(xmlNode *parent, const char *name)
+static const XmlElement *find_child(const XmlElement *parent, const char *name)
 {
-    xmlNode *child = xmlFirstElementChild(parent);
+    const XmlElement *child = parent->children;
     while (child && !is_named(child, name))
-        child = xmlNextElementSibling(child);
+        child = child->next;
     return child;
 }
 
-static xmlNode *require_child(Check *check, xmlNode *parent, const char *name)
+static const XmlElement *require_child(Check *check, const XmlElement *parent, const char *name)
 {
-    xmlNode *child = parent ? find_child(parent, name) : NULL;
+    const XmlElement *child = parent ? find_child(parent, name) : NULL;
     if (parent && !is_enabled(child))
         tell(check, child ? child : parent, "lacks <%s enabled=\"yes\">", name);
     return is_enabled(child) ? child : NULL;
 }
 
 /* As Extrae does: from the element's own text, not that of <sampling>, and between commas only. */
-static void read_set(Check *check, const xmlNode *node)
+static void read_set(Check *check, const XmlElement *node)
 {
-    g_autofree char *text = xml_text(node);
-    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    g_auto(GStrv) items = g_strsplit(node->text, ",", -1);
     char **names = g_new0(char *, EXTRAE_SET_MAX + 1);
     guint places = 0, count = 0;
     for (char **item = items; *item; item++) {
@@ -109,12 +110,12 @@ static void read_set(Check *check, const xmlNode *node)
 }
 
 /* Extrae reads the counters in these places, unless <counters> there turns that off. */
-static void check_readings(Check *check, xmlNode *root)
+static void check_readings(Check *check, const XmlElement *root)
 {
     static const char *const places[] = {"mpi", "openmp", "pthread", "user-functions"};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        xmlNode *place = find_child(root, places[i]);
-        xmlNode *counters = is_enabled(place) ? find_child(place, "counters") : NULL;
+        const XmlElement *place = find_child(root, places[i]);
+        const XmlElement *counters = is_enabled(place) ? find_child(place, "counters") : NULL;
         if (!counters || is_enabled(counters))
             continue;
         tell(check, counters,
@@ -215,19 +216,20 @@ static void check_amounts(Check *check)
 bool extrae_xml_check(Job *job, const GPtrArray *families, const char *path, GString *out,
                       bool *is_enough, GError **error)
 {
-    g_autoptr(xmlDoc) document = xml_read(job, path, error);
+    g_autoptr(XmlDocument) document = xml_read(job, path, error);
     if (!document)
         return false;
-    xmlNode *root = xmlDocGetRootElement(document);
+    const XmlElement *root = document->root;
     if (!xml_is(root, "trace") && !xml_is(root, "counters"))
         return xml_fail(error, root, "expected Extrae's <trace>, not <%s>", root->name);
     g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     Check check = {path, families, sets, out};
     if (!is_enabled(root))
         tell(&check, root, "lacks <%s enabled=\"yes\">", root->name);
-    xmlNode *block = xml_is(root, "trace") ? require_child(&check, root, "counters") : root;
-    xmlNode *cpu = require_child(&check, block, "cpu");
-    for (xmlNode *set = xmlFirstElementChild(cpu); set; set = xmlNextElementSibling(set))
+    const XmlElement *block =
+        xml_is(root, "trace") ? require_child(&check, root, "counters") : root;
+    const XmlElement *cpu = require_child(&check, block, "cpu");
+    for (const XmlElement *set = cpu ? cpu->children : NULL; set; set = set->next)
         if (is_named(set, "set") && is_enabled(set))
             read_set(&check, set);
 

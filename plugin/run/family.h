@@ -78,7 +78,7 @@ typedef enum {
 typedef struct {
     GroupKind kind;
     unsigned count;
-    CounterRule rules[GROUP_COUNTERS_MAX];
+    CounterRule rules[]; /* at most GROUP_COUNTERS_MAX */
 } CounterGroup;
 
 typedef struct {

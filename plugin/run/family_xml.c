@@ -44,65 +44,65 @@ static void family_free(Family *family)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Family, family_free)
 
-static bool read_required(const xmlNode *node, const char *name, char **text, GError **error)
+static bool read_required(const XmlElement *node, const char *name, char **text, GError **error)
 {
-    *text = xml_attribute(node, name);
+    *text = g_strdup(xml_attribute(node, name));
     return *text || xml_fail(error, node, "<%s> needs the attribute '%s'", node->name, name);
 }
 
-static char **read_words(const xmlNode *node, const char *name)
+static char **read_words(const XmlElement *node, const char *name)
 {
-    g_autofree char *text = xml_attribute(node, name);
+    const char *text = xml_attribute(node, name);
     return text_split_words(text ? text : "");
 }
 
-static bool read_number(const xmlNode *node, const char *name, double *number, GError **error)
+static bool read_number(const XmlElement *node, const char *name, double *number, GError **error)
 {
-    g_autofree char *text = xml_attribute(node, name);
+    const char *text = xml_attribute(node, name);
     return !text || (csv_number(text, number) && *number >= 0 && *number <= 1024) ||
            xml_fail(error, node, "%s=\"%s\" is not a number from 0 to 1024", name, text);
 }
 
-static bool read_flag(const xmlNode *node, const char *name, bool *flag, GError **error)
+static bool read_flag(const XmlElement *node, const char *name, bool *flag, GError **error)
 {
-    g_autofree char *text = xml_attribute(node, name);
+    const char *text = xml_attribute(node, name);
     *flag = text && g_ascii_strcasecmp(text, "true") == 0;
     return !text || *flag || g_ascii_strcasecmp(text, "false") == 0 ||
            xml_fail(error, node, "%s is true or false, not '%s'", name, text);
 }
 
-static bool check_attributes(const xmlNode *node, GError **error)
+static bool check_attributes(const XmlElement *node, GError **error)
 {
     static const char *const known[] = {
         "name",      "also",         "parts",       "optional",   "flops",       "width",
         "precision", "isa",          "scalable",    "loads",      "stores",      "accesses",
         "bytes",     "instructions", "cycles",      "threads",    "least-bytes", "uncounted",
         "weight",    "type",         "description", "prefetches", "unless",      NULL};
-    for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
-        if (!g_strv_contains(known, (const char *)attribute->name))
-            return xml_fail(error, node, "a counter has no attribute '%s'", attribute->name);
+    for (const char **name = node->attributes; *name; name += 2)
+        if (!g_strv_contains(known, *name))
+            return xml_fail(error, node, "a counter has no attribute '%s'", *name);
     return true;
 }
 
-static bool read_type(const xmlNode *node, int64_t *type, GError **error)
+static bool read_type(const XmlElement *node, int64_t *type, GError **error)
 {
-    g_autofree char *text = xml_attribute(node, "type");
+    const char *text = xml_attribute(node, "type");
     return !text || g_ascii_string_to_signed(text, 10, 1, INT64_MAX, type, NULL) ||
            xml_fail(error, node, "type=\"%s\" is not an event type's number", text);
 }
 
 /* In a group such as <l2-misses>, a count adds its weight to what the group is named for. */
-static bool read_weight(const xmlNode *node, GroupKind kind, CounterRule *rule, GError **error)
+static bool read_weight(const XmlElement *node, GroupKind kind, CounterRule *rule, GError **error)
 {
     if (kind < GROUP_NODE_READS)
-        return !xmlHasProp(node, BAD_CAST "weight") ||
+        return !xml_attribute(node, "weight") ||
                xml_fail(error, node, "a counter of <%s> has no weight", node->parent->name);
     double *weight = &rule->terms[TERM_NODE_READS + kind - GROUP_NODE_READS];
     *weight = 1;
     return read_number(node, "weight", weight, error);
 }
 
-static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
+static bool read_terms(const XmlElement *node, CounterRule *rule, GError **error)
 {
     double *terms = rule->terms, accesses = 0;
     bool scalable;
@@ -123,13 +123,13 @@ static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
     terms[TERM_OPERATIONS] = terms[TERM_OPERAND_BYTES] > 0;
     terms[TERM_SCALABLE] = scalable;
 
-    g_autofree char *precision = xml_attribute(node, "precision");
+    const char *precision = xml_attribute(node, "precision");
     rule->precision = precision ? precision_from_name(precision) : PRECISION_COUNT;
     if (precision && rule->precision == PRECISION_COUNT)
         return xml_fail(error, node, "precision is double, single or half, not '%s'", precision);
     if (precision)
         terms[TERM_BY_PRECISION + rule->precision] = terms[TERM_FLOPS];
-    g_autofree char *isa = xml_attribute(node, "isa");
+    const char *isa = xml_attribute(node, "isa");
     if (isa && isa_from_name(isa) == ISA_COUNT)
         return xml_fail(error, node, "isa is scalar, sse, neon, avx2 or avx512, not '%s'", isa);
     /* A count that gives only a width stands for FLOPs in proportion to that width. */
@@ -139,7 +139,7 @@ static bool read_terms(const xmlNode *node, CounterRule *rule, GError **error)
     return true;
 }
 
-static bool read_counter(const xmlNode *node, const Family *family, CounterGroup *group,
+static bool read_counter(const XmlElement *node, const Family *family, CounterGroup *group,
                          GError **error)
 {
     if (!xml_is(node, "counter"))
@@ -161,24 +161,27 @@ static bool read_counter(const xmlNode *node, const Family *family, CounterGroup
         !read_required(node, "name", &rule.name, error))
         return false;
     rule.also = read_words(node, "also");
-    rule.unless = xml_attribute(node, "unless");
-    rule.description = xml_attribute(node, "description");
+    rule.unless = g_strdup(xml_attribute(node, "unless"));
+    rule.description = g_strdup(xml_attribute(node, "description"));
     group->rules[group->count++] = rule;
     return true;
 }
 
-static bool read_group(xmlNode *node, Family *family, GroupKind kind, GError **error)
+static bool read_group(const XmlElement *node, Family *family, GroupKind kind, GError **error)
 {
-    CounterGroup *group = g_new0(CounterGroup, 1);
+    size_t count = 0;
+    for (const XmlElement *child = node->children; child; child = child->next)
+        count += count < GROUP_COUNTERS_MAX;
+    CounterGroup *group = g_malloc0(sizeof *group + count * sizeof *group->rules);
     group->kind = kind;
     g_ptr_array_add(family->groups, group);
-    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
+    for (const XmlElement *child = node->children; child; child = child->next)
         if (!read_counter(child, family, group, error))
             return false;
     return true;
 }
 
-static bool read_cpu(xmlNode *node, Family *family, GError **error)
+static bool read_cpu(const XmlElement *node, Family *family, GError **error)
 {
     CpuAdvice *cpu = g_new0(CpuAdvice, 1);
     cpu->sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
@@ -186,12 +189,11 @@ static bool read_cpu(xmlNode *node, Family *family, GError **error)
     cpu->also = read_words(node, "also");
     cpu->pmus = read_words(node, "pmus");
     g_ptr_array_add(family->cpus, cpu);
-    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child)) {
-        g_autofree char *text = xml_text(child);
+    for (const XmlElement *child = node->children; child; child = child->next) {
         if (xml_is(child, "set"))
-            g_ptr_array_add(cpu->sets, text_split_words(text));
+            g_ptr_array_add(cpu->sets, text_split_words(child->text));
         else if (xml_is(child, "caveat"))
-            g_ptr_array_add(cpu->caveats, g_steal_pointer(&text));
+            g_ptr_array_add(cpu->caveats, g_strdup(child->text));
         else
             return xml_fail(error, child, "expected <set> or <caveat>, not <%s>", child->name);
     }
@@ -199,7 +201,7 @@ static bool read_cpu(xmlNode *node, Family *family, GError **error)
            read_required(node, "title", &cpu->title, error);
 }
 
-static bool read_alias(const xmlNode *node, Family *family, GError **error)
+static bool read_alias(const XmlElement *node, Family *family, GError **error)
 {
     g_autofree char *from = NULL, *to = NULL;
     if (!read_required(node, "from", &from, error) || !read_required(node, "to", &to, error))
@@ -209,7 +211,7 @@ static bool read_alias(const xmlNode *node, Family *family, GError **error)
     return true;
 }
 
-static bool read_element(xmlNode *node, Family *family, GError **error)
+static bool read_element(const XmlElement *node, Family *family, GError **error)
 {
     static const char *const groups[GROUP_KIND_COUNT] = {"flops",          "memory",
                                                          "width",          "extra",
@@ -231,15 +233,15 @@ static bool read_element(xmlNode *node, Family *family, GError **error)
         return read_cpu(node, family, error);
     if (!xml_is(node, "caveat"))
         return xml_fail(error, node, "a family has no element <%s>", node->name);
-    g_ptr_array_add(family->caveats, xml_text(node));
+    g_ptr_array_add(family->caveats, g_strdup(node->text));
     return true;
 }
 
-static bool read_root(xmlNode *root, Family *family, GError **error)
+static bool read_root(const XmlElement *root, Family *family, GError **error)
 {
     if (!xml_is(root, "family"))
         return xml_fail(error, root, "expected <family>, not <%s>", root->name);
-    for (xmlNode *child = xmlFirstElementChild(root); child; child = xmlNextElementSibling(child))
+    for (const XmlElement *child = root->children; child; child = child->next)
         if (!read_element(child, family, error))
             return false;
     return read_required(root, "name", &family->name, error) &&
@@ -257,8 +259,8 @@ static bool add_family(Job *job, const char *path, GPtrArray *families, GError *
     family->groups = g_ptr_array_new_with_free_func(group_free);
     family->cpus = g_ptr_array_new_with_free_func(cpu_free);
     family->caveats = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(xmlDoc) document = xml_read(job, path, error);
-    if (!document || !read_root(xmlDocGetRootElement(document), family, error))
+    g_autoptr(XmlDocument) document = xml_read(job, path, error);
+    if (!document || !read_root(document->root, family, error))
         return false;
     for (unsigned i = 0; i < families->len; i++)
         if (strcmp(((Family *)families->pdata[i])->name, family->name) == 0)

@@ -21,11 +21,10 @@ Preferences preferences_default(void)
                          .fits_planes = true};
 }
 
-static void read_setting(const Setting *setting, const xmlNode *node)
+static void read_setting(const Setting *setting, const XmlElement *node)
 {
-    g_autofree char *text = xml_text(node);
     int64_t number;
-    if (!g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL))
+    if (!g_ascii_string_to_signed(node->text, 10, 0, INT32_MAX, &number, NULL))
         return;
     if (setting->flag)
         *setting->flag = number != 0;
@@ -33,7 +32,7 @@ static void read_setting(const Setting *setting, const xmlNode *node)
         *setting->number = (int)number;
 }
 
-static void read_element(Preferences *to, const xmlNode *parent)
+static void read_element(Preferences *to, const XmlElement *parent)
 {
     const Setting settings[] = {
         {"global", "fill_state_gaps", &to->fill_state_gaps},
@@ -49,9 +48,7 @@ static void read_element(Preferences *to, const xmlNode *parent)
         {"histogram", "autofit_control_scale_zero", &to->fits_columns_to_zero},
         {"histogram", "autofit_third_dimension_scale", &to->fits_planes},
     };
-    for (const xmlNode *node = parent->children; node; node = node->next) {
-        if (node->type != XML_ELEMENT_NODE)
-            continue;
+    for (const XmlElement *node = parent->children; node; node = node->next) {
         for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
             if (xml_is(parent, settings[i].section) && xml_is(node, settings[i].name))
                 read_setting(&settings[i], node);
@@ -66,9 +63,9 @@ Preferences preferences_read(Job *job)
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return preferences;
     g_autoptr(GError) error = NULL;
-    g_autoptr(xmlDoc) document = xml_read(job, path, &error);
+    g_autoptr(XmlDocument) document = xml_read(job, path, &error);
     if (document)
-        read_element(&preferences, xmlDocGetRootElement(document));
+        read_element(&preferences, document->root);
     else
         job_note(job, "%s; using Paraver's default preferences", error->message);
     return preferences;

@@ -85,10 +85,21 @@ total_flops() {
     [[ $output == *"t.pcf:7: holds NUL bytes"* ]]
 }
 
+@test "XML in Windows' encodings is read as UTF-8 is" {
+    text='<!-- 5 € --><config><cutter><by_time>0</by_time><minimum_time_percentage>50</minimum_time_percentage></cutter></config>'
+    echo "$text" >plain.xml
+    echo "<?xml version='1.0' encoding='windows-1252'?>$text" | iconv -f UTF-8 -t CP1252 >ansi.xml
+    echo "<?xml version='1.0' encoding='UTF-8'?>$text" | iconv -f UTF-8 -t UTF-16 >wide.xml
+    for name in plain ansi wide; do prvroof paramedir -c "$PAPER" $name.xml -o $name.prv; done
+    [ "$(grep -c '^[123]:' plain.prv)" -lt "$(grep -c '^[123]:' "$PAPER")" ]
+    cmp <(grep -v '^#' plain.prv) <(grep -v '^#' ansi.prv)
+    cmp <(grep -v '^#' plain.prv) <(grep -v '^#' wide.prv)
+}
+
 @test "of several faults in XML the first is named, however late its line" {
     { echo '<config>' && yes '<a/>' | head -n 70000 && printf '<b>\n</c>\n\n\n<d>\n'; } >o.xml
     run -1 prvroof paramedir -c "$PAPER" o.xml -o out.prv
-    [[ $output == *"o.xml:70003: not valid XML: Opening and ending tag mismatch"* ]]
+    [[ $output == *"o.xml:70003: not valid XML: <b> of line 70002 is not closed"* ]]
 }
 
 @test "a rate in benchmarks.jsonl is not left out in silence" {

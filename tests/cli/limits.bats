@@ -191,6 +191,8 @@ histogram() {
     printf '%s\n' "<!DOCTYPE config [" "<!ENTITY e '$(repeat 100000 1)'>]>" \
         "<config><cutter><tasks>$(repeat 100000 '&e;')</tasks></cutter></config>" >o.xml
     refused "o.xml:2: not valid XML: entities are not expanded" paramedir -c t.prv o.xml
+    yes '<a>' | head -n 300 >o.xml
+    refused "o.xml:257: not valid XML: its elements are nested more than 256" paramedir -c t.prv o.xml
 }
 
 @test "an application's rows in a CSV window are kept once for all its threads" {

@@ -16,7 +16,7 @@ class Prvroof(AutotoolsPackage):
     depends_on("c", type="build")
     depends_on("cxx", type="build", when="+module")
     depends_on("pkgconfig", type="build")
-    for library in ("glib@2.56:", "libxml2", "zlib-api", "jansson"):
+    for library in ("glib@2.56:", "expat", "zlib-api", "jansson"):
         depends_on(library)
 
     # configure's name for each optional part, and the package that it needs.
