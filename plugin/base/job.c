@@ -102,7 +102,7 @@ void job_free(Job *job)
     }
     g_array_unref(job->records->inputs);
     g_free(job->records);
-    pool_free(job->pool);
+    pool_free(job->pool, job->workers);
     g_free(job);
 }
 

@@ -92,6 +92,13 @@ static Mapping mapping_new(Pool *pool, size_t bytes)
     return (Mapping){map_anonymous(bytes), bytes};
 }
 
+/* Unmapping would do this too, but the kernel lets only one thread unmap at a time. */
+static void mapping_drop_pages(Mapping mapping)
+{
+    if (!mapping.spilled)
+        madvise(mapping.start, mapping.bytes, MADV_DONTNEED);
+}
+
 static void mapping_free(Pool *pool, Mapping mapping)
 {
     ASAN_UNPOISON_MEMORY_REGION(mapping.start, mapping.bytes);
@@ -132,8 +139,11 @@ Pool *pool_new(size_t limit_bytes)
     return pool;
 }
 
-void pool_free(Pool *pool)
+void pool_free(Pool *pool, int workers)
 {
+#pragma omp parallel for num_threads(CLAMP((int)pool->slabs->len - 1, 1, workers))
+    for (unsigned i = 0; i < pool->slabs->len; i++)
+        mapping_drop_pages(g_array_index(pool->slabs, Mapping, i));
     for (unsigned i = 0; i < pool->slabs->len; i++)
         mapping_free(pool, g_array_index(pool->slabs, Mapping, i));
     g_array_unref(pool->slabs);
@@ -213,9 +223,12 @@ void pool_release(void *memory)
     Allocation *allocation = (Allocation *)memory - 1;
     Pool *pool = allocation->pool;
     size_t bytes = allocation->bytes;
+    Mapping own = {(char *)allocation, bytes, allocation->spilled};
+    if (bytes > SLAB_ALLOCATION_BYTES_MAX)
+        mapping_drop_pages(own);
     pthread_mutex_lock(&pool->lock);
     if (bytes > SLAB_ALLOCATION_BYTES_MAX) {
-        mapping_free(pool, (Mapping){(char *)allocation, bytes, allocation->spilled});
+        mapping_free(pool, own);
     } else {
         ASAN_POISON_MEMORY_REGION(memory, bytes - sizeof(Allocation));
         Allocation **list = &pool->free_lists[size_class(&bytes)];

@@ -11,7 +11,7 @@ typedef struct Pool Pool;
 
 Pool *pool_new(size_t limit_bytes);
 /* Everything allocated from the pool must have been released. */
-void pool_free(Pool *pool);
+void pool_free(Pool *pool, int workers);
 
 /* Never NULL. The memory is aligned to 16 bytes and not initialised. */
 MUST_CHECK void *pool_alloc(Pool *pool, size_t bytes);

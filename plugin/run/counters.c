@@ -144,6 +144,24 @@ Counters *counters_take_types(const Run *run, CounterSource source, unsigned *ne
     return counters;
 }
 
+/* The rule of the group that the trace's counter is, or -1. */
+static int rule_of(const CounterType *type, const Family *family, const CounterGroup *group)
+{
+    bool is_usable = type->rule && !type->is_garbage && !type->is_uncore;
+    return is_usable ? family_find_counter(family, group, type->name) : -1;
+}
+
+static uint32_t rules_present(const Counters *counters, const Family *family,
+                              const CounterGroup *group)
+{
+    uint32_t present = 0;
+    for (unsigned i = 0; i < counters->run->counter_types->len; i++) {
+        int rule = rule_of(run_counter_type(counters->run, i), family, group);
+        present |= rule >= 0 ? 1U << rule : 0;
+    }
+    return present;
+}
+
 /* The type that counts a group's rule: the first with plain counts, or else with totals; or -1. */
 static int find_type(const Counters *counters, const Family *family, const CounterGroup *group,
                      unsigned rule)
@@ -151,8 +169,7 @@ static int find_type(const Counters *counters, const Family *family, const Count
     int found = -1;
     for (unsigned i = 0; i < counters->run->counter_types->len; i++) {
         const CounterType *type = run_counter_type(counters->run, i);
-        if (!type->rule || type->is_garbage || type->is_uncore ||
-            family_find_counter(family, group, type->name) != (int)rule)
+        if (rule_of(type, family, group) != (int)rule)
             continue;
         if (!type->is_absolute)
             return (int)i;
@@ -169,9 +186,8 @@ static CounterMask bind_rule(Counters *counters, const Family *family, const Cou
     /* Two types of one name, such as with and without a modifier, count the same thing. */
     for (unsigned i = first + 1; i < counters->run->counter_types->len; i++) {
         const CounterType *type = run_counter_type(counters->run, i);
-        if (type->rule && !type->is_garbage && !type->is_uncore &&
-            type->is_absolute == run_counter_type(counters->run, first)->is_absolute &&
-            family_find_counter(family, group, type->name) == (int)rule)
+        if (type->is_absolute == run_counter_type(counters->run, first)->is_absolute &&
+            rule_of(type, family, group) == (int)rule)
             *role_of(counters, type) = (uint8_t)index;
     }
     return (CounterMask)1 << index;
@@ -184,9 +200,7 @@ static CounterMask bind_group_with(Counters *counters, const Family *family, Gro
     CounterMask mask = 0;
     for (unsigned i = 0; i < family->groups->len && !mask; i++) {
         const CounterGroup *group = family->groups->pdata[i];
-        uint32_t present = 0;
-        for (unsigned rule = 0; group->kind == kind && rule < group->count; rule++)
-            present |= (uint32_t)(find_type(counters, family, group, rule) >= 0) << rule;
+        uint32_t present = group->kind == kind ? rules_present(counters, family, group) : 0;
         if (!(present & needed) || counters->count + __builtin_popcount(present) > COUNTERS_MAX)
             continue;
         for (unsigned rule = 0; rule < group->count; rule++) {

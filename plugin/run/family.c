@@ -57,12 +57,26 @@ static bool has_masks(char *const *masks, char *const *wanted)
     return true;
 }
 
+static bool ends_part(char letter)
+{
+    return !letter || letter == SEPARATORS[0] || letter == SEPARATORS[1];
+}
+
+static bool is_same_letter(char a, char b)
+{
+    return a == b || (g_ascii_isalpha(a) && (a ^ b) == ('a' ^ 'A'));
+}
+
 /* One event with the same masks, in any order. */
 static bool same_counter(const char *a, const char *b)
 {
-    size_t length = strcspn(a, SEPARATORS);
-    if (length == 0 || g_ascii_strncasecmp(a, b, length) != 0 || strcspn(b, SEPARATORS) != length)
+    size_t length = 0;
+    while (!ends_part(a[length]) && is_same_letter(a[length], b[length]))
+        length++;
+    if (length == 0 || !ends_part(a[length]) || !ends_part(b[length]))
         return false;
+    if (!a[length] && !b[length])
+        return true;
     g_auto(GStrv) a_parts = g_strsplit_set(a, SEPARATORS, -1);
     g_auto(GStrv) b_parts = g_strsplit_set(b, SEPARATORS, -1);
     return has_masks(a_parts + 1, b_parts + 1) && has_masks(b_parts + 1, a_parts + 1);
@@ -79,9 +93,11 @@ static bool has_name(const CounterRule *rule, const char *name)
 /* An alias that ends in a colon stands for an event, with any masks or none. */
 static size_t alias_length(const char *name, const char *from)
 {
+    if (!is_same_letter(*name, *from))
+        return 0;
     size_t length = strlen(from) - g_str_has_suffix(from, ":");
     return g_ascii_strncasecmp(name, from, length) == 0 &&
-                   (!from[length] || strchr(SEPARATORS, name[length]))
+                   (!from[length] || ends_part(name[length]))
                ? length + (from[length] && name[length])
                : 0;
 }

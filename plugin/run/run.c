@@ -113,7 +113,10 @@ static Counting measure_counting(const Trace *trace)
     const int64_t types[] = {EVENT_COUNTED_NS, EVENT_NATIVE_NS, EVENT_OVERHEAD_NS, 0};
     g_autofree bool *slots = event_slots_new(trace, types);
     uint64_t ns[3] = {0};
-    for (uint32_t thread = 0; slots && thread < trace->header->thread_count; thread++)
+    uint32_t count = slots ? trace->header->thread_count : 0;
+#pragma omp parallel for schedule(dynamic, job_chunk_for(trace->job, count)) reduction(+ : ns)     \
+    num_threads(slots ? job_workers_for(trace->job, trace->counts.event_lines) : 1)
+    for (uint32_t thread = 0; thread < count; thread++)
         for (EventWalk at = {&trace->threads[thread], slots}; event_walk_next(&at);)
             ns[g_array_index(trace->slot_types, int64_t, at.slot) - types[0]] += MAX(at.value, 0);
     ranks_sum(trace->job, ns, G_N_ELEMENTS(ns));

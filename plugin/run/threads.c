@@ -131,15 +131,12 @@ static RunThread describe_thread(const Run *run, uint32_t index, const Slots *sl
     return own;
 }
 
-static bool is_burst_mode(const Trace *trace)
+static bool is_in_burst_mode(const Thread *thread, const bool *tracing_mode)
 {
-    /* Extrae switches all ranks together. */
-    g_autofree bool *slots = event_slots_new(trace, (int64_t[]){EVENT_TRACING_MODE, 0});
-    uint64_t found = 0;
-    for (EventWalk at = {&trace->threads[0], slots}; !found && event_walk_next(&at);)
-        found = at.value == TRACING_MODE_BURSTS;
-    ranks_sum(trace->job, &found, 1);
-    return found;
+    for (EventWalk at = {thread, tracing_mode}; event_walk_next(&at);)
+        if (at.value == TRACING_MODE_BURSTS)
+            return true;
+    return false;
 }
 
 static void count_threads(Run *run)
@@ -172,16 +169,22 @@ void threads_classify(Run *run)
     g_autofree bool *mpi_other = event_slots_new(trace, (int64_t[]){EVENT_MPI_OTHER, 0});
     g_autofree bool *flush = event_slots_new(trace, (int64_t[]){EVENT_FLUSH, 0});
     g_autofree bool *application = event_slots_new(trace, (int64_t[]){EVENT_APPLICATION, 0});
+    g_autofree bool *tracing_mode = event_slots_new(trace, (int64_t[]){EVENT_TRACING_MODE, 0});
     Slots slots = {device, uncore, core, tracer_start, mpi_other, flush, application};
     uint32_t count = trace->header->thread_count;
     ThreadRange own = trace_share(trace, job_rank(job));
+    uint64_t is_burst_mode = false;
     run->threads = pool_array0(job->pool, RunThread, count);
 #pragma omp parallel for schedule(dynamic, job_chunk_for(job, count))                              \
     num_threads(job_workers_for(job, trace->counts.event_lines))
-    for (uint32_t i = own.first; i < own.end; i++)
+    for (uint32_t i = own.first; i < own.end; i++) {
         run->threads[i] = describe_thread(run, i, &slots);
+        if (i == 0) /* Extrae switches all ranks together */
+            is_burst_mode = is_in_burst_mode(&trace->threads[0], tracing_mode);
+    }
+    ranks_sum(job, &is_burst_mode, 1);
     ranks_merge(job, run->threads, count * sizeof(RunThread));
     count_threads(run);
     devices_number(run);
-    run->is_burst_mode = is_burst_mode(trace);
+    run->is_burst_mode = is_burst_mode;
 }

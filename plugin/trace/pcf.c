@@ -134,8 +134,10 @@ Pcf *pcf_read(Job *job, const char *path, GError **error)
     if (!pcf->file)
         return NULL;
     Parser parser = {pcf, SECTION_OTHER, g_ptr_array_new(), labels_new()};
+    for (char *tab = pcf->file->bytes; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
     for (char *line; (line = textfile_next_line(pcf->file));)
-        parse_line(&parser, g_strdelimit(g_strstrip(line), "\t", ' '));
+        parse_line(&parser, g_strstrip(line));
     g_ptr_array_unref(parser.group);
     g_hash_table_unref(parser.values);
     return g_steal_pointer(&pcf);

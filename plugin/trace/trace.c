@@ -43,13 +43,24 @@ void thread_clear(Thread *thread)
     column_clear(&thread->origins);
 }
 
+static void clear_threads(Trace *trace)
+{
+    /* Long columns give their pages back. Short ones would only wait for the pool's lock. */
+    const size_t long_lines = 1 << 14;
+    uint32_t count = trace->header->thread_count;
+    bool are_long = trace->counts.event_lines > long_lines * count;
+#pragma omp parallel for num_threads(are_long ? (int)MIN(count, (uint32_t)trace->job->workers) : 1)
+    for (uint32_t i = 0; i < count; i++) {
+        thread_prefetch(&trace->threads[MIN(i + 2, count - 1)]);
+        thread_clear(&trace->threads[i]);
+    }
+}
+
 void trace_free(Trace *trace)
 {
     g_datalist_clear(&trace->kept);
-    for (uint32_t i = 0; trace->threads && i < trace->header->thread_count; i++) {
-        thread_prefetch(&trace->threads[MIN(i + 2, trace->header->thread_count - 1)]);
-        thread_clear(&trace->threads[i]);
-    }
+    if (trace->threads)
+        clear_threads(trace);
     pool_release(trace->threads);
     column_clear(&trace->messages);
     intmap_clear(&trace->private.type_slots);

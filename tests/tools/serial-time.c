@@ -22,23 +22,29 @@ static _Thread_local struct {
     double locked_since_s, locked_s, parallel_s, divided_s;
 } seen;
 
-static double cpu_s(void)
+static double clock_s(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static double cpu_s(void)
+{
+    return clock_s(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* Reading the CPU clock is a system call, and takes longer than most locks are held. */
 static void enter_lock(void)
 {
     if (seen.regions > 0 && seen.locks++ == 0)
-        seen.locked_since_s = cpu_s();
+        seen.locked_since_s = clock_s(CLOCK_MONOTONIC);
 }
 
 static void leave_lock(void)
 {
     if (seen.regions > 0 && --seen.locks == 0)
-        seen.locked_s += cpu_s() - seen.locked_since_s;
+        seen.locked_s += clock_s(CLOCK_MONOTONIC) - seen.locked_since_s;
 }
 
 WRAP(void, GOMP_parallel, void (*body)(void *), void *data, unsigned workers, unsigned flags)

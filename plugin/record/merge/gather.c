@@ -55,7 +55,7 @@ void recording_clear(Recording *recording)
     shapes_clear(&recording->shapes);
     symbols_clear(&recording->symbols);
     messages_clear(&recording->messages);
-    g_clear_pointer(&recording->pool, pool_free);
+    pool_free(recording->pool, recording->job->workers);
 }
 
 typedef struct {

@@ -21,7 +21,7 @@ Test(pool, keeps_data_beyond_its_limit_on_disk)
     cr_assert_eq(right, ITEMS);
     assert_ok(pool_check(pool, &error));
     column_clear(&squares);
-    pool_free(pool);
+    pool_free(pool, 2);
 }
 
 Test(pool, says_when_the_disk_will_not_take_the_rest)
@@ -30,7 +30,7 @@ Test(pool, says_when_the_disk_will_not_take_the_rest)
     Pool *pool = pool_new(16 << 20);
     pool_release(pool_alloc(pool, 32 << 20));
     assert_fails(pool_check(pool, &error), "/no/such/folder: cannot hold the data");
-    pool_free(pool);
+    pool_free(pool, 2);
 }
 
 Test(pool, zeroes_memory_that_it_reuses)

@@ -14,7 +14,7 @@ static Pool *pool;
 static void finish(void)
 {
     flow_clear(&flow);
-    pool_free(pool);
+    pool_free(pool, 1);
 }
 
 /* Each byte is an instruction. */
