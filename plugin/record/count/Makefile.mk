@@ -17,11 +17,13 @@ libcount_la_SOURCES = \
 	plugin/record/count/maps.c plugin/record/count/maps.h \
 	plugin/record/count/module.c \
 	plugin/record/count/place.c plugin/record/count/place.h \
+	plugin/record/count/replay.c plugin/record/count/replay.h \
 	plugin/record/count/slots.h \
 	plugin/record/count/switch.S \
 	plugin/record/count/system.h \
 	plugin/record/count/timings.c plugin/record/count/timings.h \
 	plugin/record/count/tracing.c plugin/record/count/tracing.h \
+	plugin/record/count/warming.c plugin/record/count/warming.h \
 	plugin/record/count/weigh.c plugin/record/count/weigh.h \
 	plugin/record/count/window.c plugin/record/count/window.h
 

@@ -95,8 +95,6 @@ Block *block_get(Copier *copier, Range *range, uintptr_t address)
             link = &(*link)->next_in_bucket;
     block->next_in_bucket = *bucket;
     *bucket = block;
-    block->older = range->newest;
-    STORE(range->newest, block);
     return block;
 }
 

@@ -8,11 +8,13 @@
 #include <string.h>
 
 enum {
-    PAGE_LINES = 64,
-    /* L3 is modelled for one page in so many. Whole pages keep every stride in the sample. */
-    L3_SAMPLING = 8,
+    PAGE_LINES = 1 << (CACHE_PAGE_SHIFT - CACHE_LINE_SHIFT),
     SYSFS_CACHES_MAX = 8,
     L3 = 2,
+    /* A way of L3 has its page's number, then the time of its last touch, then CACHE_DIRTY. */
+    L3_FLAG_BITS = 9,
+    L3_TIMES = 1 << (L3_FLAG_BITS - 1),
+    L3_FAR_TIMES = 8,
 };
 
 static const char *read_property(int cache, const char *name, char *text, size_t size)
@@ -52,7 +54,7 @@ bool caches_start(Caches *caches, const CacheShape *shapes)
         size_t lines = shapes[i].bytes >> CACHE_LINE_SHIFT, sets = lines / shapes[i].ways;
         if (i == L3) {
             level->way_count = shapes[i].ways;
-            level->set_count = caches->all_l3_sets = sets / L3_SAMPLING + PAGE_LINES - 1;
+            level->set_count = caches->all_l3_sets = sets / CACHE_L3_SAMPLING + PAGE_LINES - 1;
         } else {
             level->set_count = 1U << (63 - __builtin_clzl(sets));
             level->way_count = lines / level->set_count;
@@ -64,85 +66,71 @@ bool caches_start(Caches *caches, const CacheShape *shapes)
     return true;
 }
 
-/*
- * A window is too short to fill L3. What earlier windows left there counts as still there, unless
- * the last one was pushing lines out: then the program's data does not fit, and they have gone too.
- */
-void caches_begin_window(Caches *caches, unsigned threads)
+void caches_empty_l3(Caches *caches, unsigned threads)
 {
     CacheLevel *l3 = &caches->levels[L3];
-    if (!l3->ways)
-        return;
     uint32_t pages = caches->all_l3_sets / PAGE_LINES / threads;
-    uint32_t sets = (pages ? pages : 1) * PAGE_LINES;
-    for (size_t i = 0; i < (size_t)sets * l3->way_count; i++)
-        l3->ways[i] = sets == l3->set_count && l3->ways[i] ? l3->ways[i] | CACHE_OLD : 0;
-    l3->set_count = sets;
-    if (caches->first_touches)
-        caches->old_lines_are_gone = caches->evictions > caches->first_touches / 4;
-    caches->first_touches = caches->evictions = 0;
+    l3->set_count = (pages ? pages : 1) * PAGE_LINES;
+    if (l3->ways)
+        memset(l3->ways, 0, sizeof *l3->ways * l3->set_count * l3->way_count);
+    caches->l3 = (CacheProgress){0};
+}
+
+bool caches_have_full_l3(const Caches *caches)
+{
+    const CacheLevel *l3 = &caches->levels[L3];
+    uint64_t lines = (uint64_t)l3->set_count * l3->way_count * CACHE_L3_SAMPLING;
+    return caches->l3.filled >= (lines - lines / 16) << CACHE_LINE_SHIFT;
 }
 
 /* Makes the line its set's newest. Returns the way that held it, or else the one pushed out. */
-static inline uint32_t move_to_front(uint32_t *set, uint32_t ways, uint32_t tag)
+static inline uint32_t move_to_front(uint32_t *set, uint32_t ways, uint32_t tag, int flag_bits)
 {
     uint32_t carried = tag;
     for (uint32_t way = 0; way < ways; way++) {
         uint32_t held = set[way];
         set[way] = carried;
         carried = held;
-        if ((held ^ tag) >> CACHE_FLAG_BITS == 0)
+        if ((held ^ tag) >> flag_bits == 0 || !held)
             break;
     }
     return carried;
 }
 
-static uint32_t scramble(uint64_t number)
-{
-    number *= 0x9e3779b97f4a7c15;
-    return (uint32_t)((number ^ number >> 32) * 0x9e3779b97f4a7c15 >> 40);
-}
-
-/* Pages lie anywhere in physical memory, but an array fills the sets evenly. NULL if not sampled.
- */
-static uint32_t *find_l3_set(const CacheLevel *l3, uint64_t line)
-{
-    uint64_t page = line / PAGE_LINES, group = page / L3_SAMPLING;
-    if ((page + scramble(group)) % L3_SAMPLING)
-        return NULL;
-    uint32_t colours = l3->set_count / PAGE_LINES;
-    uint32_t colour = (uint32_t)((group + scramble(group / colours)) % colours);
-    return &l3->ways[(colour * PAGE_LINES + line % PAGE_LINES) * l3->way_count];
-}
-
-static void touch_l3(Caches *caches, uint64_t line, bool writes, uint64_t *lines)
+void caches_touch_l3(Caches *caches, uint64_t address, bool writes, uint64_t *lines)
 {
     const CacheLevel *l3 = &caches->levels[L3];
-    uint32_t *set = find_l3_set(l3, line), tag = (uint32_t)line << CACHE_FLAG_BITS;
-    if (!set)
+    uint64_t place = cache_hash_page(address) * CACHE_L3_SAMPLING >> 32;
+    uint64_t first_set = (place * (l3->set_count / PAGE_LINES) >> 32) * PAGE_LINES;
+    uint32_t *set =
+        &l3->ways[(first_set + (address >> CACHE_LINE_SHIFT) % PAGE_LINES) * l3->way_count];
+    uint32_t time = caches->l3.far / (CACHE_FAR_BYTES / L3_FAR_TIMES) % L3_TIMES;
+    uint32_t tag = (uint32_t)(address >> CACHE_PAGE_SHIFT) << L3_FLAG_BITS | time << 1;
+    if ((set[0] | !writes) == (tag | CACHE_DIRTY))
         return;
-    uint32_t held = move_to_front(set, l3->way_count, tag);
-    bool hits = (held ^ tag) >> CACHE_FLAG_BITS == 0;
-    caches->first_touches += !hits || held & CACHE_OLD;
-    caches->evictions += !hits && held;
-    hits &= !(held & CACHE_OLD && caches->old_lines_are_gone);
-    bool was_dirty = hits && held & CACHE_DIRTY;
+    uint32_t held = move_to_front(set, l3->way_count, tag, L3_FLAG_BITS);
+    bool misses = (held ^ tag) >> L3_FLAG_BITS;
+    bool is_far = misses || (time - (held >> 1)) % L3_TIMES >= L3_FAR_TIMES;
+    bool was_dirty = !is_far && held & CACHE_DIRTY;
     set[0] = tag | was_dirty | writes;
-    lines[L3] += !hits * L3_SAMPLING;
-    lines[COUNT_CACHE_LEVELS + L3] += (writes && !was_dirty) * L3_SAMPLING;
+    lines[CACHE_FAR] += is_far * CACHE_L3_SAMPLING;
+    lines[CACHE_FAR_MISSES] += misses * CACHE_L3_SAMPLING;
+    lines[CACHE_FAR_WRITES] += (writes && !was_dirty) * CACHE_L3_SAMPLING;
+    caches->l3.far += is_far * CACHE_L3_SAMPLING << CACHE_LINE_SHIFT;
+    caches->l3.filled += !held * CACHE_L3_SAMPLING << CACHE_LINE_SHIFT;
 }
 
 /* A write-back is counted when its line becomes dirty, so that it belongs to the code that wrote.
  */
 void caches_touch_line(Caches *caches, uint64_t line, bool writes, uint64_t *lines)
 {
-    uint32_t tag = (uint32_t)line << CACHE_FLAG_BITS;
+    uint32_t tag = (uint32_t)line << 1;
     bool hits = false;
     for (int i = 0; i < L3; i++) {
         const CacheLevel *level = &caches->levels[i];
         uint32_t *set = &level->ways[(line & (level->set_count - 1)) * level->way_count];
-        uint32_t held = move_to_front(set, level->way_count, tag);
-        hits = (held ^ tag) >> CACHE_FLAG_BITS == 0;
+        uint32_t held = move_to_front(set, level->way_count, tag, 1);
+        hits = (held ^ tag) >> 1 == 0;
         bool was_dirty = hits && held & CACHE_DIRTY;
         set[0] = tag | was_dirty | writes;
         writes &= !was_dirty;
@@ -153,10 +141,10 @@ void caches_touch_line(Caches *caches, uint64_t line, bool writes, uint64_t *lin
     }
     if (caches->all_fits)
         return;
-    if (caches->levels[L3].ways) {
-        touch_l3(caches, line, writes, lines);
-    } else {
+    if (!caches->levels[L3].ways) {
         lines[L3] += !hits;
         lines[COUNT_CACHE_LEVELS + L3] += writes;
+    } else if (cache_l3_samples(line << CACHE_LINE_SHIFT)) {
+        caches_touch_l3(caches, line << CACHE_LINE_SHIFT, writes, lines);
     }
 }

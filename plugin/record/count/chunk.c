@@ -2,7 +2,7 @@
 
 #include "record/count/system.h"
 
-#include <emmintrin.h>
+#include <immintrin.h>
 #include <string.h>
 
 enum {
@@ -21,7 +21,8 @@ enum {
     PASSES_A_LOOK = 4,
     CREDIT_MAX = 1 << 16,
     READINGS_A_REVIEW = 256,
-    BATCH_MAX = 32,
+    BATCH_RUNS = HOT_COUNTERS_MAX,
+    GROUPS_A_LOOK = 64,
     DIRTYING_BYTES = 7,
     STUB_BYTES_A_BLOCK = 256,
     STUB_MARKS_A_BLOCK = 8,
@@ -39,9 +40,7 @@ typedef struct {
 /* What the last reading left of a counter. */
 typedef struct {
     uint64_t passes;
-    const uint32_t *weights;
-    uint8_t *dirtying; /* the first instruction that sets its dirty byte */
-    bool is_hot;
+    Block *block;
 } Reading;
 
 struct Chunk {
@@ -50,6 +49,9 @@ struct Chunk {
     Near *near;
     unsigned counter_count;
     Reading read[COUNTERS];
+    bool is_hot[COUNTERS];
+    uint8_t *dirtying[COUNTERS]; /* the first instruction that sets each one's dirty byte */
+    uint64_t visited[COUNTERS];  /* its passes at the last chunks_visit_grown */
     Mark code_marks[CODE_MARKS], stub_marks[STUB_MARKS];
 };
 
@@ -88,7 +90,8 @@ static Chunk *new_chunk(Copier *copier, uintptr_t address)
     };
     chunk->near = near;
     chunk->next = copier->chunks;
-    return copier->chunks = chunk;
+    STORE(copier->chunks, chunk);
+    return chunk;
 }
 
 static bool area_has_room(const Area *area, size_t bytes, size_t marks)
@@ -115,8 +118,9 @@ Areas *chunk_find_room(Copier *copier, uintptr_t address, size_t bytes, size_t m
 void chunk_add_counter(Areas *areas, Block *block, Copy *copy)
 {
     Chunk *chunk = (Chunk *)areas;
-    unsigned number = chunk->counter_count++;
-    chunk->read[number].weights = block->weights;
+    unsigned number = chunk->counter_count;
+    chunk->read[number].block = block;
+    STORE(chunk->counter_count, number + 1);
     copy->dirty = &chunk->near->dirty[number / GROUP];
     STORE(copy->counter, &chunk->near->counters[number]);
 }
@@ -132,9 +136,10 @@ static void write_dirtying(const Chunk *chunk, unsigned number, uint8_t *at)
 void chunk_write_dirtying(Areas *areas)
 {
     Chunk *chunk = (Chunk *)areas;
-    Reading *read = &chunk->read[chunk->counter_count - 1];
-    write_dirtying(chunk, chunk->counter_count - 1, areas->code.at);
-    read->dirtying = read->dirtying ? read->dirtying : areas->code.at;
+    unsigned number = chunk->counter_count - 1;
+    write_dirtying(chunk, number, areas->code.at);
+    if (!chunk->dirtying[number])
+        chunk->dirtying[number] = areas->code.at;
     areas->code.at += DIRTYING_BYTES;
 }
 
@@ -160,58 +165,68 @@ const Mark *chunks_find_mark(const Copier *copier, uintptr_t address, size_t *by
     return mark;
 }
 
+void chunks_visit_grown(const Copier *copier, void (*visit)(Block *block, void *data), void *data)
+{
+    for (Chunk *chunk = LOAD(copier->chunks); chunk; chunk = chunk->next)
+        for (unsigned i = 0, count = LOAD(chunk->counter_count); i < count; i++) {
+            uint64_t passes = LOAD(chunk->near->counters[i]);
+            if (passes == chunk->visited[i])
+                continue;
+            chunk->visited[i] = passes;
+            visit(chunk->read[i].block, data);
+        }
+}
+
 /* The blocks that have run. They are weighed in a batch, so that their cache misses overlap. */
 typedef struct {
-    uint64_t *totals;
-    unsigned count;
-    struct {
-        const uint32_t *weights;
-        uint64_t passes; /* below 2^32 */
-    } at[BATCH_MAX];
-} Batch;
+    const uint32_t *weights;
+    uint64_t passes;
+} Run;
 
-static void weigh_batch(Batch *batch)
+__attribute__((target("avx2"))) static void weigh_with_avx2(uint64_t *totals, const Run *run,
+                                                            const Run *end)
 {
     enum {
         VECTORS = WEIGHTS_PADDED / 4
     };
-    __m128i even[VECTORS] = {0}, odd[VECTORS] = {0};
-    for (unsigned i = 0; i < batch->count; i++) {
-        __m128i passes = _mm_set1_epi64x((int64_t)batch->at[i].passes);
+    __m256i sums[VECTORS] = {0};
+    for (; run < end; run++) {
+        __m256i passes = _mm256_set1_epi64x((int64_t)run->passes);
 #pragma GCC unroll 8
-        for (int j = 0; j < VECTORS; j++) {
-            __m128i weights = _mm_loadu_si128((const __m128i *)batch->at[i].weights + j);
-            even[j] += _mm_mul_epu32(weights, passes);
-            odd[j] += _mm_mul_epu32(_mm_srli_epi64(weights, 32), passes);
+        for (int i = 0; i < VECTORS; i++) {
+            __m128i weights = _mm_loadu_si128((const __m128i *)run->weights + i);
+            sums[i] += _mm256_mul_epu32(_mm256_cvtepu32_epi64(weights), passes);
         }
     }
-    __m128i_u *totals = (__m128i_u *)batch->totals;
 #pragma GCC unroll 8
-    for (int j = 0; j < VECTORS; j++) {
-        totals[2 * j] += _mm_unpacklo_epi64(even[j], odd[j]);
-        totals[2 * j + 1] += _mm_unpackhi_epi64(even[j], odd[j]);
-    }
-    batch->count = 0;
+    for (int i = 0; i < VECTORS; i++)
+        ((__m256i_u *)totals)[i] += sums[i];
 }
 
-static inline void add_passes(Batch *batch, const uint32_t *weights, uint64_t passes)
+/* `any_passes` has each bit that any run's passes have. */
+static void weigh(uint64_t *totals, const Run *run, const Run *end, uint64_t any_passes)
 {
-    for (uint64_t part; passes > 0; passes -= part) {
-        part = passes < UINT32_MAX ? passes : UINT32_MAX;
-        batch->at[batch->count++] = (typeof(*batch->at)){weights, part};
-        if (batch->count == BATCH_MAX)
-            weigh_batch(batch);
+    if (any_passes <= UINT32_MAX && __builtin_cpu_supports("avx2")) {
+        weigh_with_avx2(totals, run, end);
+        return;
     }
+    for (; run < end; run++)
+        for (int kind = 0; kind < COUNT_KINDS; kind++)
+            totals[kind] += run->weights[kind] * run->passes;
 }
 
 static void make_hot(HotCounters *hot, Chunk *chunk, unsigned number)
 {
     static const uint8_t nop[DIRTYING_BYTES] = {0x0f, 0x1f, 0x80};
-    Reading *read = &chunk->read[number];
-    memcpy(read->dirtying, nop, sizeof nop);
-    read->is_hot = true;
-    hot->at[hot->count++] = (HotCounter){
-        &chunk->near->counters[number], read->passes, read->weights, chunk, number, HOT_PASSES};
+    const Reading *read = &chunk->read[number];
+    memcpy(chunk->dirtying[number], nop, sizeof nop);
+    chunk->is_hot[number] = true;
+    hot->at[hot->count++] = (HotCounter){&chunk->near->counters[number],
+                                         read->passes,
+                                         read->block->weights,
+                                         chunk,
+                                         number,
+                                         HOT_PASSES};
 }
 
 static void review_hot(HotCounters *hot)
@@ -225,55 +240,75 @@ static void review_hot(HotCounters *hot)
         counter->credit = credit < CREDIT_MAX ? (int)credit : CREDIT_MAX;
         if (credit > 0)
             continue;
-        write_dirtying(counter->chunk, counter->number, read->dirtying);
-        read->is_hot = false;
+        write_dirtying(counter->chunk, counter->number, counter->chunk->dirtying[counter->number]);
+        counter->chunk->is_hot[counter->number] = false;
         *counter = hot->at[--hot->count];
     }
 }
 
+typedef struct {
+    Run *end;
+    uint64_t any_passes;
+} Batch;
+
+/* Without a branch, since which blocks have run is hard to predict. */
+static inline void add_run(Batch *batch, const uint32_t *weights, uint64_t passes)
+{
+    *batch->end = (Run){weights, passes};
+    batch->end += passes != 0;
+    batch->any_passes |= passes;
+}
+
 static inline void add_group(Copier *copier, Batch *batch, Chunk *chunk, unsigned group)
 {
-    for (unsigned i = group * GROUP; i < (group + 1) * GROUP; i++) {
+    const uint64_t *counters = chunk->near->counters;
+#pragma GCC unroll 4
+    for (size_t i = (size_t)group * GROUP, left = GROUP; left > 0; i++, left--) {
         Reading *read = &chunk->read[i];
-        uint64_t passes = chunk->near->counters[i] - read->passes;
-        if (!passes || read->is_hot)
-            continue;
+        uint64_t passes = (counters[i] - read->passes) & ((uint64_t)chunk->is_hot[i] - 1);
         read->passes += passes;
-        add_passes(batch, read->weights, passes);
-        if (passes >= HOT_PASSES && copier->hot.count < HOT_COUNTERS_MAX)
-            make_hot(&copier->hot, chunk, i);
+        add_run(batch, (const uint32_t *)((uintptr_t)read->block + offsetof(Block, weights)),
+                passes);
+        if (__builtin_expect(passes >= HOT_PASSES, 0) && copier->hot.count < HOT_COUNTERS_MAX)
+            make_hot(&copier->hot, chunk, (unsigned)i);
     }
 }
 
-static inline void add_dirty_groups(Copier *copier, Batch *batch, Chunk *chunk)
+/* A bit for each of so many groups, which are then no longer dirty. */
+static inline uint64_t take_dirty_groups(uint8_t *dirty)
 {
-    const unsigned step = sizeof(__m128i), end = chunk->counter_count;
-    for (unsigned first = 0; first * GROUP < end; first += step) {
-        __m128i *dirty = (__m128i *)&chunk->near->dirty[first];
-        unsigned groups = _mm_movemask_epi8(_mm_cmpgt_epi8(*dirty, _mm_setzero_si128()));
-        if (groups)
-            *dirty = _mm_setzero_si128();
-        for (; groups; groups &= groups - 1)
-            add_group(copier, batch, chunk, first + __builtin_ctz(groups));
+    uint64_t groups = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < GROUPS_A_LOOK; i += sizeof(__m128i)) {
+        __m128i bytes = _mm_slli_epi16(*(__m128i *)&dirty[i], 7);
+        groups |= (uint64_t)_mm_movemask_epi8(bytes) << i;
     }
+    if (groups)
+        memset(dirty, 0, GROUPS_A_LOOK);
+    return groups;
 }
 
 void chunks_add_passes(Copier *copier)
 {
-    Batch batch;
-    batch.totals = copier->totals;
-    batch.count = 0;
+    Run runs[BATCH_RUNS + GROUP];
+    Batch batch = {runs};
     HotCounters *hot = &copier->hot;
     for (HotCounter *counter = hot->at, *end = counter + hot->count; counter < end; counter++) {
-        uint64_t passes = *counter->counter - counter->passes;
-        if (__builtin_expect(passes == 0, 1))
-            continue;
-        counter->passes += passes;
-        add_passes(&batch, counter->weights, passes);
+        uint64_t passes = *counter->counter;
+        add_run(&batch, counter->weights, passes - counter->passes);
+        counter->passes = passes;
     }
     if (++hot->readings % READINGS_A_REVIEW == 0)
         review_hot(hot);
     for (Chunk *chunk = copier->chunks; chunk; chunk = chunk->next)
-        add_dirty_groups(copier, &batch, chunk);
-    weigh_batch(&batch);
+        for (unsigned first = 0; first * GROUP < chunk->counter_count; first += GROUPS_A_LOOK)
+            for (uint64_t groups = take_dirty_groups(&chunk->near->dirty[first]); groups;
+                 groups &= groups - 1) {
+                add_group(copier, &batch, chunk, first + (unsigned)__builtin_ctzll(groups));
+                if (batch.end < runs + BATCH_RUNS)
+                    continue;
+                weigh(copier->totals, runs, batch.end, batch.any_passes);
+                batch = (Batch){runs};
+            }
+    weigh(copier->totals, runs, batch.end, batch.any_passes);
 }

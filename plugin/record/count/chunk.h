@@ -48,6 +48,8 @@ void chunk_write_dirtying(Areas *areas);
 /* The mark for an address of a copy, and the bytes from it to there. NULL for any other address. */
 const Mark *chunks_find_mark(const Copier *copier, uintptr_t address, size_t *bytes_past);
 
+/* Visits the block of each counter that has grown since the last call. Any thread may call it. */
+void chunks_visit_grown(const Copier *copier, void (*visit)(Block *block, void *data), void *data);
 /* Adds the passes since the last call, times their weights, to the copier's totals. */
 void chunks_add_passes(Copier *copier);
 

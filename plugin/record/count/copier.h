@@ -31,7 +31,6 @@ typedef enum {
 typedef struct Range {
     struct Range *next;
     Mapping mapping;
-    struct Block *newest;
     bool is_gone; /* unmapped or changed; any thread may set this */
 } Range;
 
@@ -49,11 +48,25 @@ typedef struct {
     bool writes, bypasses_caches;
 } Access;
 
+/* What the cache model has seen of a block in one window. */
+typedef struct {
+    uint64_t passes, lines[CACHE_KINDS];
+} Sighting;
+
+/* Far touches that a warm L3 has judged, and those of them that missed it. */
+typedef struct {
+    uint64_t far, misses;
+} Judged;
+
 /* What only a block with a tracing copy needs. */
 typedef struct Traced {
     struct Block *block;
     struct Traced *next_seen;
-    Traffic seen, recent, modelled; /* in this window, in the last few, and in all */
+    Sighting seen;
+    Judged judged;
+    bool is_unusual;          /* it repeats, gathers, scatters or bypasses the caches */
+    bool has_had_warming;     /* L3 has been warmed for as long as that helped */
+    Traffic recent, modelled; /* in the last few windows, and in all */
     Traffic reported;
     int access_count;
     Access accesses[];
@@ -62,7 +75,7 @@ typedef struct Traced {
 /* Instructions that always run together. Blocks may overlap, and then they end alike. */
 typedef struct Block {
     uintptr_t address, target;
-    struct Block *next_in_bucket, *older;
+    struct Block *next_in_bucket;
     Range *range;
     Traced *traced;
     Copy copies[COPY_KINDS];
@@ -91,12 +104,27 @@ typedef struct {
     HotCounter at[HOT_COUNTERS_MAX];
 } HotCounters;
 
+/* The first part of a window, which feeds only L3. It goes in steps. */
+typedef struct {
+    int64_t begin_ns, step_end_ns; /* times of day; the second is 0 outside this part */
+    CacheProgress before_step;
+    Traced *farthest;       /* the last to make a far touch */
+    int64_t judging_end_ns; /* 0 until L3 is warm */
+    bool is_long;
+    int64_t long_ns; /* the length of all long ones */
+} Warming;
+
 typedef struct {
     uint64_t *buffer, *buffer_end;
     Caches caches;
+    Warming warming;
+    Judged judged; /* of all blocks */
+    double share_beyond_l3;
     Traced *seen;                         /* the first of those that have run in it */
     int64_t periodic_ns, warm_ns, end_ns; /* times of day; the first is when the last such began */
+    int64_t length_ns;                    /* after the warming of L3 */
     int64_t extra_ns; /* the length of all those for code that had not been met */
+    int64_t ahead_ns; /* that part of it for which no periodic one has yet been left out */
     /* The thread's CPU time and weighted instructions, when they were last added to the next. */
     int64_t cpu_ns;
     uint64_t instructions;

@@ -1,5 +1,6 @@
 #include "record/count/module.h"
 
+#include "record/count/chunk.h"
 #include "record/count/dispatch.h"
 #include "record/count/place.h"
 #include "record/count/system.h"
@@ -63,11 +64,19 @@ static uint64_t passes_of(const Copy *copy)
     return counter ? LOAD(*counter) : 0;
 }
 
-static void report_block(const Copier *copier, Block *block, CountReport *report, void *data)
+typedef struct {
+    const Copier *copier;
+    CountReport *report; /* NULL to forget the passes */
+    void *data;
+} Reporter;
+
+static void report_block(Block *block, void *data)
 {
+    const Reporter *reporter = data;
+    const Copier *copier = reporter->copier;
     uint64_t in_windows = passes_of(&block->copies[COPY_TRACING]);
     uint64_t passes = in_windows + passes_of(&block->copies[COPY_PLAIN]) - block->reported_passes;
-    if ((int64_t)passes <= 0)
+    if ((int64_t)passes <= 0 || LOAD(block->range->is_gone))
         return;
     uint64_t window_passes = in_windows - block->reported_window_passes;
     window_passes = window_passes < passes ? window_passes : passes;
@@ -86,10 +95,10 @@ static void report_block(const Copier *copier, Block *block, CountReport *report
         for (int kind = 0; kind < COUNT_TRAFFIC_KINDS; kind++)
             counted.modelled.lines[kind] -= before.lines[kind];
     }
-    if (!report)
+    if (!reporter->report)
         return;
     block->described_to = copier->owner;
-    report(&counted, data);
+    reporter->report(&counted, reporter->data);
 }
 
 static void report_blocks(bool all_threads, CountReport *report, void *data)
@@ -98,10 +107,7 @@ static void report_blocks(bool all_threads, CountReport *report, void *data)
         if (!LOAD(copier->tid) || (!all_threads && copier != count_slots.copier) ||
             __atomic_exchange_n(&copier->is_reporting, true, __ATOMIC_ACQUIRE))
             continue;
-        for (Range *range = LOAD(copier->ranges); range; range = LOAD(range->next))
-            for (Block *block = LOAD(range->newest); block && !LOAD(range->is_gone);
-                 block = block->older)
-                report_block(copier, block, report, data);
+        chunks_visit_grown(copier, report_block, &(Reporter){copier, report, data});
         STORE(copier->is_reporting, false);
     }
 }

@@ -68,6 +68,8 @@ static void add_access(Tracing *tracing, const Instruction *instruction,
         .writes = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
         .bypasses_caches = instruction_bypasses_caches(instruction),
     };
+    tracing->traced->is_unusual |= tracing->traced->block->repeats || access->bypasses_caches ||
+                                   operand->mem.type == ZYDIS_MEMOP_TYPE_VSIB;
     Address address = address_of_operand(operand);
     address.is_thread_local = false; /* the offset alone tells such variables apart */
     if (operand->mem.base == ZYDIS_REGISTER_RIP)

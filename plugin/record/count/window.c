@@ -1,25 +1,30 @@
 #include "record/count/window.h"
 
+#include "record/count/replay.h"
 #include "record/count/system.h"
 #include "record/count/tracing.h"
+#include "record/count/warming.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 enum {
-    /* A window begins in each period. Both grow with the run, so that L3 gets to fill. */
-    FIRST_PERIOD_NS = 45000000,
-    LAST_PERIOD_NS = 32 * FIRST_PERIOD_NS,
+    /* A window begins in each period. Both grow with the run, so that more of it is warm. */
+    FIRST_PERIOD_NS = 64000000,
+    LAST_PERIOD_NS = 16 * FIRST_PERIOD_NS,
     PERIODS_A_RUN = 32,
-    WINDOWS_A_PERIOD = 16,
-    /* Hot code that none has met gets a short one of its own, in at most so much of the time. */
+    WINDOWS_A_PERIOD = 24,
+    /* Hot code that none has met gets a short one of its own, in at most so much of the time.
+     * These take the place of the next periodic ones. */
     HOT_PASSES = 10000,
-    EXTRA_ONE_IN = 32,
+    EXTRA_NS = 2000000,
+    EXTRA_ONE_IN = 24,
     WARMING_PARTS = 2,  /* the first of these only warms the model */
     BUSY_NS = 50000000, /* a thread with a tick this recent is using L3 */
     BUFFER_BYTES = 16 << 10,
-    REPEATED_BYTES_MAX = 16 << 20,
-    LINE_BYTES = 1 << CACHE_LINE_SHIFT,
+    JUDGED_LINES_MIN = 1024,
 };
 
 static CacheShape shapes[COUNT_CACHE_LEVELS];
@@ -65,13 +70,16 @@ static unsigned count_l3_threads(int64_t now_ns)
     return threads > 1 ? (unsigned)threads : 1;
 }
 
-static bool all_fits_l3(void)
+/* The share of touches that would miss L3 if they went anywhere in the program's memory. */
+static double share_beyond_l3(void)
 {
     struct rusage usage;
     const CacheShape *l3 = &shapes[COUNT_CACHE_LEVELS - 1];
     long sharers = node_processes < l3->cpus ? node_processes : l3->cpus;
-    return system_call(SYS_getrusage, RUSAGE_SELF, (long)&usage, 0, 0) == 0 &&
-           ((size_t)usage.ru_maxrss << 10) * (sharers > 1 ? sharers : 1) < l3->bytes;
+    if (system_call(SYS_getrusage, RUSAGE_SELF, (long)&usage, 0, 0) != 0)
+        return 1;
+    size_t bytes = ((size_t)usage.ru_maxrss << 10) * (sharers > 1 ? sharers : 1);
+    return bytes > l3->bytes ? 1 - (double)l3->bytes / (double)bytes : 0;
 }
 
 static bool make_buffer(Window *window)
@@ -111,14 +119,25 @@ static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_
     int64_t period_ns = FIRST_PERIOD_NS, run_ns = now_ns - count_process.begin_ns;
     while (period_ns < LAST_PERIOD_NS && period_ns * PERIODS_A_RUN < run_ns)
         period_ns *= 2;
-    if (now_ns / period_ns != window->periodic_ns / period_ns) {
-        window->periodic_ns = now_ns;
-        return period_ns / WINDOWS_A_PERIOD;
+    if (is_hot_and_unseen(block) && window->extra_ns * EXTRA_ONE_IN <= run_ns) {
+        window->extra_ns += EXTRA_NS;
+        window->ahead_ns += EXTRA_NS;
+        return EXTRA_NS;
     }
-    if (!is_hot_and_unseen(block) || window->extra_ns * EXTRA_ONE_IN > run_ns)
+    if (now_ns / period_ns == window->periodic_ns / period_ns)
         return 0;
-    window->extra_ns += FIRST_PERIOD_NS / WINDOWS_A_PERIOD;
-    return FIRST_PERIOD_NS / WINDOWS_A_PERIOD;
+    window->periodic_ns = now_ns;
+    int64_t length_ns = period_ns / WINDOWS_A_PERIOD;
+    bool is_spent = window->ahead_ns >= length_ns;
+    window->ahead_ns = is_spent ? MIN(window->ahead_ns - length_ns, length_ns) : window->ahead_ns;
+    return is_spent ? 0 : length_ns;
+}
+
+/* The window's own length runs from the last call. */
+static void set_times(Window *window, int64_t now_ns)
+{
+    window->warm_ns = now_ns + window->length_ns / WARMING_PARTS;
+    window->end_ns = now_ns + window->length_ns;
 }
 
 void window_tick(Copier *copier, const Block *block, int64_t now_ns)
@@ -135,11 +154,16 @@ void window_tick(Copier *copier, const Block *block, int64_t now_ns)
         return;
     window->cpu_ns = copier->tick_cpu_ns;
     window->instructions = count_instructions(copier);
-    window->end_ns = now_ns + length_ns;
-    window->warm_ns = now_ns + length_ns / WARMING_PARTS;
+    window->length_ns = length_ns;
+    set_times(window, now_ns);
     count_slots.cursor = window->buffer;
-    window->caches.all_fits = all_fits_l3();
-    caches_begin_window(&window->caches, count_l3_threads(now_ns));
+    window->share_beyond_l3 = share_beyond_l3();
+    window->caches.all_fits = window->share_beyond_l3 == 0;
+    window->warming = (Warming){.long_ns = window->warming.long_ns};
+    if (window->caches.all_fits || !shapes[COUNT_CACHE_LEVELS - 1].bytes)
+        return;
+    caches_empty_l3(&window->caches, count_l3_threads(now_ns));
+    warming_begin(&window->warming, now_ns);
 }
 
 static void traffic_add(Traffic *sum, const Traffic *traffic)
@@ -149,18 +173,44 @@ static void traffic_add(Traffic *sum, const Traffic *traffic)
         sum->lines[i] += traffic->lines[i];
 }
 
+static double share_missed(Judged judged)
+{
+    return judged.far ? (double)judged.misses / (double)judged.far : 1;
+}
+
+/* Of the block's far touches. One that a warm L3 has not seen takes after those that it has. */
+static double judge_far_touches(const Window *window, const Traced *traced)
+{
+    const uint64_t *lines = traced->seen.lines;
+    if (window->warming.judging_end_ns)
+        return share_missed((Judged){lines[CACHE_FAR], lines[CACHE_FAR_MISSES]});
+    return traced->judged.far >= JUDGED_LINES_MIN
+               ? share_missed(traced->judged)
+               : MIN(share_missed(window->judged), window->share_beyond_l3);
+}
+
+static Traffic judge_sighting(const Window *window, const Traced *traced)
+{
+    const uint64_t *lines = traced->seen.lines;
+    double share = judge_far_touches(window, traced);
+    Traffic traffic = {traced->seen.passes};
+    memcpy(traffic.lines, lines, sizeof traffic.lines);
+    traffic.lines[COUNT_CACHE_LEVELS - 1] += (uint64_t)(share * (double)lines[CACHE_FAR]);
+    traffic.lines[COUNT_TRAFFIC_KINDS - 1] += (uint64_t)(share * (double)lines[CACHE_FAR_WRITES]);
+    return traffic;
+}
+
 /* Readings follow a program whose data changes: a good look halves the say of those before. */
-static void learn(Traced *traced)
+static void learn(Traced *traced, const Traffic *seen)
 {
     Block *block = traced->block;
     Traffic *recent = &traced->recent;
-    int halves = 4 * traced->seen.passes >= recent->passes;
+    int halves = 4 * seen->passes >= recent->passes;
     recent->passes >>= halves;
     for (int i = 0; i < COUNT_TRAFFIC_KINDS; i++)
         recent->lines[i] >>= halves;
-    traffic_add(recent, &traced->seen);
-    traffic_add(&traced->modelled, &traced->seen);
-    traced->seen = (Traffic){0};
+    traffic_add(recent, seen);
+    traffic_add(&traced->modelled, seen);
     if (!is_modelled(block))
         return;
     block->weights[COUNT_MODELLED_BYTES] = block->weights[COUNT_BYTES];
@@ -173,77 +223,41 @@ void window_end(Copier *copier)
 {
     if (copier->kind == COPY_PLAIN)
         return;
-    for (Window *window = &copier->window; window->seen; window->seen = window->seen->next_seen)
-        learn(window->seen);
+    Window *window = &copier->window;
+    for (Traced *traced; (traced = window->seen); window->seen = traced->next_seen) {
+        Traffic traffic = judge_sighting(window, traced);
+        learn(traced, &traffic);
+        warming_judge(window, traced, &traced->seen);
+        traced->seen = (Sighting){0};
+    }
     window_add_costs(copier);
     copier_switch(copier, COPY_PLAIN);
 }
 
-static void touch_lanes(Caches *caches, Access access, const uint64_t *words, uint64_t *lines)
+static void drain_into_all_levels(Window *window, const uint64_t *end, bool is_warm)
 {
-    typedef int32_t __attribute__((may_alias)) Index32;
-    for (int lane = 0; lane < access.lanes; lane++) {
-        uint64_t index = access.index_bytes == 8 ? words[1 + lane]
-                                                 : (uint64_t)((const Index32 *)&words[1])[lane];
-        caches_touch(caches, words[0] + index * access.scale, access.bytes, access.writes, lines);
-    }
-}
-
-/* These run one pass of the buffer through the model, and return the words after it. */
-static const uint64_t *model_pass(Caches *caches, const Traced *traced, const uint64_t *words,
-                                  Traffic *traffic)
-{
-    for (int i = 0; i < traced->access_count; i++, words++) {
-        Access access = traced->accesses[i];
-        if (access.lanes) {
-            touch_lanes(caches, access, words, traffic->lines);
-            words += TRACING_INDEX_WORDS;
-        } else if (access.bypasses_caches) {
-            traffic->lines[COUNT_TRAFFIC_KINDS - 1] += *words % LINE_BYTES == 0;
-        } else {
-            caches_touch(caches, *words, access.bytes, access.writes, traffic->lines);
+    Sighting unseen = {0};
+    for (const uint64_t *words = window->buffer; words < end;) {
+        Traced *traced = (Traced *)*words;
+        bool is_new = !traced->seen.passes;
+        words =
+            replay_in_all_levels(&window->caches, words, end, is_warm ? &traced->seen : &unseen);
+        if (is_new && traced->seen.passes) {
+            traced->next_seen = window->seen;
+            window->seen = traced;
         }
     }
-    traffic->passes++;
-    return words;
-}
-
-static const uint64_t *model_repeat(Caches *caches, const Traced *traced, const uint64_t *words,
-                                    Traffic *traffic)
-{
-    uint64_t element_bytes = traced->accesses[0].bytes, most = REPEATED_BYTES_MAX / element_bytes;
-    uint64_t elements = *words < most ? *words : most;
-    words++;
-    for (uint64_t at = 0; at < elements * element_bytes; at += LINE_BYTES)
-        for (int i = 0; i < traced->access_count; i++)
-            caches_touch(caches, words[i] + at, 1, traced->accesses[i].writes, traffic->lines);
-    traffic->passes += elements;
-    return words + traced->access_count;
-}
-
-static void note_traffic(Window *window, Traced *traced, const Traffic *traffic)
-{
-    if (!traced->seen.passes) {
-        traced->next_seen = window->seen;
-        window->seen = traced;
-    }
-    traffic_add(&traced->seen, traffic);
 }
 
 void window_drain(Copier *copier)
 {
     Window *window = &copier->window;
     int64_t now_ns = system_clock_ns(CLOCK_REALTIME);
-    for (const uint64_t *words = window->buffer; words < count_slots.cursor;) {
-        Traced *traced = (Traced *)*words;
-        Traffic traffic = {0};
-        do
-            words = traced->block->repeats
-                        ? model_repeat(&window->caches, traced, words + 1, &traffic)
-                        : model_pass(&window->caches, traced, words + 1, &traffic);
-        while (words < count_slots.cursor && (Traced *)*words == traced);
-        if (now_ns >= window->warm_ns && traffic.passes)
-            note_traffic(window, traced, &traffic);
+    if (window->warming.step_end_ns) {
+        warming_drain(window, count_slots.cursor, now_ns);
+        set_times(window, now_ns);
+    } else {
+        drain_into_all_levels(window, count_slots.cursor, now_ns >= window->warm_ns);
     }
     count_slots.cursor = window->buffer;
     copier->switches++;
