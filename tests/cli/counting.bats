@@ -69,6 +69,15 @@ region() {
     near "$(region triad '.l2_gbs / .gflops' --by loop)" 0 0.5
 }
 
+@test "a triad has DRAM traffic only if it leaves L3, however much memory the program has" {
+    l3=$(numfmt --from=iec </sys/devices/system/cpu/cpu0/cache/index3/size) || skip "the caches are not known"
+    ((l3 <= 64 << 20)) || skip "this CPU's L3 takes too long to fill"
+    BYTES=$((l3 / 2)) count sweep
+    near "$(region triad '.dram_gbs / .gflops')" 0 4
+    BYTES=$((l3 * 2)) count sweep
+    near "$(region triad '.dram_gbs / .gflops')" 16 4
+}
+
 @test "a carried chain is a loop's cause" {
     count chain
     [ "$(region chain '[.cause, .flops, .dp_percent, .vector_share] | @csv')" = '"dependency",240000000,0,1' ]

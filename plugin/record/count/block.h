@@ -19,3 +19,14 @@ static inline bool block_loops(const Block *block)
 {
     return block->exits == (COUNT_EXIT_NEXT | COUNT_EXIT_TARGET) && block->target == block->address;
 }
+
+static inline uint64_t block_plain_passes(const Block *block)
+{
+    return block->copies[COPY_PLAIN].counter ? *block->copies[COPY_PLAIN].counter : 0;
+}
+
+/* In one pass. */
+static inline double block_bytes_moved(const Block *block)
+{
+    return (double)block->weights[COUNT_BYTES] / COUNT_WEIGHT_ONE;
+}

@@ -1,10 +1,24 @@
 #include "record/count/tracing.h"
 
-static int count_accesses(const Instruction *instruction)
+/* Constants and spilled registers are many of the accesses, and hardly any of the misses. */
+static bool is_at_fixed_place(const ZydisDecodedOperand *operand)
+{
+    return operand->mem.index == ZYDIS_REGISTER_NONE &&
+           (operand->mem.base == ZYDIS_REGISTER_RIP || operand->mem.base == ZYDIS_REGISTER_RSP);
+}
+
+static bool is_traced(const Tracing *tracing, const Instruction *instruction, int operand)
+{
+    return instruction_accesses(instruction, &instruction->operands[operand]) &&
+           (tracing->has_fixed_places || !is_at_fixed_place(&instruction->operands[operand]));
+}
+
+static int count_accesses(const Tracing *tracing, const Instruction *instruction, int instructions)
 {
     int count = 0;
-    for (int i = 0; i < instruction->zydis.operand_count; i++)
-        count += instruction_accesses(instruction, &instruction->operands[i]);
+    for (; instructions > 0; instructions--, instruction++)
+        for (int i = 0; i < instruction->zydis.operand_count; i++)
+            count += is_traced(tracing, instruction, i);
     return count;
 }
 
@@ -24,9 +38,10 @@ static void emit_room_check(Emitter *out, const Copier *copier, const Block *blo
 
 bool tracing_begin(Tracing *tracing, Emitter *out, Copier *copier, Block *block)
 {
-    int count = 0;
-    for (int i = 0; i < block->instruction_count; i++)
-        count += count_accesses(&copier->body[i]);
+    *tracing = (Tracing){out, .words = 1};
+    /* A block that has no other accesses keeps those, so that the model gets to see it. */
+    tracing->has_fixed_places = !count_accesses(tracing, copier->body, block->instruction_count);
+    int count = count_accesses(tracing, copier->body, block->instruction_count);
     Traced *traced =
         count ? copier_allocate(copier, sizeof *traced + count * sizeof(Access)) : NULL;
     if (!traced)
@@ -34,7 +49,7 @@ bool tracing_begin(Tracing *tracing, Emitter *out, Copier *copier, Block *block)
     traced->block = block;
     traced->access_count = count;
     STORE(block->traced, traced);
-    *tracing = (Tracing){out, traced, .words = 1};
+    tracing->traced = traced;
     emit_room_check(out, copier, block);
     return true;
 }
@@ -104,14 +119,14 @@ void tracing_add(Tracing *tracing, const Instruction *instruction, const Instruc
     unsigned borrowed = (1U << out->mark.first | 1U << out->mark.second) & ~(1U << NO_REGISTER);
     if (instruction_registers(instruction) & borrowed)
         emit_give_back(out);
-    if (count_accesses(instruction) == 0)
+    if (count_accesses(tracing, instruction, 1) == 0)
         return;
     if (out->mark.first == NO_REGISTER)
         borrow_two(out, instruction, last);
     if (tracing->traced->block->repeats)
         write_word(tracing, RCX, tracing->words++);
     for (int i = 0; i < instruction->zydis.operand_count; i++)
-        if (instruction_accesses(instruction, &instruction->operands[i]))
+        if (is_traced(tracing, instruction, i))
             add_access(tracing, instruction, &instruction->operands[i]);
     if (tracing->accesses == tracing->traced->access_count)
         finish(tracing);

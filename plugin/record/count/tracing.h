@@ -17,6 +17,7 @@ typedef struct {
     Emitter *out;
     Traced *traced;
     int accesses, words; /* so far */
+    bool has_fixed_places;
 } Tracing;
 
 /* Begins the copy of the decoded block. False if there is nothing to trace. */

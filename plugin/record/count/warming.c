@@ -1,6 +1,9 @@
 #include "record/count/warming.h"
 
+#include "record/count/block.h"
 #include "record/count/replay.h"
+
+#include <sys/param.h>
 
 enum {
     STEP_NS = 700000,
@@ -8,29 +11,46 @@ enum {
     LONG_NS_MAX = 64000000,
     /* A step that fills less than this has too little traffic to be worth another. */
     STEP_BYTES_MIN = 128 << 10,
+    IDLE_STEPS_MAX = 3, /* of those in a row, which a long one sits out */
+    YOUNG_BYTES = 64 << 20,
     /* L3 is warm once it knows the fate of all but one in so many far touches. */
     UNKNOWN_ONE_IN = 8,
     /* It then judges for this share of the time that it took to get warm. */
     JUDGING_ONE_IN = 2,
+    JUDGED_LINES_MIN = 2048,
     JUDGED_LINES_MAX = 1 << 18, /* beyond which the older ones have half the say */
     /* Long ones take at most these shares of the run: for a block's first, and for later ones. */
     FIRST_ONE_IN = 32,
+    DOMINANT_ONE_IN = 8,
     FIRST_CREDIT_NS = 20000000,
     LATER_ONE_IN = 96,
 };
 
 void warming_begin(Warming *warming, int64_t now_ns)
 {
-    warming->begin_ns = now_ns;
-    warming->step_end_ns = now_ns + STEP_NS;
+    *warming = (Warming){now_ns, now_ns + STEP_NS, .last_asker = warming->last_asker,
+                         .long_ns = warming->long_ns};
 }
 
-static bool may_be_long(const Warming *warming, int64_t now_ns)
+/* In its first sweeps a block meets the data as earlier code left it, which is not its habit. */
+static bool is_young(const Traced *traced)
+{
+    return (double)block_plain_passes(traced->block) * block_bytes_moved(traced->block) <
+           YOUNG_BYTES;
+}
+
+/* Until a block has had one, it comes first, and more so if the last window was at it too. */
+static bool may_be_long(Warming *warming, int64_t now_ns)
 {
     int64_t run_ns = now_ns - count_process.begin_ns;
-    return warming->long_ns < (warming->farthest->has_had_warming
-                                   ? run_ns / LATER_ONE_IN
-                                   : run_ns / FIRST_ONE_IN + FIRST_CREDIT_NS);
+    bool is_dominant = warming->farthest == warming->last_asker;
+    warming->last_asker = warming->farthest;
+    if (is_young(warming->farthest))
+        return false;
+    if (warming->farthest->has_had_warming)
+        return warming->long_ns < run_ns / LATER_ONE_IN;
+    return warming->long_ns <
+           run_ns / (is_dominant ? DOMINANT_ONE_IN : FIRST_ONE_IN) + FIRST_CREDIT_NS;
 }
 
 /* Returns whether another follows. */
@@ -44,11 +64,14 @@ static bool end_step(Warming *warming, const Caches *caches, int64_t now_ns)
         warming->judging_end_ns = now_ns + length_ns / JUDGING_ONE_IN - STEP_NS;
     if (warming->judging_end_ns)
         return now_ns < warming->judging_end_ns;
-    if (filled < STEP_BYTES_MIN || length_ns >= LONG_NS_MAX)
+    warming->idle_steps = filled < STEP_BYTES_MIN ? warming->idle_steps + 1 : 0;
+    if (warming->idle_steps > warming->is_long * IDLE_STEPS_MAX || length_ns >= LONG_NS_MAX)
         return false;
     if (warming->is_long || (length_ns < SHORT_NS && caches->l3.far < CACHE_FAR_BYTES))
         return true;
-    return warming->is_long = may_be_long(warming, now_ns);
+    warming->is_long = may_be_long(warming, now_ns);
+    warming->farthest->has_had_warming |= warming->is_long;
+    return warming->is_long;
 }
 
 static void add_judged(Judged *judged, const Sighting *seen)
@@ -60,10 +83,27 @@ static void add_judged(Judged *judged, const Sighting *seen)
 
 void warming_judge(Window *window, Traced *traced, const Sighting *seen)
 {
-    if (!window->warming.judging_end_ns)
+    if (!window->warming.judging_end_ns || is_young(traced))
         return;
     add_judged(&traced->judged, seen);
+    traced->has_had_warming |= traced->judged.far >= JUDGED_LINES_MIN;
     add_judged(&window->judged, seen);
+}
+
+static double share_missed(Judged judged)
+{
+    return judged.far ? (double)judged.misses / (double)judged.far : 1;
+}
+
+/* A block that a warm L3 has not seen takes after those that it has. */
+double warming_share_missed(const Window *window, const Traced *traced)
+{
+    const uint64_t *lines = traced->seen.lines;
+    if (window->warming.judging_end_ns)
+        return share_missed((Judged){lines[CACHE_FAR], lines[CACHE_FAR_MISSES]});
+    return traced->judged.far >= JUDGED_LINES_MIN
+               ? share_missed(traced->judged)
+               : MIN(share_missed(window->judged), window->share_beyond_l3);
 }
 
 void warming_drain(Window *window, const uint64_t *end, int64_t now_ns)
@@ -77,7 +117,6 @@ void warming_drain(Window *window, const uint64_t *end, int64_t now_ns)
         if (!seen->lines[CACHE_FAR])
             continue;
         warming->farthest = traced;
-        traced->has_had_warming |= warming->is_long;
         warming_judge(window, traced, seen);
         seen->lines[CACHE_FAR] = seen->lines[CACHE_FAR_MISSES] = 0;
     }

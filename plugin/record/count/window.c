@@ -1,5 +1,6 @@
 #include "record/count/window.h"
 
+#include "record/count/block.h"
 #include "record/count/replay.h"
 #include "record/count/system.h"
 #include "record/count/tracing.h"
@@ -20,11 +21,10 @@ enum {
      * These take the place of the next periodic ones. */
     HOT_PASSES = 10000,
     EXTRA_NS = 2000000,
-    EXTRA_ONE_IN = 24,
+    EXTRA_ONE_IN = 16,
     WARMING_PARTS = 2,  /* the first of these only warms the model */
     BUSY_NS = 50000000, /* a thread with a tick this recent is using L3 */
     BUFFER_BYTES = 16 << 10,
-    JUDGED_LINES_MIN = 1024,
 };
 
 static CacheShape shapes[COUNT_CACHE_LEVELS];
@@ -92,21 +92,16 @@ static bool make_buffer(Window *window)
     return true;
 }
 
-static uint64_t plain_passes(const Block *block)
-{
-    return block->copies[COPY_PLAIN].counter ? *block->copies[COPY_PLAIN].counter : 0;
-}
-
 static bool is_modelled(const Block *block)
 {
     return block->traced &&
-           count_is_modelled((double)block->traced->recent.passes, (double)plain_passes(block),
-                             (double)block->weights[COUNT_BYTES] / COUNT_WEIGHT_ONE);
+           count_is_modelled((double)block->traced->recent.passes,
+                             (double)block_plain_passes(block), block_bytes_moved(block));
 }
 
 static bool is_hot_and_unseen(const Block *block)
 {
-    return block && plain_passes(block) >= HOT_PASSES && block->weights[COUNT_BYTES] > 0 &&
+    return block && block_plain_passes(block) >= HOT_PASSES && block->weights[COUNT_BYTES] > 0 &&
            !is_modelled(block);
 }
 
@@ -159,7 +154,7 @@ void window_tick(Copier *copier, const Block *block, int64_t now_ns)
     count_slots.cursor = window->buffer;
     window->share_beyond_l3 = share_beyond_l3();
     window->caches.all_fits = window->share_beyond_l3 == 0;
-    window->warming = (Warming){.long_ns = window->warming.long_ns};
+    window->warming.step_end_ns = window->warming.judging_end_ns = 0;
     if (window->caches.all_fits || !shapes[COUNT_CACHE_LEVELS - 1].bytes)
         return;
     caches_empty_l3(&window->caches, count_l3_threads(now_ns));
@@ -173,26 +168,10 @@ static void traffic_add(Traffic *sum, const Traffic *traffic)
         sum->lines[i] += traffic->lines[i];
 }
 
-static double share_missed(Judged judged)
-{
-    return judged.far ? (double)judged.misses / (double)judged.far : 1;
-}
-
-/* Of the block's far touches. One that a warm L3 has not seen takes after those that it has. */
-static double judge_far_touches(const Window *window, const Traced *traced)
-{
-    const uint64_t *lines = traced->seen.lines;
-    if (window->warming.judging_end_ns)
-        return share_missed((Judged){lines[CACHE_FAR], lines[CACHE_FAR_MISSES]});
-    return traced->judged.far >= JUDGED_LINES_MIN
-               ? share_missed(traced->judged)
-               : MIN(share_missed(window->judged), window->share_beyond_l3);
-}
-
 static Traffic judge_sighting(const Window *window, const Traced *traced)
 {
     const uint64_t *lines = traced->seen.lines;
-    double share = judge_far_touches(window, traced);
+    double share = warming_share_missed(window, traced);
     Traffic traffic = {traced->seen.passes};
     memcpy(traffic.lines, lines, sizeof traffic.lines);
     traffic.lines[COUNT_CACHE_LEVELS - 1] += (uint64_t)(share * (double)lines[CACHE_FAR]);

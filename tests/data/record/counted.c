@@ -69,6 +69,16 @@ static void stream(void)
         triad(n, x, x + n, x + 2 * n);
 }
 
+/* A triad over BYTES, in a program that has four times as much memory. */
+static void sweep(void)
+{
+    long n = atol(getenv("BYTES")) / 24;
+    double *x = malloc(12 * n * sizeof *x);
+    memset(x, 1, 12 * n * sizeof *x);
+    for (long done = 0; done < 1000000000; done += n)
+        triad(n, x, x + n, x + 2 * n);
+}
+
 typedef float Floats __attribute__((vector_size(16)));
 
 KERNEL void chain(void)
@@ -172,9 +182,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = {{"spread", spread}, {"annotate", annotate}, {"stream", stream},
-                 {"chain", chain},   {"generate", generate}, {"fault", fault},
-                 {"cancel", cancel}, {"patch", patch},       {"trap", trap}};
+    } modes[] = {{"spread", spread}, {"annotate", annotate}, {"stream", stream}, {"sweep", sweep},
+                 {"chain", chain},   {"generate", generate}, {"fault", fault},   {"cancel", cancel},
+                 {"patch", patch},   {"trap", trap}};
     for (int i = 1; i < argc; i++)
         for (size_t mode = 0; mode < sizeof modes / sizeof *modes; mode++)
             if (strcmp(argv[i], modes[mode].name) == 0)
