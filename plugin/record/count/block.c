@@ -22,8 +22,14 @@ Block *block_find(const Copier *copier, uintptr_t address)
     return block && !LOAD(block->range->is_gone) ? block : NULL;
 }
 
+static void decode(Instruction *instruction, uintptr_t address, const Mapping *mapping)
+{
+    instruction_decode(instruction, address, mapping->end);
+    instruction_pass_stub(instruction, mapping->begin, mapping->end);
+}
+
 /* Decodes from `address`, and returns how many instructions make the block. */
-static int find_extent(Instruction *body, uintptr_t address, uintptr_t end)
+static int find_extent(Instruction *body, uintptr_t address, const Mapping *mapping)
 {
     uintptr_t round = (address / ROUND_BYTES + 1) * ROUND_BYTES;
     int before_round = 0;
@@ -31,7 +37,7 @@ static int find_extent(Instruction *body, uintptr_t address, uintptr_t end)
         const Instruction *last = &body[count];
         if (count == BLOCK_INSTRUCTIONS_MAX || address >= round + ROUND_BYTES)
             return before_round;
-        instruction_decode(&body[count], address, end);
+        decode(&body[count], address, mapping);
         before_round += address < round;
         if (last->flow == FLOW_NATIVE || (last->flow == FLOW_REPEAT && count > 0))
             return count;
@@ -60,7 +66,7 @@ static uint8_t exits_of(const Instruction *last)
 
 static void describe(Block *block, Instruction *body)
 {
-    int count = find_extent(body, block->address, block->range->mapping.end);
+    int count = find_extent(body, block->address, &block->range->mapping);
     if (count == 0)
         return;
     const Instruction *last = &body[count - 1];
@@ -102,7 +108,7 @@ void block_decode(Copier *copier, const Block *block)
 {
     uintptr_t address = block->address;
     for (int i = 0; i < block->instruction_count && copier->decoded != block; i++) {
-        instruction_decode(&copier->body[i], address, block->range->mapping.end);
+        decode(&copier->body[i], address, &block->range->mapping);
         address = copier->body[i].next;
     }
     copier->decoded = block;

@@ -72,8 +72,9 @@ static void add_to_counter(Job *job, int passes, bool may_change_flags)
 
 static bool is_indirect(const Instruction *last)
 {
-    return last->flow == FLOW_RETURN || ((last->flow == FLOW_JUMP || last->flow == FLOW_CALL) &&
-                                         !last->zydis.raw.imm[0].is_relative);
+    return last->flow == FLOW_RETURN || last->stub_instructions ||
+           ((last->flow == FLOW_JUMP || last->flow == FLOW_CALL) &&
+            !last->zydis.raw.imm[0].is_relative);
 }
 
 static void copy_instruction(Job *job, const Instruction *instruction)

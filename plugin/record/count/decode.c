@@ -1,7 +1,10 @@
 #include "record/count/decode.h"
 
+#include <string.h>
+
 enum {
-    FLAGS_LOOKAHEAD = 12 /* instructions */
+    FLAGS_LOOKAHEAD = 12, /* instructions */
+    STUB_BYTES_MAX = 11,
 };
 
 int general_register(ZydisRegister reg)
@@ -64,6 +67,7 @@ void instruction_decode(Instruction *instruction, uintptr_t address, uintptr_t e
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     instruction->address = instruction->next = address;
     instruction->target = instruction->data = 0;
+    instruction->stub_instructions = 0;
     instruction->flow = FLOW_NATIVE;
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, (const void *)address, end - address, zydis,
                                            instruction->operands)))
@@ -77,6 +81,25 @@ void instruction_decode(Instruction *instruction, uintptr_t address, uintptr_t e
         instruction->data = instruction->next + zydis->raw.disp.value;
     if (instruction->data && zydis->address_width != 64)
         instruction->flow = FLOW_NATIVE;
+}
+
+void instruction_pass_stub(Instruction *instruction, uintptr_t begin, uintptr_t end)
+{
+    static const uint8_t endbr64[] = {0xf3, 0x0f, 0x1e, 0xfa}, jump[] = {0xff, 0x25};
+    const uint8_t bnd_prefix = 0xf2, *at = (const uint8_t *)instruction->target;
+    if ((instruction->flow != FLOW_CALL && instruction->flow != FLOW_JUMP) ||
+        instruction->target < begin || instruction->target > end - STUB_BYTES_MAX)
+        return;
+    bool has_endbr = memcmp(at, endbr64, sizeof endbr64) == 0;
+    at += has_endbr * sizeof endbr64;
+    at += *at == bnd_prefix;
+    if (memcmp(at, jump, sizeof jump) != 0)
+        return;
+    int32_t displacement;
+    memcpy(&displacement, at + sizeof jump, sizeof displacement);
+    instruction->data = (uintptr_t)at + sizeof jump + sizeof displacement + displacement;
+    instruction->target = 0;
+    instruction->stub_instructions = 1 + has_endbr;
 }
 
 bool instruction_accesses(const Instruction *instruction, const ZydisDecodedOperand *operand)

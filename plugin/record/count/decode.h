@@ -19,14 +19,21 @@ typedef enum {
 typedef struct {
     uintptr_t address, next;
     Flow flow;
-    uintptr_t target; /* of a direct branch, jump or call; else 0 */
-    uintptr_t data;   /* what a RIP-relative operand points at; else 0 */
+    uintptr_t target;      /* of a direct branch, jump or call; else 0 */
+    uintptr_t data;        /* what a RIP-relative operand points at; else 0 */
+    int stub_instructions; /* see instruction_pass_stub */
     ZydisDecodedInstruction zydis;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 } Instruction;
 
 /* Reads no byte from `end` on. */
 void instruction_decode(Instruction *instruction, uintptr_t address, uintptr_t end);
+
+/*
+ * Makes a direct call or jump to a stub that only jumps through memory, as a PLT's do, go through
+ * that memory itself. The stub must lie from `begin` to `end`.
+ */
+void instruction_pass_stub(Instruction *instruction, uintptr_t begin, uintptr_t end);
 
 /* Whether the operand is memory that is read or written, unlike that of lea, nop or prefetch. */
 bool instruction_accesses(const Instruction *instruction, const ZydisDecodedOperand *operand);

@@ -79,6 +79,12 @@ static void set_in_copy(bool in_copy)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
+/* A plain copy borrows its first register only around what it adds, such as a return's look-up. */
+static bool is_in_programs_code(const Copier *copier, const Mark *mark)
+{
+    return mark && (mark->first == NO_REGISTER || copier->kind == COPY_TRACING);
+}
+
 static void leave(Copier *copier, ucontext_t *context, Place *place)
 {
     greg_t *registers = context->uc_mcontext.gregs;
@@ -94,7 +100,7 @@ static void leave(Copier *copier, ucontext_t *context, Place *place)
         place->may_enter = !is_ours && !count_slots.in_copy;
         return;
     }
-    place->where = place->mark ? COUNT_IN_COPY : COUNT_IN_OVERHEAD;
+    place->where = is_in_programs_code(copier, place->mark) ? COUNT_IN_COPY : COUNT_IN_OVERHEAD;
     place->copy = place->mark ? &place->mark->block->copies[copier->kind] : NULL;
     place->was_in_copy = count_slots.in_copy || address == (uintptr_t)count_target_in_rax;
     place->may_enter = true;

@@ -84,6 +84,11 @@ static uint32_t divider_ps(const Instruction *instruction, Arithmetic work, cons
 
 void weigh_instruction(uint32_t *weights, const Instruction *instruction, const Timings *timings)
 {
+    if (instruction->stub_instructions) {
+        weights[COUNT_INSTRUCTIONS] += instruction->stub_instructions * COUNT_WEIGHT_ONE;
+        weights[COUNT_LOADS] += COUNT_WEIGHT_ONE;
+        weights[COUNT_BYTES] += sizeof(uintptr_t) * COUNT_WEIGHT_ONE;
+    }
     Arithmetic work = arithmetic_of(instruction);
     int first = work.precision ? COUNT_FLOPS_SINGLE : COUNT_FLOPS_DOUBLE;
     weights[COUNT_INSTRUCTIONS] += instruction->flow == FLOW_REPEAT ? 0 : COUNT_WEIGHT_ONE;

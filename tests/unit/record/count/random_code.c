@@ -145,6 +145,21 @@ static void put_loop(Writer *writer, int depth)
     PUT(writer, 0x41, 0x5e);
 }
 
+/* As through a PLT, to the address in `reg`. */
+static void put_call_through_stub(Writer *writer, int reg)
+{
+    put_with_state(writer, 0x89, reg, offsetof(RandomState, stub_target));
+    PUT(writer, 0xe9);
+    unsigned over = put32(writer, 0);
+    if (below(writer, 2))
+        PUT(writer, 0xf3, 0x0f, 0x1e, 0xfa, 0xf2); /* endbr64; bnd */
+    PUT(writer, 0xff, 0x25);
+    point_at(writer, put32(writer, 0), RANDOM_CODE_BYTES + offsetof(RandomState, stub_target));
+    point_here(writer, over);
+    PUT(writer, 0xe8);
+    point_at(writer, put32(writer, 0), over);
+}
+
 /* The function that is called lies in line, and reads its return address. */
 static void put_call(Writer *writer, int depth)
 {
@@ -154,12 +169,14 @@ static void put_call(Writer *writer, int depth)
     put_statements(writer, depth);
     PUT(writer, 0xc3);
     point_here(writer, over);
-    int reg = any_register(writer), way = below(writer, 3);
+    int reg = any_register(writer), way = below(writer, 4);
     if (way == 0) {
         PUT(writer, 0xe8);
         return point_at(writer, put32(writer, 0), over);
     }
     point_at(writer, put_relative(writer, 0x8d, reg), over);
+    if (way == 3)
+        return put_call_through_stub(writer, reg);
     if (way == 1)
         return put_pair(writer, 0xff, 2, reg);
     PUT(writer, 0x40 | reg >> 3, 0x50 | (reg & 7), 0xff, 0x14, 0x24, 0x5a); /* call *(%rsp) */

@@ -12,6 +12,7 @@ enum {
 /* The function starts from these registers and this memory, and leaves its results here. */
 typedef struct {
     uint64_t registers[16], flags;
+    uint64_t stub_target;
     double additions; /* how many floating-point additions it made: it has no other FLOPs */
     uint8_t memory[1024];
 } RandomState;
