@@ -12,15 +12,16 @@
 #include <sys/resource.h>
 
 enum {
-    /* A window begins in each period. Both grow with the run, so that more of it is warm. */
+    /* A window begins in each period. Both grow with the run, so that threads overlap in it. */
     FIRST_PERIOD_NS = 64000000,
-    LAST_PERIOD_NS = 16 * FIRST_PERIOD_NS,
+    LAST_PERIOD_NS = 4 * FIRST_PERIOD_NS,
     PERIODS_A_RUN = 32,
     WINDOWS_A_PERIOD = 24,
     /* Hot code that none has met gets a short one of its own, in at most so much of the time.
      * These take the place of the next periodic ones. */
     HOT_PASSES = 10000,
     EXTRA_NS = 2000000,
+    EXTRA_GAP_NS = 10000000,
     EXTRA_ONE_IN = 16,
     WARMING_PARTS = 2,  /* the first of these only warms the model */
     BUSY_NS = 50000000, /* a thread with a tick this recent is using L3 */
@@ -106,6 +107,16 @@ static bool is_hot_and_unseen(const Block *block)
 }
 
 /*
+ * From a half to three halves of the length. The kernel's ticks are regular, and a program whose
+ * steps keep time with them would always be sampled at one place. Each window shifts those steps.
+ */
+static int64_t vary(int64_t length_ns, int64_t seed)
+{
+    uint64_t hash = (uint64_t)seed * 0x9e3779b97f4a7c15;
+    return length_ns / 2 + (int64_t)((hash ^ hash >> 32) % (uint64_t)length_ns);
+}
+
+/*
  * 0 if no window is due. Periods go by the time of day, so that threads and ranks that wait for
  * each other are slow together.
  */
@@ -114,10 +125,11 @@ static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_
     int64_t period_ns = FIRST_PERIOD_NS, run_ns = now_ns - count_process.begin_ns;
     while (period_ns < LAST_PERIOD_NS && period_ns * PERIODS_A_RUN < run_ns)
         period_ns *= 2;
-    if (is_hot_and_unseen(block) && window->extra_ns * EXTRA_ONE_IN <= run_ns) {
+    if (is_hot_and_unseen(block) && window->extra_ns * EXTRA_ONE_IN <= run_ns &&
+        now_ns - window->end_ns >= EXTRA_GAP_NS) {
         window->extra_ns += EXTRA_NS;
         window->ahead_ns += EXTRA_NS;
-        return EXTRA_NS;
+        return vary(EXTRA_NS, now_ns);
     }
     if (now_ns / period_ns == window->periodic_ns / period_ns)
         return 0;
@@ -125,7 +137,7 @@ static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_
     int64_t length_ns = period_ns / WINDOWS_A_PERIOD;
     bool is_spent = window->ahead_ns >= length_ns;
     window->ahead_ns = is_spent ? MIN(window->ahead_ns - length_ns, length_ns) : window->ahead_ns;
-    return is_spent ? 0 : length_ns;
+    return is_spent ? 0 : vary(length_ns, now_ns / period_ns);
 }
 
 /* The window's own length runs from the last call. */
