@@ -5,6 +5,8 @@ static const Thresholds thresholds = {
     .off_cpu_share = 0.6,
     .off_cpu_ghz = 0.3,
     .binding_use = 0.6,
+    .least_sampled_use = 0.45,
+    .most_time_error = 0.5,
     .chain_share = 0.6,
     .misprediction_cycles = 15,
     .misprediction_share = 0.2,
@@ -237,4 +239,17 @@ void limits_judge(const Point *point, const Model *model, Verdict *verdict)
     for (Amount amount = 0; amount < AMOUNT_COUNT && !is_measured; amount++)
         is_measured = !isnan(point->amounts[amount]);
     at[METRIC_CAUSE] = is_measured ? cause : CAUSE_UNMEASURED;
+}
+
+void limits_allow_for_error(double time_error, Verdict *verdict)
+{
+    double use;
+    Cause cause = (Cause)verdict->at[METRIC_CAUSE], top = most_used(verdict->at, &use);
+    if ((cause != CAUSE_CORE && cause != CAUSE_MEMORY && cause != CAUSE_UNKNOWN) ||
+        verdict->hangs_on_width)
+        return;
+    if (use >= thresholds.least_sampled_use && use * (1 + 2 * time_error) >= thresholds.binding_use)
+        verdict->at[METRIC_CAUSE] = top;
+    else if (time_error > thresholds.most_time_error)
+        verdict->at[METRIC_CAUSE] = CAUSE_UNKNOWN;
 }

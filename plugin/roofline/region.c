@@ -1,8 +1,10 @@
 #include "roofline/region.h"
 
+#include "roofline/limits.h"
+
 #define UNSLOWED_SHARE_MIN 0.5
-/* With a larger error in its time, a loop may be using a resource fully though it seems not to. */
-#define TIME_ERROR_MAX 0.5
+/* The kernel charges whole ticks, and a single one may have come in the recorder's own handler. */
+#define LOOP_KERNEL_NS_MIN 6e6
 
 static inline void point_set(Point *point, const Counters *counters, const Counts *counts,
                              Work work)
@@ -55,6 +57,9 @@ void region_from_sums(Region *region, const Selection *selection, const Exact *s
     region->point = (Point){totals.counted_ns, .threads = 1 + (uint32_t)lround(extra_threads)};
     point_set(&region->point, counters, counts, work);
     region->point.duration_ns = unslowed_ns(&region->point);
+    if (selection->grouping.has_own_counts &&
+        region->point.amounts[AMOUNT_KERNEL_NS] < LOOP_KERNEL_NS_MIN)
+        region->point.amounts[AMOUNT_KERNEL_NS] = 0;
 
     region->time_ns = totals.time_ns;
     region->complete_ns = exact_value(sums[SUM_COMPLETE_NS]);
@@ -83,10 +88,8 @@ void region_judge(Region *region, const Counters *counters, const Model *model)
 {
     const double *at = region->verdict.at;
     metrics_compute(&region->point, model, &region->verdict);
-    Cause cause = verdict_cause(&region->verdict);
-    if (!region->is_blended && region->time_error > TIME_ERROR_MAX &&
-        (cause == CAUSE_CORE || cause == CAUSE_MEMORY))
-        region->verdict.at[METRIC_CAUSE] = CAUSE_UNKNOWN;
+    if (!region->is_blended && region->time_error > 0)
+        limits_allow_for_error(region->time_error, &region->verdict);
     /* Hardware that was not counting ran the same code; software that was not counting did not. */
     double time_ns =
         counters->software || counters->sparse_mask ? region->point.duration_ns : region->time_ns;

@@ -96,6 +96,13 @@ region() {
     [[ $(xargs <actual.txt) == "8 1 1, "[3-9]" frames cleaned up 11111111 22222222 0" ]]
 }
 
+@test "a young thread is sampled between the kernel's ticks, and that cuts no wait short" {
+    run -0 --separate-stderr count naps
+    [ "$output" = "0 naps were cut short" ]
+    count chain
+    [ "$(region chain '.time_s / .samples < 0.001')" = true ]
+}
+
 @test "a recording finds the roofs that were measured on its CPU, and no others" {
     count chain
     cpu=$(sed -n '/ 96100900 /,/^$/s/^1  *//p' t.pcf)

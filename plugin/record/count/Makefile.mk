@@ -14,6 +14,7 @@ libcount_la_SOURCES = \
 	plugin/record/count/decode.c plugin/record/count/decode.h \
 	plugin/record/count/dispatch.c plugin/record/count/dispatch.h \
 	plugin/record/count/emit.c plugin/record/count/emit.h \
+	plugin/record/count/fine.c plugin/record/count/fine.h \
 	plugin/record/count/maps.c plugin/record/count/maps.h \
 	plugin/record/count/module.c \
 	plugin/record/count/place.c plugin/record/count/place.h \

@@ -75,6 +75,7 @@ static void describe(Block *block, Instruction *body)
     block->target = last->target;
     block->exits = exits_of(last);
     block->repeats = last->flow == FLOW_REPEAT;
+    block->calls_system = last->flow == FLOW_SYSTEM_CALL;
     for (int i = 0; i < count; i++)
         weigh_instruction(block->weights, &body[i], &count_process.timings);
     if (block_loops(block))

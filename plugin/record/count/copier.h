@@ -81,10 +81,12 @@ typedef struct Block {
     Copy copies[COPY_KINDS];
     uint64_t reported_passes, reported_window_passes;
     uint32_t weights[WEIGHTS_PADDED];
+    int32_t kernel_ns;     /* that the kernel has charged here, and no sample has yet taken */
     unsigned described_to; /* the last `owner` that has reported it */
     uint16_t bytes, instruction_count;
     uint8_t exits; /* CountExits */
     bool repeats;  /* it is one FLOW_REPEAT */
+    bool calls_system;
 } Block;
 
 typedef struct Chunk Chunk;
@@ -133,6 +135,12 @@ typedef struct {
     int64_t tick_ns, reading_ns, reading_instructions; /* in windows, since the last of each */
 } Window;
 
+typedef struct {
+    int timer, wakings;
+    bool has_timer, is_running;
+    int64_t begin_ns, rest_ns, rest_end_ns; /* of the thread's CPU time */
+} Fine;
+
 struct Copier {
     Copier *next;
     bool is_taken, is_reporting;
@@ -143,7 +151,7 @@ struct Copier {
     unsigned switches;                  /* grows whenever a place in a copy may have become stale */
     unsigned forgotten, forgotten_seen; /* grows when a range goes */
     uint64_t skipped_passes; /* of the next block entered: another block has counted them */
-    int64_t tick_ns, tick_cpu_ns, tick_user_ns, tick_charged_ns;
+    int64_t tick_ns, tick_cpu_ns, tick_kernel_ns;
     uint64_t totals[WEIGHTS_PADDED]; /* weighted, and not yet read */
     uint64_t read_instructions;      /* weighted too */
     uintptr_t *tables[COPY_KINDS];
@@ -154,6 +162,7 @@ struct Copier {
     size_t allocated_bytes;
     HotCounters hot;
     Window window;
+    Fine fine;
     Block *buckets[BLOCK_BUCKETS];
     const Block *decoded;
     Instruction body[BLOCK_INSTRUCTIONS_MAX]; /* of that block */
@@ -164,6 +173,7 @@ typedef struct {
     Timings timings;
     Mapping module, recorder; /* the first is never copied, and the second never counted */
     int64_t begin_ns;         /* the time of day */
+    int fine_signal;          /* 0 for no fine ticks */
 } CountProcess;
 
 extern CountProcess count_process;
@@ -193,6 +203,13 @@ void copiers_forget_changed(void);
 static inline bool mapping_holds(const Mapping *mapping, uintptr_t address)
 {
     return address - mapping->begin < mapping->end - mapping->begin;
+}
+
+/* From a half to three halves of the length, as if by chance. */
+static inline int64_t count_vary(int64_t length_ns, int64_t seed)
+{
+    uint64_t hash = (uint64_t)seed * 0x9e3779b97f4a7c15;
+    return length_ns / 2 + (int64_t)((hash ^ hash >> 32) % (uint64_t)length_ns);
 }
 
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)

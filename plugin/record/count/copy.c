@@ -18,7 +18,7 @@ enum {
     MARKS_A_TRACED_INSTRUCTION = 8,
 };
 
-uint8_t watched_system_calls[1 << 16];
+WatchedCalls watched_system_calls;
 
 typedef struct {
     Emitter out;
@@ -215,7 +215,7 @@ static void copy_system_call(Job *job)
 {
     Emitter *out = &job->out;
     EMIT(out, 0x0f, 0xb7, 0xc8); /* movzwl %ax, %ecx */
-    emit_constant(out, R11, (uintptr_t)watched_system_calls);
+    emit_memory(out, OP_LOAD, R11, address_of_slot(SLOT_WATCHED));
     emit_memory(out, OP_LOAD_BYTE, RCX, (Address){R11, RCX, 1});
     EMIT(out, 0xe3, 0); /* jrcxz */
     uint8_t *watched = out->area->at;
@@ -287,6 +287,18 @@ static bool can_be_copied(const Job *job)
     return job->block->instruction_count > 0;
 }
 
+/* Calls of the module are many, never wait, and soon come back. */
+static void go_native(Job *job)
+{
+    if (mapping_holds(&count_process.module, job->block->address)) {
+        emit_store_constant(&job->out, address_of_slot(SLOT_IN_COPY), 0);
+        emit_far_jump(&job->out, job->block->address);
+    } else {
+        emit_borrow(&job->out, RAX, RCX);
+        emit_request(&job->out, REQUEST_NATIVE, NULL, job->block->address);
+    }
+}
+
 /* Returns whether the copy falls through at its end. */
 static bool copy_one(Job *job, Block *block)
 {
@@ -298,8 +310,7 @@ static bool copy_one(Job *job, Block *block)
     emit_mark(&job->out);
     job->copy->code = job->out.area->at;
     if (!can_be_copied(job)) {
-        emit_store_constant(&job->out, address_of_slot(SLOT_IN_COPY), 0);
-        emit_far_jump(&job->out, block->address);
+        go_native(job);
         return false;
     }
     if (block_is_counted(block))

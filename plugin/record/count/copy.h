@@ -8,5 +8,9 @@ uint8_t *copy_block(Copier *copier, Block *block);
 /* The same, and look-ups find the copy from now on. */
 uint8_t *copy_block_for_look_ups(Copier *copier, Block *block);
 
-/* Not 0 for each system call that the dispatcher must see first. It has every 16-bit number. */
-extern uint8_t watched_system_calls[];
+/* By a call's number. For each that is not 0, the copy first asks the dispatcher. */
+typedef struct {
+    uint8_t always[1 << 16], in_fine_ticks[1 << 16];
+} WatchedCalls;
+
+extern WatchedCalls watched_system_calls;

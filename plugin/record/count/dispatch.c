@@ -3,9 +3,11 @@
 #include "record/count/block.h"
 #include "record/count/copy.h"
 #include "record/count/emit.h"
+#include "record/count/fine.h"
 #include "record/count/system.h"
 #include "record/count/window.h"
 
+#include <string.h>
 #include <xmmintrin.h>
 
 #ifndef SYS_clone3
@@ -20,6 +22,7 @@ enum {
     CALL_IS_NATIVE,   /* it makes a thread or a process, or changes the thread's registers */
     CALL_CHANGES_MAP, /* of the addresses in its first two arguments */
     CALL_STOPS_COUNTING,
+    CALL_MAY_WAIT,
 };
 
 enum {
@@ -35,8 +38,11 @@ Area dispatch_return_area;
 const uint8_t *count_return_code;
 static const uint8_t *native_code; /* a `next` that leaves the copy */
 
-bool dispatch_start(void)
+static void watch_system_calls(void)
 {
+    static const uint16_t never_waiting[] = {SYS_brk,           SYS_madvise, SYS_sched_yield,
+                                             SYS_getpid,        SYS_gettid,  SYS_getrusage,
+                                             SYS_clock_gettime, SYS_times};
     static const uint16_t calls[][2] = {
         {SYS_clone, CALL_IS_NATIVE},
         {SYS_clone3, CALL_IS_NATIVE},
@@ -53,8 +59,16 @@ bool dispatch_start(void)
         {SYS_seccomp, CALL_STOPS_COUNTING},
     };
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
-        watched_system_calls[calls[i][0]] = (uint8_t)calls[i][1];
+        watched_system_calls.always[calls[i][0]] = (uint8_t)calls[i][1];
+    memset(watched_system_calls.in_fine_ticks, CALL_MAY_WAIT,
+           sizeof watched_system_calls.in_fine_ticks);
+    for (size_t i = 0; i < sizeof never_waiting / sizeof *never_waiting; i++)
+        watched_system_calls.in_fine_ticks[never_waiting[i]] = CALL_IS_PLAIN;
+}
 
+bool dispatch_start(void)
+{
+    watch_system_calls();
     static Mark marks[RETURN_MARKS];
     uint8_t *code = system_map(0, RETURN_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC);
     if (!code)
@@ -84,10 +98,13 @@ static bool uses_restartable_sequences(void)
 static bool may_copy_system_call(const Slots *slots)
 {
     uint16_t number = (uint16_t)slots->first;
-    if (watched_system_calls[number] == CALL_STOPS_COUNTING)
+    uint8_t kind = watched_system_calls.always[number];
+    if (kind == CALL_STOPS_COUNTING)
         count_is_stopped = true;
-    if (watched_system_calls[number] != CALL_CHANGES_MAP)
-        return false;
+    if (kind == CALL_IS_PLAIN)
+        fine_before_system_call(slots->copier, number, slots->rsi);
+    if (kind != CALL_CHANGES_MAP)
+        return kind == CALL_IS_PLAIN;
     if (number != SYS_mmap || slots->r10 & MAP_FIXED)
         copiers_forget(slots->rdi, slots->rdi + slots->rsi);
     return true;
@@ -122,15 +139,16 @@ void count_dispatch(void)
     Copier *copier = slots->copier;
     RequestKind request = (RequestKind)(slots->request >> REQUEST_KIND_SHIFT);
     uint8_t *site = (uint8_t *)(slots->request & ((UINT64_C(1) << REQUEST_KIND_SHIFT) - 1));
-    const uint8_t *next;
+    const uint8_t *next = NULL;
     _mm_setcsr(_MM_MASK_MASK); /* the program may have unmasked exceptions */
     if (request == REQUEST_DRAIN)
         window_drain(copier);
     if (request == REQUEST_SYSTEM_CALL)
         next = may_copy_system_call(slots) ? site : NULL;
-    else
-        next = find_copy(copier, slots->target, request);
-    copier->has_missed |= !next && request != REQUEST_SYSTEM_CALL;
+    else if (request != REQUEST_NATIVE)
+        copier->has_missed |= !(next = find_copy(copier, slots->target, request));
+    if (!next)
+        fine_stop(copier);
     if (request == REQUEST_LINK && next && chunk_reaches(site, (uintptr_t)next))
         emit_patch(site, next);
     slots->next = next ? next : native_code;

@@ -30,6 +30,7 @@ typedef enum {
     REQUEST_LINK,        /* the end of the jump to point at the target's copy */
     REQUEST_SYSTEM_CALL, /* where the copy makes it */
     REQUEST_DRAIN,
+    REQUEST_NATIVE,
     REQUEST_ENTRY, /* from a signal handler, at any instruction */
 } RequestKind;
 

@@ -2,6 +2,7 @@
 
 #include "record/count/chunk.h"
 #include "record/count/dispatch.h"
+#include "record/count/fine.h"
 #include "record/count/place.h"
 #include "record/count/system.h"
 #include "record/count/window.h"
@@ -21,7 +22,7 @@ static bool has_shadow_stack(void)
     return pointer;
 }
 
-static const char *start(uintptr_t recorder)
+static const char *start(uintptr_t recorder, int fine_signal)
 {
     if (!has_xsave())
         return "the CPU has no XSAVE";
@@ -34,6 +35,7 @@ static const char *start(uintptr_t recorder)
     maps_find(recorder, &count_process.recorder);
     timings_measure(&count_process.timings);
     windows_start();
+    count_process.fine_signal = fine_signal;
     count_process.begin_ns = system_clock_ns(CLOCK_REALTIME);
     return NULL;
 }
@@ -121,6 +123,7 @@ static void forget_parent(Copier *own)
             copier->tid = 0;
     }
     own->is_reporting = false;
+    own->fine.has_timer = false; /* a child inherits none */
     window_end(own);
     report_blocks(false, NULL, NULL);
 }
@@ -134,6 +137,7 @@ static bool start_thread(void)
     Copier *copier = count_slots.copier;
     read_counts((int64_t[COUNT_READING_VALUES]){0});
     copier->owner++;
+    fine_reset(copier);
     place_start_thread(copier);
     STORE(copier->tid, (int)system_call(SYS_gettid, 0, 0, 0, 0));
     return true;
@@ -142,10 +146,17 @@ static bool start_thread(void)
 static void end_thread(void)
 {
     Copier *copier = count_slots.copier;
+    fine_reset(copier);
     window_end(copier);
     report_blocks(false, NULL, NULL);
     STORE(copier->tid, 0);
     copier_give_back();
+}
+
+static void stop_fine_ticks(void)
+{
+    if (count_slots.copier)
+        fine_stop(count_slots.copier);
 }
 
 __attribute__((visibility("default"))) extern const CountModule prvroof_count_module;
@@ -157,6 +168,7 @@ const CountModule prvroof_count_module = {
     .leave = place_leave,
     .resume = place_resume,
     .tick = place_tick,
+    .stop_fine_ticks = stop_fine_ticks,
     .read = read_counts,
     .report = report_blocks,
     .forget_changed = copiers_forget_changed,

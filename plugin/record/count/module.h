@@ -24,7 +24,7 @@ typedef struct {
     int64_t ns; /* the CPU time that the tick stands for */
     int64_t
         window_ns; /* spent in windows of the cache model since the last, and not part of `ns` */
-    double kernel_share; /* of the time since the last tick */
+    int64_t kernel_ns; /* a part of `ns` */
 } CountTick;
 
 /* What the cache model has seen of a block. */
@@ -46,8 +46,11 @@ typedef struct {
 typedef void CountReport(const CountedBlock *block, void *data);
 
 typedef struct {
-    /* Returns why the process cannot be counted, or NULL. `recorder` is in code not to count. */
-    const char *(*start)(uintptr_t recorder);
+    /*
+     * Returns why the process cannot be counted, or NULL. `recorder` is in code not to count.
+     * Unless `fine_signal` is 0, a young thread gets more ticks as that signal.
+     */
+    const char *(*start)(uintptr_t recorder, int fine_signal);
     /* Also in the child of a fork. */
     bool (*start_thread)(void);
     void (*end_thread)(void);
@@ -63,6 +66,8 @@ typedef struct {
     void (*resume)(ucontext_t *context, const CountPlace *place);
     /* Between those two, in the timer's handler. It makes `resume` enter the copy. */
     CountTick (*tick)(CountPlace *place);
+    /* Before a handler of the program, which may wait. */
+    void (*stop_fine_ticks)(void);
 
     /*
      * The thread's COUNT_READING_VALUES since the last reading; false if it has run code that

@@ -2,13 +2,16 @@
 
 #include "record/count/dispatch.h"
 #include "record/count/emit.h"
+#include "record/count/fine.h"
 #include "record/count/system.h"
 #include "record/count/window.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
-    REGISTERS = REG_RIP + 1,      /* the general ones come first */
+    REGISTERS = REG_RIP + 1, /* the general ones come first */
+    KERNEL_NS_OWED_MAX = 20000000,
     SCRATCH_BYTES = SLOT_IN_COPY, /* the slots that belong to the code that was interrupted */
 };
 
@@ -163,19 +166,29 @@ void place_resume(ucontext_t *context, const CountPlace *opaque)
 }
 
 /* The kernel charges each of its ticks to the program or to itself, and these clocks show which. */
-static double take_kernel_share(Copier *copier)
+static int64_t take_kernel_ns(Copier *copier)
 {
     const clockid_t charged_clock = -4, user_clock = -3; /* the calling thread's PROF and VIRT */
-    int64_t charged_ns = system_clock_ns(charged_clock) - copier->tick_charged_ns;
-    int64_t user_ns = system_clock_ns(user_clock) - copier->tick_user_ns;
-    copier->tick_charged_ns += charged_ns;
-    copier->tick_user_ns += user_ns;
-    return user_ns >= 0 && charged_ns > user_ns ? 1 - (double)user_ns / (double)charged_ns : 0;
+    int64_t kernel_ns = system_clock_ns(charged_clock) - system_clock_ns(user_clock);
+    int64_t new_ns = MAX(kernel_ns - copier->tick_kernel_ns, 0);
+    copier->tick_kernel_ns += new_ns;
+    return new_ns;
+}
+
+/* A charge may be longer than a fine tick, so the block's next samples take the rest. */
+static int64_t take_kernel_part(Copier *copier, Block *block, int64_t ns)
+{
+    int64_t owed_ns = take_kernel_ns(copier) + (block ? block->kernel_ns : 0);
+    int64_t part_ns = MIN(owed_ns, MAX(ns, 0));
+    if (block)
+        block->kernel_ns = (int32_t)MIN(owed_ns - part_ns, KERNEL_NS_OWED_MAX);
+    return part_ns;
 }
 
 void place_start_thread(Copier *copier)
 {
-    take_kernel_share(copier);
+    copier->tick_kernel_ns = 0;
+    take_kernel_ns(copier);
     copier->tick_cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     copier->window.tick_ns = 0;
 }
@@ -192,7 +205,8 @@ CountTick place_tick(CountPlace *opaque)
     CountTick tick = {place->where, .window_ns = copier->window.tick_ns};
     copier->window.tick_ns = 0;
     tick.ns = cpu_ns - copier->tick_cpu_ns - tick.window_ns;
-    tick.kernel_share = take_kernel_share(copier);
+    Block *block = place->mark ? place->mark->block : NULL;
+    tick.kernel_ns = take_kernel_part(copier, block, tick.ns);
     copier->tick_cpu_ns = cpu_ns;
     STORE(copier->tick_ns, now_ns);
     if (place->may_enter && !place->was_in_copy && !count_is_stopped) {
@@ -201,6 +215,8 @@ CountTick place_tick(CountPlace *opaque)
     }
     place->enters = place->may_enter;
     if (place->was_in_copy && !count_is_stopped)
-        window_tick(copier, place->mark ? place->mark->block : NULL, now_ns);
+        window_tick(copier, block, now_ns);
+    if (block || place->where != COUNT_IN_OVERHEAD)
+        fine_tick(copier, place->was_in_copy && !count_is_stopped ? block : NULL);
     return tick;
 }

@@ -19,6 +19,7 @@
 #define SLOT_IS_BUSY 112
 #define SLOT_HELD_SIGNALS 120
 #define SLOT_COPIER 128
+#define SLOT_WATCHED 136
 
 /* x87, SSE, AVX and AVX-512: the registers that the copier or the C library may change. */
 #define SAVED_STATE 0xe7
@@ -43,11 +44,12 @@ typedef struct {
     uintptr_t stack; /* the dispatcher's: its state is saved from here up */
     /* In the dispatcher. It blocks no signal, or the kernel would give those to other threads. */
     volatile uint64_t is_busy;
-    uint64_t held_signals; /* blocked until it is done */
-    Copier *copier;        /* NULL in a thread that is not counted */
+    uint64_t held_signals;  /* blocked until it is done */
+    Copier *copier;         /* NULL in a thread that is not counted */
+    const uint8_t *watched; /* one of watched_system_calls */
 } Slots;
 
-_Static_assert(offsetof(Slots, copier) == SLOT_COPIER, "the offsets above are those of Slots");
+_Static_assert(offsetof(Slots, watched) == SLOT_WATCHED, "the offsets above are those of Slots");
 
 extern __thread Slots count_slots __attribute__((tls_model("initial-exec")));
 #endif

@@ -107,18 +107,9 @@ static bool is_hot_and_unseen(const Block *block)
 }
 
 /*
- * From a half to three halves of the length. The kernel's ticks are regular, and a program whose
- * steps keep time with them would always be sampled at one place. Each window shifts those steps.
- */
-static int64_t vary(int64_t length_ns, int64_t seed)
-{
-    uint64_t hash = (uint64_t)seed * 0x9e3779b97f4a7c15;
-    return length_ns / 2 + (int64_t)((hash ^ hash >> 32) % (uint64_t)length_ns);
-}
-
-/*
  * 0 if no window is due. Periods go by the time of day, so that threads and ranks that wait for
- * each other are slow together.
+ * each other are slow together. Lengths vary, so that the steps of a program cannot keep time with
+ * the kernel's ticks for long.
  */
 static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_ns)
 {
@@ -129,7 +120,7 @@ static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_
         now_ns - window->end_ns >= EXTRA_GAP_NS) {
         window->extra_ns += EXTRA_NS;
         window->ahead_ns += EXTRA_NS;
-        return vary(EXTRA_NS, now_ns);
+        return count_vary(EXTRA_NS, now_ns);
     }
     if (now_ns / period_ns == window->periodic_ns / period_ns)
         return 0;
@@ -137,7 +128,7 @@ static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_
     int64_t length_ns = period_ns / WINDOWS_A_PERIOD;
     bool is_spent = window->ahead_ns >= length_ns;
     window->ahead_ns = is_spent ? MIN(window->ahead_ns - length_ns, length_ns) : window->ahead_ns;
-    return is_spent ? 0 : vary(length_ns, now_ns / period_ns);
+    return is_spent ? 0 : count_vary(length_ns, now_ns / period_ns);
 }
 
 /* The window's own length runs from the last call. */

@@ -14,6 +14,7 @@ enum {
     /* The blocks' counts are written ever more rarely, so that a long run's stay small. */
     BLOCKS_NS_MIN = 50000000,
     BLOCKS_A_LIFETIME = 8,
+    FINE_INTERVAL_NS_MAX = 4000000, /* who asks for fewer samples gets no fine ticks */
     WORK_NS_MIN = 250000,
 };
 #define BLOCKS_NS_MAX INT64_C(30000000000)
@@ -34,7 +35,8 @@ void copying_start(void)
         return;
     void *library = recorder_load(COUNT_MODULE_FILE);
     const CountModule *loaded = library ? dlsym(library, COUNT_MODULE_SYMBOL) : NULL;
-    const char *fault = loaded ? loaded->start((uintptr_t)copying_start) : dlerror();
+    int fine_signal = sampler_interval_ns() <= FINE_INTERVAL_NS_MAX ? TICK_SIGNAL : 0;
+    const char *fault = loaded ? loaded->start((uintptr_t)copying_start, fine_signal) : dlerror();
     if (fault) {
         say(program_invocation_short_name, " is not counted: ", fault, NULL);
         return;
@@ -125,6 +127,8 @@ void copying_add_blocks(Stream *stream, bool of_all_threads)
 
 uint64_t *copying_leave(ucontext_t *context, CountPlace *place)
 {
+    if (module && place != copying.tick)
+        module->stop_fine_ticks();
     return module ? module->leave(context, place) : NULL;
 }
 
@@ -160,7 +164,7 @@ void copying_add_tick(Stream *stream, const ucontext_t *context)
     stack_describe_address(stream, address);
     stream_add(stream, RAW_TICK,
                (int64_t[]){(int64_t)address, tick.where, own_ns, all_ns - own_ns,
-                           (int64_t)(tick.kernel_share * (double)own_ns)},
+                           MIN(tick.kernel_ns, own_ns)},
                5);
     int64_t wait_ns = (stream->now_ns - this_thread.begin_ns) / BLOCKS_A_LIFETIME;
     if (stream->now_ns - copying.blocks_ns > MIN(MAX(wait_ns, BLOCKS_NS_MIN), BLOCKS_NS_MAX))

@@ -58,6 +58,11 @@ bool sampler_start(void)
     return interval_ns > 0;
 }
 
+int64_t sampler_interval_ns(void)
+{
+    return interval_ns;
+}
+
 void sampler_start_thread(void *stack)
 {
     if (interval_ns <= 0) {

@@ -10,6 +10,7 @@ enum {
 
 /* Once a process, from the environment. Returns whether samples are wanted. */
 bool sampler_start(void);
+int64_t sampler_interval_ns(void);
 /* Takes over a stack of tick_stack_new's. */
 void sampler_start_thread(void *stack);
 /* Says in a new stream that its thread is sampled, if it is. */

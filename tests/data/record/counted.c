@@ -6,6 +6,7 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -177,14 +178,66 @@ static void trap(void)
     printf("%d\n", fetestexcept(FE_ALL_EXCEPT));
 }
 
+static int naps_cut_short;
+
+static void nap(void)
+{
+    naps_cut_short += nanosleep(&(struct timespec){0, 3000000}, NULL) != 0;
+}
+
+static void nap_on_signal(int number)
+{
+    (void)number;
+    nap();
+}
+
+/* Works for some ticks, and then waits: at once, in a handler, or in code that runs natively. */
+static void *work_and_nap(void *way)
+{
+    short_triads(NULL);
+    if (*(int *)way == 1)
+        __asm__ volatile("int3");
+    if (*(int *)way == 2)
+        __asm__ volatile("sub $128, %%rsp; pushf; popf; add $128, %%rsp" ::: "cc");
+    if (*(int *)way == 3) {
+        uint8_t *code =
+            mmap(NULL, 1, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        *code = 0xc3;
+        ((void (*)(void))code)();
+    }
+    if (*(int *)way == 4) {
+        struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGTRAP};
+        event._sigev_un._tid = gettid();
+        timer_t timer;
+        timer_create(CLOCK_MONOTONIC, &event, &timer);
+        timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, 5000000}}, NULL);
+        short_triads(NULL);
+        timer_delete(timer);
+    }
+    nap();
+    return NULL;
+}
+
+static void naps(void)
+{
+    signal(SIGTRAP, nap_on_signal);
+    for (int i = 0; i < 20; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, work_and_nap, &(int){i % 5});
+        pthread_join(thread, NULL);
+    }
+    printf("%d naps were cut short\n", naps_cut_short);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = {{"spread", spread}, {"annotate", annotate}, {"stream", stream}, {"sweep", sweep},
-                 {"chain", chain},   {"generate", generate}, {"fault", fault},   {"cancel", cancel},
-                 {"patch", patch},   {"trap", trap}};
+    } modes[] = {{"spread", spread},     {"annotate", annotate}, {"stream", stream},
+                 {"sweep", sweep},       {"naps", naps},         {"chain", chain},
+                 {"generate", generate}, {"fault", fault},       {"cancel", cancel},
+                 {"patch", patch},       {"trap", trap}};
     for (int i = 1; i < argc; i++)
         for (size_t mode = 0; mode < sizeof modes / sizeof *modes; mode++)
             if (strcmp(argv[i], modes[mode].name) == 0)

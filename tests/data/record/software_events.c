@@ -43,7 +43,7 @@ __attribute__((constructor)) static void start(void)
         {"PAPI_BR_MSP", COUNT_INSTRUCTIONS, COUNT_INSTRUCTIONS, 0},
     };
     module = dlsym(dlopen(getenv("COUNT_MODULE"), RTLD_NOW), COUNT_MODULE_SYMBOL);
-    if (!module || module->start(0) || !module->start_thread())
+    if (!module || module->start(0, 0) || !module->start_thread())
         abort();
     papi_handle_t library = papi_sde_init("test");
     for (size_t i = 0; i < sizeof events / sizeof *events; i++)

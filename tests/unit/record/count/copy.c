@@ -52,7 +52,7 @@ static void check_seed(uint32_t seed, int runs)
 
 static void start(void)
 {
-    cr_assert_null(module->start(0));
+    cr_assert_null(module->start(0, 0));
     cr_assert(module->start_thread());
     code = mmap(NULL, 2 * RANDOM_CODE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
                 -1, 0);

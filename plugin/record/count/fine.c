@@ -1,0 +1,84 @@
+#include "record/count/fine.h"
+
+#include "record/count/copy.h"
+#include "record/count/system.h"
+
+#include <linux/futex.h>
+#include <signal.h>
+#include <sys/param.h>
+
+enum {
+    /* The mean interval doubles each time that the thread's CPU time has doubled. */
+    FIRST_INTERVAL_NS = 500000,
+    FIRST_STRETCH_NS = 1000000000,
+    LAST_INTERVAL_NS = 2000000,
+    /* Each stop shifts a little time between loops, so a thread that stops often rests for longer.
+     */
+    FIRST_REST_NS = 2000000,
+    LAST_REST_NS = 256000000,
+    WAKINGS_MAX = 16, /* in one interval; each goes through the dispatcher */
+};
+
+static void set_timer(Fine *fine, int64_t interval_ns)
+{
+    struct itimerspec times = {{0, interval_ns}, {0, interval_ns}};
+    system_call(SYS_timer_settime, fine->timer, 0, (long)&times, 0);
+    fine->is_running = interval_ns > 0;
+    fine->wakings = 0;
+    count_slots.watched =
+        fine->is_running ? watched_system_calls.in_fine_ticks : watched_system_calls.always;
+}
+
+static bool make_timer(Copier *copier)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                             .sigev_signo = count_process.fine_signal};
+    event._sigev_un._tid = copier->tid;
+    return copier->fine.has_timer = system_call(SYS_timer_create, CLOCK_MONOTONIC, (long)&event,
+                                                (long)&copier->fine.timer, 0) == 0;
+}
+
+void fine_tick(Copier *copier, const Block *block)
+{
+    Fine *fine = &copier->fine;
+    int64_t cpu_ns = copier->tick_cpu_ns, interval_ns = FIRST_INTERVAL_NS;
+    for (int64_t end_ns = FIRST_STRETCH_NS; end_ns < cpu_ns; end_ns *= 2)
+        interval_ns *= 2;
+    if (!block || interval_ns > LAST_INTERVAL_NS || !count_process.fine_signal) {
+        fine_stop(copier);
+        return;
+    }
+    /* In such a block the thread may be past its check of the call. */
+    if (!fine->is_running && (block->calls_system || cpu_ns < fine->rest_end_ns ||
+                              (!fine->has_timer && !make_timer(copier))))
+        return;
+    if (!fine->is_running)
+        fine->begin_ns = cpu_ns;
+    set_timer(fine, count_vary(interval_ns, cpu_ns));
+}
+
+void fine_stop(Copier *copier)
+{
+    Fine *fine = &copier->fine;
+    if (!fine->is_running)
+        return;
+    set_timer(fine, 0);
+    bool ran_long = copier->tick_cpu_ns - fine->begin_ns > LAST_REST_NS / 4;
+    fine->rest_ns = ran_long ? 0 : MIN(2 * fine->rest_ns + FIRST_REST_NS, LAST_REST_NS);
+    fine->rest_end_ns = copier->tick_cpu_ns + fine->rest_ns;
+}
+
+void fine_before_system_call(Copier *copier, unsigned number, uint64_t operation)
+{
+    bool wakes = number == SYS_futex && (operation & FUTEX_CMD_MASK) == FUTEX_WAKE;
+    if (!wakes || ++copier->fine.wakings > WAKINGS_MAX)
+        fine_stop(copier);
+}
+
+void fine_reset(Copier *copier)
+{
+    if (copier->fine.has_timer)
+        system_call(SYS_timer_delete, copier->fine.timer, 0, 0, 0);
+    copier->fine = (Fine){0};
+    count_slots.watched = watched_system_calls.always;
+}
