@@ -136,7 +136,8 @@ typedef struct {
 } Window;
 
 typedef struct {
-    int timer, wakings;
+    int timer;
+    unsigned ticks, wakings;
     bool has_timer, is_running;
     int64_t begin_ns, rest_ns, rest_end_ns; /* of the thread's CPU time */
 } Fine;

@@ -8,10 +8,11 @@
 #include <sys/param.h>
 
 enum {
-    /* The mean interval doubles each time that the thread's CPU time has doubled. */
+    /* The mean interval doubles each time that the thread's CPU time has grown fourfold. */
     FIRST_INTERVAL_NS = 500000,
-    FIRST_STRETCH_NS = 1000000000,
+    FIRST_STRETCH_NS = 500000000,
     LAST_INTERVAL_NS = 2000000,
+    TICKS_AN_INTERVAL = 8, /* in a virtual machine, setting a timer takes as long as a tick */
     /* Each stop shifts a little time between loops, so a thread that stops often rests for longer.
      */
     FIRST_REST_NS = 2000000,
@@ -24,7 +25,6 @@ static void set_timer(Fine *fine, int64_t interval_ns)
     struct itimerspec times = {{0, interval_ns}, {0, interval_ns}};
     system_call(SYS_timer_settime, fine->timer, 0, (long)&times, 0);
     fine->is_running = interval_ns > 0;
-    fine->wakings = 0;
     count_slots.watched =
         fine->is_running ? watched_system_calls.in_fine_ticks : watched_system_calls.always;
 }
@@ -42,7 +42,7 @@ void fine_tick(Copier *copier, const Block *block)
 {
     Fine *fine = &copier->fine;
     int64_t cpu_ns = copier->tick_cpu_ns, interval_ns = FIRST_INTERVAL_NS;
-    for (int64_t end_ns = FIRST_STRETCH_NS; end_ns < cpu_ns; end_ns *= 2)
+    for (int64_t end_ns = FIRST_STRETCH_NS; end_ns < cpu_ns; end_ns *= 4)
         interval_ns *= 2;
     if (!block || interval_ns > LAST_INTERVAL_NS || !count_process.fine_signal) {
         fine_stop(copier);
@@ -52,8 +52,11 @@ void fine_tick(Copier *copier, const Block *block)
     if (!fine->is_running && (block->calls_system || cpu_ns < fine->rest_end_ns ||
                               (!fine->has_timer && !make_timer(copier))))
         return;
+    fine->wakings = 0;
     if (!fine->is_running)
         fine->begin_ns = cpu_ns;
+    else if (++fine->ticks % TICKS_AN_INTERVAL != 0)
+        return;
     set_timer(fine, count_vary(interval_ns, cpu_ns));
 }
 
