@@ -2,14 +2,14 @@
 
 #include "record/count/system.h"
 
+/* An older kernel refuses it, and faults the pages in one by one. */
 #ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE                                                                        \
-    23 /* an older kernel refuses it, and faults the pages in one by one                           \
-        */
+#define MADV_POPULATE_WRITE 23
 #endif
 
 enum {
     STACK_BYTES = 256 << 10, /* signal handlers may run on it too */
+    BUSY_NS = 50000000,
     CODE_MAPPINGS_MAX = 8192,
     SPARE_BYTES = 256 << 10,
     COPIER_BYTES_MAX = 256 << 20,
@@ -112,6 +112,14 @@ void copier_give_back(void)
     Copier *copier = count_slots.copier;
     STORE(count_slots.copier, NULL);
     STORE(copier->is_taken, false);
+}
+
+unsigned copiers_count_busy(int64_t now_ns)
+{
+    unsigned threads = 0;
+    for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
+        threads += now_ns - LOAD(copier->tick_ns) < BUSY_NS;
+    return threads * count_process.node_processes;
 }
 
 Range *copier_find_range(Copier *copier, uintptr_t address)

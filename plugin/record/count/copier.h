@@ -174,6 +174,7 @@ typedef struct {
     Timings timings;
     Mapping module, recorder; /* the first is never copied, and the second never counted */
     int64_t begin_ns;         /* the time of day */
+    unsigned node_processes;  /* as the MPI launcher tells, or 1 */
     int fine_signal;          /* 0 for no fine ticks */
 } CountProcess;
 
@@ -184,6 +185,9 @@ extern bool count_is_stopped;
 /* Gives the calling thread a copier. False if there is no memory. */
 bool copier_take(void);
 void copier_give_back(void);
+
+/* The threads on this node that have had a tick lately, if its other processes are like this. */
+unsigned copiers_count_busy(int64_t now_ns);
 
 /* Zeroed and never freed. NULL once the copier has had its share of memory. */
 void *copier_allocate(Copier *copier, size_t bytes);

@@ -38,12 +38,21 @@ static bool make_timer(Copier *copier)
                                                 (long)&copier->fine.timer, 0) == 0;
 }
 
+/* Threads wait for each other's ticks, and share the sampling, so more threads take fewer each. */
+static int64_t choose_interval_ns(const Copier *copier)
+{
+    int64_t interval_ns = FIRST_INTERVAL_NS;
+    for (int64_t end_ns = FIRST_STRETCH_NS; end_ns < copier->tick_cpu_ns; end_ns *= 4)
+        interval_ns *= 2;
+    return interval_ns > LAST_INTERVAL_NS
+               ? interval_ns
+               : interval_ns * MAX(copiers_count_busy(copier->tick_ns), 1);
+}
+
 void fine_tick(Copier *copier, const Block *block)
 {
     Fine *fine = &copier->fine;
-    int64_t cpu_ns = copier->tick_cpu_ns, interval_ns = FIRST_INTERVAL_NS;
-    for (int64_t end_ns = FIRST_STRETCH_NS; end_ns < cpu_ns; end_ns *= 4)
-        interval_ns *= 2;
+    int64_t cpu_ns = copier->tick_cpu_ns, interval_ns = choose_interval_ns(copier);
     if (!block || interval_ns > LAST_INTERVAL_NS || !count_process.fine_signal) {
         fine_stop(copier);
         return;

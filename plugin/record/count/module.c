@@ -8,6 +8,7 @@
 #include "record/count/window.h"
 
 #include <cpuid.h>
+#include <stdlib.h>
 
 static bool has_xsave(void)
 {
@@ -20,6 +21,16 @@ static bool has_shadow_stack(void)
     uint64_t pointer = 0;
     __asm__ volatile(".byte 0xf3, 0x48, 0x0f, 0x1e, 0xc8" : "+a"(pointer)); /* rdssp, or a nop */
     return pointer;
+}
+
+static unsigned count_node_processes(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                                        "SLURM_STEP_TASKS_PER_NODE"};
+    long count = 1;
+    for (size_t i = 0; i < sizeof names / sizeof *names && count <= 1; i++)
+        count = getenv(names[i]) ? strtol(getenv(names[i]), NULL, 10) : 1;
+    return count > 1 && count <= UINT16_MAX ? (unsigned)count : 1;
 }
 
 static const char *start(uintptr_t recorder, int fine_signal)
@@ -35,6 +46,7 @@ static const char *start(uintptr_t recorder, int fine_signal)
     maps_find(recorder, &count_process.recorder);
     timings_measure(&count_process.timings);
     windows_start();
+    count_process.node_processes = count_node_processes();
     count_process.fine_signal = fine_signal;
     count_process.begin_ns = system_clock_ns(CLOCK_REALTIME);
     return NULL;

@@ -8,6 +8,9 @@
 enum {
     STEP_NS = 700000,
     SHORT_NS = 2 * STEP_NS,
+    /* A long one gives up after this, and after this share of the run besides. */
+    LONG_NS = 20000000,
+    LONG_ONE_IN = 128,
     LONG_NS_MAX = 64000000,
     /* A step that fills less than this has too little traffic to be worth another. */
     STEP_BYTES_MIN = 128 << 10,
@@ -17,6 +20,7 @@ enum {
     UNKNOWN_ONE_IN = 8,
     /* It then judges for this share of the time that it took to get warm. */
     JUDGING_ONE_IN = 2,
+    JUDGING_NS_MAX = 5000000,
     JUDGED_LINES_MIN = 2048,
     JUDGED_LINES_MAX = 1 << 18, /* beyond which the older ones have half the say */
     /* Long ones take at most these shares of the run: for a block's first, and for later ones. */
@@ -61,11 +65,14 @@ static bool end_step(Warming *warming, const Caches *caches, int64_t now_ns)
     int64_t length_ns = now_ns - warming->begin_ns;
     warming->before_step = caches->l3;
     if (!warming->judging_end_ns && (filled * UNKNOWN_ONE_IN < far || caches_have_full_l3(caches)))
-        warming->judging_end_ns = now_ns + length_ns / JUDGING_ONE_IN - STEP_NS;
+        warming->judging_end_ns =
+            now_ns + MIN(length_ns / JUDGING_ONE_IN, JUDGING_NS_MAX) - STEP_NS;
     if (warming->judging_end_ns)
         return now_ns < warming->judging_end_ns;
+    int64_t longest_ns =
+        MIN(LONG_NS + (now_ns - count_process.begin_ns) / LONG_ONE_IN, LONG_NS_MAX);
     warming->idle_steps = filled < STEP_BYTES_MIN ? warming->idle_steps + 1 : 0;
-    if (warming->idle_steps > warming->is_long * IDLE_STEPS_MAX || length_ns >= LONG_NS_MAX)
+    if (warming->idle_steps > warming->is_long * IDLE_STEPS_MAX || length_ns >= longest_ns)
         return false;
     if (warming->is_long || (length_ns < SHORT_NS && caches->l3.far < CACHE_FAR_BYTES))
         return true;

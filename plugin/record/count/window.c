@@ -6,7 +6,6 @@
 #include "record/count/tracing.h"
 #include "record/count/warming.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -16,28 +15,22 @@ enum {
     FIRST_PERIOD_NS = 64000000,
     LAST_PERIOD_NS = 4 * FIRST_PERIOD_NS,
     PERIODS_A_RUN = 32,
-    WINDOWS_A_PERIOD = 24,
+    WINDOWS_A_PERIOD = 30,
     /* Hot code that none has met gets a short one of its own, in at most so much of the time.
      * These take the place of the next periodic ones. */
     HOT_PASSES = 10000,
     EXTRA_NS = 2000000,
     EXTRA_GAP_NS = 10000000,
-    EXTRA_ONE_IN = 16,
-    WARMING_PARTS = 2,  /* the first of these only warms the model */
-    BUSY_NS = 50000000, /* a thread with a tick this recent is using L3 */
+    EXTRA_ONE_IN = 20,
+    WARMING_PARTS = 2, /* the first of these only warms the model */
     BUFFER_BYTES = 16 << 10,
 };
 
 static CacheShape shapes[COUNT_CACHE_LEVELS];
 static bool has_shapes;
-static long node_processes = 1;
 
 bool windows_start(void)
 {
-    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-                                        "SLURM_STEP_TASKS_PER_NODE"};
-    for (size_t i = 0; i < sizeof names / sizeof *names && node_processes <= 1; i++)
-        node_processes = getenv(names[i]) ? strtol(getenv(names[i]), NULL, 10) : 1;
     return has_shapes = cache_shapes_read(shapes);
 }
 
@@ -63,12 +56,7 @@ void window_add_costs(Copier *copier)
 
 static unsigned count_l3_threads(int64_t now_ns)
 {
-    long threads = 0, cpus = shapes[COUNT_CACHE_LEVELS - 1].cpus;
-    for (Copier *copier = LOAD(count_process.copiers); copier; copier = copier->next)
-        threads += now_ns - LOAD(copier->tick_ns) < BUSY_NS;
-    threads *= node_processes;
-    threads = threads < cpus ? threads : cpus;
-    return threads > 1 ? (unsigned)threads : 1;
+    return MAX(MIN(copiers_count_busy(now_ns), shapes[COUNT_CACHE_LEVELS - 1].cpus), 1);
 }
 
 /* The share of touches that would miss L3 if they went anywhere in the program's memory. */
@@ -76,10 +64,10 @@ static double share_beyond_l3(void)
 {
     struct rusage usage;
     const CacheShape *l3 = &shapes[COUNT_CACHE_LEVELS - 1];
-    long sharers = node_processes < l3->cpus ? node_processes : l3->cpus;
+    unsigned sharers = MAX(MIN(count_process.node_processes, l3->cpus), 1);
     if (system_call(SYS_getrusage, RUSAGE_SELF, (long)&usage, 0, 0) != 0)
         return 1;
-    size_t bytes = ((size_t)usage.ru_maxrss << 10) * (sharers > 1 ? sharers : 1);
+    size_t bytes = ((size_t)usage.ru_maxrss << 10) * sharers;
     return bytes > l3->bytes ? 1 - (double)l3->bytes / (double)bytes : 0;
 }
 
