@@ -115,7 +115,6 @@ typedef struct {
     int64_t judging_end_ns; /* 0 until L3 is warm */
     int idle_steps;
     bool is_long;
-    int64_t long_ns; /* the length of all long ones */
 } Warming;
 
 typedef struct {
@@ -127,8 +126,7 @@ typedef struct {
     Traced *seen;                         /* the first of those that have run in it */
     int64_t periodic_ns, warm_ns, end_ns; /* times of day; the first is when the last such began */
     int64_t length_ns;                    /* after the warming of L3 */
-    int64_t extra_ns; /* the length of all those for code that had not been met */
-    int64_t ahead_ns; /* that part of it for which no periodic one has yet been left out */
+    int64_t made_up_ns;                   /* of the extra ones, by leaving out periodic ones */
     /* The thread's CPU time and weighted instructions, when they were last added to the next. */
     int64_t cpu_ns;
     uint64_t instructions;

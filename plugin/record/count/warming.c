@@ -28,12 +28,18 @@ enum {
     DOMINANT_ONE_IN = 8,
     FIRST_CREDIT_NS = 20000000,
     LATER_ONE_IN = 96,
+    JOINING_NS = 2000000,
 };
+
+/* As with extra windows, a thread joins another's long warming, and they share the cost. */
+static struct {
+    int64_t begin_ns, end_ns; /* of the last, so far */
+    int64_t all_ns;
+} long_ones;
 
 void warming_begin(Warming *warming, int64_t now_ns)
 {
-    *warming = (Warming){now_ns, now_ns + STEP_NS, .last_asker = warming->last_asker,
-                         .long_ns = warming->long_ns};
+    *warming = (Warming){now_ns, now_ns + STEP_NS, .last_asker = warming->last_asker};
 }
 
 /* In its first sweeps a block meets the data as earlier code left it, which is not its habit. */
@@ -51,10 +57,22 @@ static bool may_be_long(Warming *warming, int64_t now_ns)
     warming->last_asker = warming->farthest;
     if (is_young(warming->farthest))
         return false;
-    if (warming->farthest->has_had_warming)
-        return warming->long_ns < run_ns / LATER_ONE_IN;
-    return warming->long_ns <
-           run_ns / (is_dominant ? DOMINANT_ONE_IN : FIRST_ONE_IN) + FIRST_CREDIT_NS;
+    if (now_ns - LOAD(long_ones.begin_ns) < JOINING_NS)
+        return true;
+    int64_t allowed_ns =
+        warming->farthest->has_had_warming
+            ? run_ns / LATER_ONE_IN
+            : run_ns / (is_dominant ? DOMINANT_ONE_IN : FIRST_ONE_IN) + FIRST_CREDIT_NS;
+    if (LOAD(long_ones.all_ns) >= allowed_ns)
+        return false;
+    STORE(long_ones.begin_ns, now_ns);
+    return true;
+}
+
+static void charge_step(int64_t begin_ns, int64_t now_ns)
+{
+    int64_t charged_ns = __atomic_exchange_n(&long_ones.end_ns, now_ns, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&long_ones.all_ns, now_ns - MAX(begin_ns, charged_ns), __ATOMIC_RELAXED);
 }
 
 /* Returns whether another follows. */
@@ -129,6 +147,7 @@ void warming_drain(Window *window, const uint64_t *end, int64_t now_ns)
     }
     if (now_ns < warming->step_end_ns)
         return;
-    warming->long_ns += warming->is_long ? now_ns - (warming->step_end_ns - STEP_NS) : 0;
+    if (warming->is_long)
+        charge_step(warming->step_end_ns - STEP_NS, now_ns);
     warming->step_end_ns = end_step(warming, caches, now_ns) ? now_ns + STEP_NS : 0;
 }

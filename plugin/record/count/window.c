@@ -21,13 +21,16 @@ enum {
     HOT_PASSES = 10000,
     EXTRA_NS = 2000000,
     EXTRA_GAP_NS = 10000000,
-    EXTRA_ONE_IN = 20,
+    EXTRA_ONE_IN = 16,
     WARMING_PARTS = 2, /* the first of these only warms the model */
     BUFFER_BYTES = 16 << 10,
 };
 
 static CacheShape shapes[COUNT_CACHE_LEVELS];
 static bool has_shapes;
+static struct {
+    int64_t last_ns, all_ns; /* when the last began; the length of all */
+} extras;
 
 bool windows_start(void)
 {
@@ -94,29 +97,40 @@ static bool is_hot_and_unseen(const Block *block)
            !is_modelled(block);
 }
 
+/* Threads that wait for each other should be slow together, so they share these, and their cost. */
+static bool takes_extra_window(const Window *window, const Block *block, int64_t now_ns)
+{
+    int64_t last_ns = LOAD(extras.last_ns);
+    if (now_ns - last_ns < EXTRA_GAP_NS)
+        return last_ns > window->end_ns && now_ns - last_ns < EXTRA_NS / 2;
+    if (!is_hot_and_unseen(block) || now_ns - window->end_ns < EXTRA_GAP_NS ||
+        LOAD(extras.all_ns) * EXTRA_ONE_IN > now_ns - count_process.begin_ns)
+        return false;
+    if (__atomic_compare_exchange_n(&extras.last_ns, &last_ns, now_ns, false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED))
+        __atomic_add_fetch(&extras.all_ns, EXTRA_NS, __ATOMIC_RELAXED);
+    return true;
+}
+
 /*
- * 0 if no window is due. Periods go by the time of day, so that threads and ranks that wait for
- * each other are slow together. Lengths vary, so that the steps of a program cannot keep time with
- * the kernel's ticks for long.
+ * 0 if no window is due. Periods go by the time of day, so that ranks are slow together too.
+ * Lengths vary, so that the steps of a program cannot keep time with the kernel's ticks for long.
  */
 static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_ns)
 {
+    if (takes_extra_window(window, block, now_ns))
+        return count_vary(EXTRA_NS, LOAD(extras.last_ns));
     int64_t period_ns = FIRST_PERIOD_NS, run_ns = now_ns - count_process.begin_ns;
     while (period_ns < LAST_PERIOD_NS && period_ns * PERIODS_A_RUN < run_ns)
         period_ns *= 2;
-    if (is_hot_and_unseen(block) && window->extra_ns * EXTRA_ONE_IN <= run_ns &&
-        now_ns - window->end_ns >= EXTRA_GAP_NS) {
-        window->extra_ns += EXTRA_NS;
-        window->ahead_ns += EXTRA_NS;
-        return count_vary(EXTRA_NS, now_ns);
-    }
     if (now_ns / period_ns == window->periodic_ns / period_ns)
         return 0;
     window->periodic_ns = now_ns;
-    int64_t length_ns = period_ns / WINDOWS_A_PERIOD;
-    bool is_spent = window->ahead_ns >= length_ns;
-    window->ahead_ns = is_spent ? MIN(window->ahead_ns - length_ns, length_ns) : window->ahead_ns;
-    return is_spent ? 0 : count_vary(length_ns, now_ns / period_ns);
+    int64_t length_ns = period_ns / WINDOWS_A_PERIOD, extra_ns = LOAD(extras.all_ns);
+    if (extra_ns - window->made_up_ns < length_ns)
+        return count_vary(length_ns, now_ns / period_ns);
+    window->made_up_ns = MAX(window->made_up_ns + length_ns, extra_ns - length_ns);
+    return 0;
 }
 
 /* The window's own length runs from the last call. */
