@@ -26,9 +26,12 @@ libtools_la_LIBADD = libengine.la
 libtools_la_LINK = $(LINK) >/dev/null
 
 bin_PROGRAMS = prvroof
-# The sources in plugin/cli that prvroof and prvroof-mpi share.
+# The sources in plugin/cli that all the programs share.
 commands =
 prvroof_LDADD = libtools.la
+# Those that prvroof hands over to prvroof-tools, and the libraries that only those need.
+tool_commands =
+tool_libs =
 
 check_PROGRAMS =
 check_LTLIBRARIES =

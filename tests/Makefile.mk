@@ -13,7 +13,7 @@ check_PROGRAMS += tests/unit/unit
 tests_unit_unit_SOURCES = $(unit_tests) \
 	tests/unit/fixture.c tests/unit/fixture.h \
 	tests/unit/small_run.c tests/unit/small_run.h
-tests_unit_unit_LDADD = libtools.la $(unit_libs) $(CRITERION_LIBS)
+tests_unit_unit_LDADD = libtools.la $(tool_libs) $(unit_libs) $(CRITERION_LIBS)
 TESTS += tests/unit/unit
 
 check-unit: $(BUILT_SOURCES) data/stamp

@@ -127,25 +127,35 @@ void job_progress(const Job *job, const char *step, double fraction)
         job->on_progress(job->listener, step, fraction);
 }
 
+/* The number of inputs if the file is none. */
+static unsigned find_identity(const Job *job, FileIdentity file)
+{
+    const GArray *inputs = job->records->inputs;
+    unsigned i = 0;
+    while (i < inputs->len && (g_array_index(inputs, FileIdentity, i).device != file.device ||
+                               g_array_index(inputs, FileIdentity, i).inode != file.inode))
+        i++;
+    return i;
+}
+
 void job_add_input(Job *job, const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || job_has_input(job, path))
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
     FileIdentity identity = {status.st_dev, status.st_ino};
-    g_array_append_val(job->records->inputs, identity);
+#pragma omp critical(job_inputs)
+    if (find_identity(job, identity) == job->records->inputs->len)
+        g_array_append_val(job->records->inputs, identity);
 }
 
-/* The number of inputs if the file is none. */
+/* Likewise. */
 static unsigned find_input(const Job *job, const char *path)
 {
-    const GArray *inputs = job->records->inputs;
     struct stat status;
-    unsigned i = stat(path, &status) == 0 ? 0 : inputs->len;
-    while (i < inputs->len && (g_array_index(inputs, FileIdentity, i).device != status.st_dev ||
-                               g_array_index(inputs, FileIdentity, i).inode != status.st_ino))
-        i++;
-    return i;
+    return stat(path, &status) == 0
+               ? find_identity(job, (FileIdentity){status.st_dev, status.st_ino})
+               : job->records->inputs->len;
 }
 
 bool job_has_input(const Job *job, const char *path)

@@ -25,10 +25,14 @@ cli_tests += \
 	tests/cli/reading.bats \
 	tests/cli/report.bats
 
-prvroof_SOURCES = $(commands) plugin/cli/main.c
+prvroof_SOURCES = $(commands) plugin/cli/hand_over.c plugin/cli/main.c
+
+pkglibexec_PROGRAMS = libexec/prvroof/prvroof-tools
+libexec_prvroof_prvroof_tools_SOURCES = $(commands) $(tool_commands) plugin/cli/main.c
+libexec_prvroof_prvroof_tools_LDADD = $(prvroof_LDADD) $(tool_libs)
 
 if HAVE_MPI
 bin_PROGRAMS += prvroof-mpi
-prvroof_mpi_SOURCES = $(commands) plugin/cli/main_mpi.c
-prvroof_mpi_LDADD = $(prvroof_LDADD) $(MPI_LIBS)
+prvroof_mpi_SOURCES = $(commands) $(tool_commands) plugin/cli/main_mpi.c
+prvroof_mpi_LDADD = $(prvroof_LDADD) $(tool_libs) $(MPI_LIBS)
 endif

@@ -130,7 +130,7 @@ bool command_counters(Cli *cli, GError **error)
     if (verifies ? cpu || path : events != NULL)
         return fail_usage(error, verifies ? "--verify tries this CPU, and takes no --cpu or --check"
                                           : "--events needs --verify");
-    g_autoptr(GPtrArray) families = families_load(cli->job, error);
+    g_autoptr(GPtrArray) families = families_load(cli->job, 1, error);
     return families && (verifies ? verify(cli, families, events, error)
                         : path   ? check(cli, families, path, error)
                                  : advise(cli, families, cpu, error));

@@ -1,4 +1,4 @@
-commands += plugin/cli/roofs_measure.c plugin/cli/roofs_measure.h
+tool_commands += plugin/cli/roofs_measure.c plugin/cli/roofs_measure.h
 
 if HAVE_HWLOC
 libtools_la_SOURCES += \
@@ -9,7 +9,7 @@ libtools_la_SOURCES += \
 	plugin/measure/results.c plugin/measure/results.h \
 	plugin/measure/survey.c plugin/measure/survey.h \
 	plugin/measure/team.c plugin/measure/team.h
-libtools_la_LIBADD += $(HWLOC_LIBS)
+tool_libs += $(HWLOC_LIBS)
 unit_tests += tests/unit/measure/host.c tests/unit/measure/kernels.c
 endif
 

@@ -36,14 +36,15 @@ libtools_la_SOURCES += \
 	plugin/record/merge/translate_stacks.c \
 	plugin/record/merge/units.c plugin/record/merge/units.h \
 	plugin/record/merge/write.c
-libtools_la_LIBADD += $(DW_LIBS)
+tool_libs += $(DW_LIBS)
 
 if HAVE_HWLOC
 libtools_la_SOURCES += plugin/record/verify.c
 endif
 EXTRA_DIST += plugin/record/verify.h
 
-commands += plugin/cli/calls.c plugin/cli/counters.c plugin/cli/record.c
+commands += plugin/cli/calls.c
+tool_commands += plugin/cli/counters.c plugin/cli/record.c
 
 # What is loaded into users' programs brings no library along, not even OpenMP.
 recorder_cflags = $(filter-out $(OPENMP_CFLAGS),$(AM_CFLAGS))

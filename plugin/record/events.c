@@ -195,7 +195,7 @@ char *events_for_roofline(Job *job, const PapiModule *papi, bool speaks, GError 
         fail(error, "%s", fault);
         return NULL;
     }
-    g_autoptr(GPtrArray) families = families_load(job, error);
+    g_autoptr(GPtrArray) families = families_load(job, 1, error);
     CpuChoice choice;
     if (!families || !events_detect_cpu(families, papi, &choice, error))
         return NULL;

@@ -104,7 +104,7 @@ typedef struct {
  * A new reference to an array of Family, by priority, which a job reads once. A user's family
  * replaces an installed one of its name.
  */
-MUST_CHECK GPtrArray *families_load(Job *job, GError **error);
+MUST_CHECK GPtrArray *families_load(Job *job, int workers, GError **error);
 
 /*
  * The counter that a .pcf label or a PAPI event name means, as a new string: in capitals, without

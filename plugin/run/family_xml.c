@@ -251,7 +251,7 @@ static bool read_root(const XmlElement *root, Family *family, GError **error)
            read_number(root, "priority", &family->priority, error);
 }
 
-static bool add_family(Job *job, const char *path, GPtrArray *families, GError **error)
+static Family *read_family(Job *job, const char *path, GError **error)
 {
     g_autoptr(Family) family = g_new0(Family, 1);
     family->path = g_strdup(path);
@@ -260,25 +260,46 @@ static bool add_family(Job *job, const char *path, GPtrArray *families, GError *
     family->cpus = g_ptr_array_new_with_free_func(cpu_free);
     family->caveats = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(XmlDocument) document = xml_read(job, path, error);
-    if (!document || !read_root(document->root, family, error))
-        return false;
+    return document && read_root(document->root, family, error) ? g_steal_pointer(&family) : NULL;
+}
+
+static void add_family(GPtrArray *families, Family *family)
+{
     for (unsigned i = 0; i < families->len; i++)
         if (strcmp(((Family *)families->pdata[i])->name, family->name) == 0)
             g_ptr_array_remove_index(families, i);
-    g_ptr_array_add(families, g_steal_pointer(&family));
-    return true;
+    g_ptr_array_add(families, family);
 }
 
-static bool add_folder(Job *job, const char *folder, GPtrArray *families, GError **error)
+static void list_folder(const char *folder, GPtrArray *paths)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (*name != '.' && g_str_has_suffix(name, ".xml") &&
-            !add_family(job, path, families, error))
-            return false;
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (*name != '.' && g_str_has_suffix(name, ".xml"))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+}
+
+static bool add_files(Job *job, int workers, const GPtrArray *paths, GPtrArray *families,
+                      GError **error)
+{
+    struct {
+        Family *family;
+        GError *error;
+    } *read = g_malloc0_n(paths->len, sizeof *read);
+#pragma omp parallel for schedule(dynamic) num_threads(CLAMP((int)paths->len, 1, workers))
+    for (unsigned i = 0; i < paths->len; i++)
+        read[i].family = read_family(job, paths->pdata[i], &read[i].error);
+    bool ok = true;
+    for (unsigned i = 0; i < paths->len; i++) {
+        if (read[i].family)
+            add_family(families, read[i].family);
+        else if (ok)
+            g_propagate_error(error, g_steal_pointer(&read[i].error));
+        ok &= read[i].family != NULL;
+        g_clear_error(&read[i].error);
     }
-    return true;
+    g_free(read);
+    return ok;
 }
 
 static int compare_families(const void *a, const void *b)
@@ -289,7 +310,7 @@ static int compare_families(const void *a, const void *b)
     return strcmp(left->name, right->name);
 }
 
-GPtrArray *families_load(Job *job, GError **error)
+GPtrArray *families_load(Job *job, int workers, GError **error)
 {
     static const char key[] = "counter families";
     GPtrArray *kept = job_find_kept(job, key);
@@ -298,7 +319,10 @@ GPtrArray *families_load(Job *job, GError **error)
     g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)family_free);
     g_autofree char *installed = paths_data("counters");
     g_autofree char *users = paths_user_data("counters");
-    if (!add_folder(job, installed, families, error) || !add_folder(job, users, families, error))
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    list_folder(installed, paths);
+    list_folder(users, paths);
+    if (!add_files(job, workers, paths, families, error))
         return NULL;
     if (families->len == 0) {
         fail(error, "%s: no counter families here; the installation is incomplete", installed);

@@ -13,6 +13,10 @@
 
 #define WHOLE_LENGTH_SHARE 0.98
 
+enum {
+    BYTES_A_STEP = 100 /* about a record */
+};
+
 static const char kept_families[] = "counter families", kept_run[] = "run";
 
 static GPtrArray *families_of(const Trace *trace)
@@ -49,7 +53,9 @@ bool run_want(Trace *trace, GError **error)
 {
     if (families_of(trace))
         return true;
-    GPtrArray *families = families_load(trace->job, error);
+    /* Only a trace that will need the workers anyway is worth their start. */
+    int workers = job_workers_for(trace->job, source_size_estimate(trace->source) / BYTES_A_STEP);
+    GPtrArray *families = families_load(trace->job, workers, error);
     if (!families)
         return false;
     g_datalist_set_data_full(&trace->kept, kept_families, families,

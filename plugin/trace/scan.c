@@ -50,12 +50,16 @@ static void faults_add(Faults *found, const Faults *more)
 static bool check_block(Scan *scan, const Block *block)
 {
     uint64_t lines = block->index.line_count;
+    if (block->bad_count == 0 && !block->chunk.fault) {
+        scan->found.line_count += lines;
+        return true;
+    }
     Faults more = {lines, block->bad_count, block->first_bad_line + 1,
                    block->chunk.fault ? lines + 1 : 0};
     g_strlcpy(more.first_fault, block->first_fault ? block->first_fault : "", FAULT_BYTES);
     g_strlcpy(more.source_fault, block->chunk.fault ? block->chunk.fault : "", FAULT_BYTES);
     faults_add(&scan->found, &more);
-    return scan->job->skip_bad_records || (more.bad_count == 0 && !more.unread_line);
+    return scan->job->skip_bad_records;
 }
 
 static Faults faults_of_file(const Scan *scan)

@@ -7,8 +7,13 @@
 #include "base/turn.h"
 
 #include <omp.h>
+#include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 /* The linker's --wrap=NAME sends calls of NAME to __wrap_NAME, and of __real_NAME to NAME. */
 #define WRAP(Result, name, ...)                                                                    \
@@ -97,6 +102,20 @@ WRAP(void, turn_pass, Turn *turn)
 {
     real_turn_pass(turn);
     leave_lock();
+}
+
+/* A process's CPU time begins at its fork, and a shell's fork and its undoing are not ours. */
+__attribute__((constructor)) static void run_as_new_process(int count, char **words)
+{
+    (void)count;
+    pid_t child;
+    int status;
+    if (getenv("SERIAL_TIME_IS_CHILD"))
+        return;
+    setenv("SERIAL_TIME_IS_CHILD", "1", 1);
+    bool ran = posix_spawn(&child, "/proc/self/exe", NULL, NULL, words, environ) == 0 &&
+               waitpid(child, &status, 0) == child && WIFEXITED(status);
+    _exit(ran ? WEXITSTATUS(status) : 1);
 }
 
 __attribute__((destructor)) static void print_times(void)

@@ -51,7 +51,7 @@ static const PapiModule skylake = {succeed, succeed, has_pmu,   check_name,
 
 static void assert_detected(const PapiModule *papi, const char *name)
 {
-    g_autoptr(GPtrArray) families = families_load(fixture_job(), NULL);
+    g_autoptr(GPtrArray) families = families_load(fixture_job(), 1, NULL);
     CpuChoice choice;
     assert_ok(events_detect_cpu(families, papi, &choice, &error));
     cr_assert_str_eq(choice.cpu->name, name);
@@ -86,7 +86,7 @@ Test(papi_events, never_take_an_unknown_cpu_for_another)
     newer.has_pmu = has_no_known_pmu;
     assert_detected(&newer, "generic");
     newer.check_name = knows_no_presets;
-    g_autoptr(GPtrArray) families = families_load(fixture_job(), NULL);
+    g_autoptr(GPtrArray) families = families_load(fixture_job(), 1, NULL);
     CpuChoice choice;
     assert_fails(events_detect_cpu(families, &newer, &choice, &error), "this CPU is not known");
 }
