@@ -109,6 +109,7 @@ libprvroof_record_mpi_la_SOURCES = \
 	plugin/record/mpi/handlers.h \
 	plugin/record/mpi/module.c \
 	plugin/record/mpi/point_to_point.c \
+	plugin/record/mpi/polls.c plugin/record/mpi/polls.h \
 	plugin/record/mpi/requests.c plugin/record/mpi/requests.h \
 	plugin/record/mpi/transfers.c plugin/record/mpi/transfers.h
 endif

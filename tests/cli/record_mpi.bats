@@ -121,6 +121,16 @@ collectives() {
     awk -F: '/:50000001:39$/ && $7 == 42001000 && $8 > 4e7 { found = 1 } END { exit !found }' t.prv
 }
 
+@test "a spin on a test is time in MPI, and work between tests is not" {
+    use_mpi rank_edges
+    for count in off auto; do
+        prvroof record -o t.prv --count $count mpirun -n 2 ./rank_edges spin
+        [ "$(messages)" = "1>2:0:4 1>2:0:4" ]
+        near "$(prvroof profile t.prv --by mpi --threads 1.2.1 --format json |
+            jq '.regions[] | select(.name == "MPI_Test") | .inclusive_s')" 0.3 0.12
+    done
+}
+
 @test "with counters, what only starts the ranks is left out" {
     use_mpi && need_task_clock
     prvroof record -o t.prv --events perf::TASK-CLOCK mpirun -n 2 sh -c './ranks; exit'

@@ -1,5 +1,6 @@
 /* The waits and tests, in which the receives of requests end. */
 #include "record/mpi/handlers.h"
+#include "record/mpi/polls.h"
 #include "record/mpi/requests.h"
 
 #include <stdlib.h>
@@ -47,18 +48,18 @@ static int complete(const MpiCall *call, const Layout *layout, const TakenReques
                     MPI_Status *spare)
 {
     const MPI_Status *statuses = call_keep_status(call, layout->statuses, spare);
-    int64_t begin_ns = layout->is_poll ? call->recorder->now_ns() : call_mark_begin(call, 0);
+    Poll poll = layout->is_poll ? poll_begin(call) : (Poll){call_mark_begin(call, 0)};
     int result = mpi_call_library(call);
     bool has_errors = error_is_of_class(result, MPI_ERR_IN_STATUS);
     int filled = has_errors || receive_has_ended(result)
                      ? count_statuses(call, layout, requests->count, has_errors)
                      : 0;
     if (layout->is_poll && !filled) {
-        call->thread->misses++;
+        poll_miss(call, poll);
         return result;
     }
     if (layout->is_poll)
-        call_mark_begin(call, begin_ns);
+        poll_hit(call, poll);
     bool is_recorded = call_return(call);
     for (int i = 0; i < filled; i++) {
         int index = layout->indices == NONE ? i : ARGUMENT(int *, layout->indices)[i];

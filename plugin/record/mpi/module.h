@@ -17,13 +17,18 @@ typedef struct {
     void (*add)(RawKind kind, const int64_t *values, int count);
     /* Returns the moment's time. */
     int64_t (*close)(void);
+    /* Leaves the open call to end at that time, which the thread's next moment will record. */
+    void (*pause_spin)(int64_t end_ns);
+    /* Takes that back. False if it is too late. */
+    bool (*continue_spin)(void);
 } MpiRecorder;
 
 /* What the module keeps for each thread. The recorder holds it, since its own is faster to reach.
  */
 typedef struct {
-    int64_t misses;  /* a loop can poll millions of times a second; as Extrae does, we only count */
-    intptr_t handle; /* of the communicator that was used last */
+    int64_t misses, close_misses; /* polls that found nothing; those in a row with little between */
+    int64_t miss_ns, miss_end_ns; /* of the last */
+    intptr_t handle;              /* of the communicator that was used last */
     const void *communicator;
     unsigned communicators_freed; /* by then */
 } MpiThread;

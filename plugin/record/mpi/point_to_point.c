@@ -1,5 +1,6 @@
 /* The calls that send and receive, or start to. */
 #include "record/mpi/handlers.h"
+#include "record/mpi/polls.h"
 #include "record/mpi/requests.h"
 
 /* Either may be NULL. */
@@ -71,13 +72,13 @@ int handle_mprobe(const MpiCall *call)
 /* Makes a call with a flag in argument 3, and records its beginning if it found a message. */
 static bool probe(const MpiCall *call, int *result, int64_t *begin_ns)
 {
-    *begin_ns = call->recorder->now_ns();
+    Poll poll = poll_begin(call);
     *result = mpi_call_library(call);
     if (*result != MPI_SUCCESS || !*ARGUMENT(int *, 3)) {
-        call->thread->misses++;
+        poll_miss(call, poll);
         return false;
     }
-    *begin_ns = call_mark_begin(call, *begin_ns);
+    *begin_ns = poll_hit(call, poll);
     return true;
 }
 

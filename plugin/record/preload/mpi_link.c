@@ -37,6 +37,30 @@ static int64_t close_moment(void)
     return time_ns;
 }
 
+static void pause_spin(int64_t end_ns)
+{
+    __atomic_store_n(&this_thread.spin_end_ns, end_ns, __ATOMIC_RELAXED);
+}
+
+static bool continue_spin(void)
+{
+    return __atomic_exchange_n(&this_thread.spin_end_ns, 0, __ATOMIC_RELAXED);
+}
+
+void thread_end_spin(void)
+{
+    Stream *stream = &this_thread.stream;
+    int64_t end_ns = this_thread.spin_end_ns;
+    this_thread.spin_end_ns = 0;
+    /* The counts since the last reading go to the spin or to what followed, whichever took longer.
+     */
+    bool takes_counts = end_ns - stream->now_ns > read_clock() - end_ns;
+    moment_advance(stream, end_ns);
+    if (takes_counts)
+        moment_read_counters(stream);
+    stream_add(stream, RAW_MPI_RETURN, NULL, 0);
+}
+
 static const MpiModule *load_module(const Binding *binding)
 {
     static const MpiModule passive;
@@ -53,7 +77,8 @@ static const MpiModule *load_module(const Binding *binding)
 
 int mpi_link_call(const Binding *binding, Word *words, uintptr_t caller)
 {
-    static const MpiRecorder recorder = {read_clock, open_moment, add_record, close_moment};
+    static const MpiRecorder recorder = {read_clock,   open_moment, add_record,
+                                         close_moment, pause_spin,  continue_spin};
     /* The first call is MPI_Init, which one thread makes. */
     static const MpiModule *module;
     static THREAD_LOCAL MpiThread thread;

@@ -60,6 +60,7 @@ static bool open_stream(void)
     if (streams_stopped || !stream_open(&this_thread.stream, folder, &header))
         return false;
     this_thread.stream_number++;
+    this_thread.spin_end_ns = 0;
     sampler_describe(&this_thread.stream);
     copying_describe(&this_thread.stream);
     if (*cpu_name && header.tid == header.pid)

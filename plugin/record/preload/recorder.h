@@ -50,6 +50,7 @@ typedef struct {
     PapiSet *counters;
     int64_t begin_ns;       /* 0 until it has started */
     int64_t checked_ns;     /* when the sampler last looked for time off the CPU */
+    int64_t spin_end_ns;    /* when the open MPI call ended, if that is not yet recorded; or 0 */
     unsigned stream_number; /* changes when a fork gives the thread a new stream */
     bool is_copied;         /* counted in software */
     bool is_in_mpi;         /* in an MPI call, or made by one */
@@ -90,12 +91,17 @@ static inline void recorder_leave(void)
 /* Inside the recorder, for a thread's first record. If it fails, it has left the recorder. */
 bool thread_open_stream(void);
 
+/* Inside the recorder: records the end of the MPI call that has `spin_end_ns`. */
+void thread_end_spin(void);
+
 /* Takes the thread's stream without moving its time on; NULL if nothing can be recorded now. */
 static inline Stream *moment_resume(void)
 {
     if (UNLIKELY(streams_stopped) || !recorder_enter() ||
         (UNLIKELY(!this_thread.stream.header) && !thread_open_stream()))
         return NULL;
+    if (UNLIKELY(this_thread.spin_end_ns))
+        thread_end_spin();
     return &this_thread.stream;
 }
 

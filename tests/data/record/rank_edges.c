@@ -97,6 +97,31 @@ static void compute_and_poll(void)
     MPI_Test(&request, data, MPI_STATUS_IGNORE);
 }
 
+static void compute(double seconds)
+{
+    for (double end = MPI_Wtime() + seconds; MPI_Wtime() < end;) {
+    }
+}
+
+/* The second rank polls twice for 0.3 s: with nothing else to do, and then between pieces of work.
+ */
+static void spin_and_overlap(void)
+{
+    for (int overlaps = 0; overlaps < 2; overlaps++) {
+        MPI_Barrier(MPI_COMM_WORLD);
+        MPI_Request request;
+        if (rank == 0) {
+            compute(0.3);
+            MPI_Isend(data, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+        } else {
+            MPI_Irecv(data, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
+        }
+        for (int done = 0; !done; MPI_Test(&request, &done, MPI_STATUS_IGNORE))
+            if (overlaps)
+                compute(1e-4);
+    }
+}
+
 /* Nothing receives the first, so that it needs no memory. */
 static void use_large_counts(void)
 {
@@ -127,6 +152,8 @@ int main(int argc, char **argv)
         use_threads();
     if (strcmp(argv[1], "poll") == 0)
         compute_and_poll();
+    if (strcmp(argv[1], "spin") == 0)
+        spin_and_overlap();
     if (strcmp(argv[1], "large") == 0)
         use_large_counts();
     return MPI_Finalize();
