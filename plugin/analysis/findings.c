@@ -106,6 +106,10 @@ static void offer_waiting(Findings *findings, const Loads *loads, const Activiti
     for (Loss loss = 0; loss < LOSS_COUNT; loss++)
         waiting[loss == LOSS_IMBALANCE && run->device_count > 0 ? LOSS_COMMUNICATION : loss]
             .time_ns += loads->lost_ns[loss] * findings->thread_count;
+    /* The recorder reads its counts inside OpenMP's calls, and threads wait for each other's. */
+    double added = run->counting.overhead_share;
+    if (waiting[LOSS_OPENMP].time_ns < findings->run_ns * added / (1 + added) / 2)
+        waiting[LOSS_OPENMP].time_ns = 0;
     for (Loss loss = 0; loss < LOSS_COUNT; loss++)
         offer(findings, waiting[loss]);
     offer(findings, (Finding){FINDING_IDLE, loads->idle_ns});

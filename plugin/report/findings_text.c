@@ -122,6 +122,12 @@ static void describe_imbalance(FindingText *text, GPtrArray *scraps, const Findi
         text->next = g_strdup("Trace a short run in detail.");
         return;
     }
+    if (is_openmp && loads->count == 1) {
+        text->title = g_strdup("Time in OpenMP's runtime");
+        text->evidence = g_strdup("With one thread in a region, it is the cost of the calls.");
+        text->next = g_strdup("Make the regions fewer and larger.");
+        return;
+    }
     if (is_openmp && !spread_is_uneven(loads)) {
         text->title = g_strdup("Threads wait inside OpenMP regions");
         text->evidence =

@@ -248,8 +248,10 @@ void limits_allow_for_error(double time_error, Verdict *verdict)
     if ((cause != CAUSE_CORE && cause != CAUSE_MEMORY && cause != CAUSE_UNKNOWN) ||
         verdict->hangs_on_width)
         return;
-    if (use >= thresholds.least_sampled_use && use * (1 + 2 * time_error) >= thresholds.binding_use)
-        verdict->at[METRIC_CAUSE] = top;
+    double share = fmax(use, verdict->chain_share);
+    if (share >= thresholds.least_sampled_use &&
+        share * (1 + 2 * time_error) >= thresholds.binding_use)
+        verdict->at[METRIC_CAUSE] = share == use ? top : CAUSE_DEPENDENCY;
     else if (time_error > thresholds.most_time_error)
         verdict->at[METRIC_CAUSE] = CAUSE_UNKNOWN;
 }

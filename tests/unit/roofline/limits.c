@@ -1,4 +1,5 @@
 /* Each burst lasts 1000 ns. The toy machine has, for one thread, L2 100, L3 40 and DRAM 16 GB/s. */
+#include "roofline/limits.h"
 #include "report/causes.h"
 #include "small_run.h"
 
@@ -37,6 +38,25 @@ Test(limits, rates_and_uses_follow_from_the_misses)
     assert_near(at[METRIC_HEADROOM], 1.25);
     assert_near(burst->highest_gain_ns, 200);
     cr_assert(verdict_cause(&burst->verdict) == CAUSE_DRAM && isnan(at[METRIC_USE_FP]));
+}
+
+Test(limits, a_use_binds_if_the_error_of_a_sampled_time_may_hide_the_rest)
+{
+    static const struct {
+        const char *counts; /* the misses of L1 make a use of 0.512, or of 0.256 */
+        double error;
+        Cause cause;
+    } cases[] = {
+        {"3000|2000|800|0|0|0", 0.05, CAUSE_CORE},
+        {"3000|2000|800|0|0|0", 0.1, CAUSE_L2},
+        {"3000|2000|400|0|0|0", 0.45, CAUSE_CORE},
+        {"3000|2000|400|0|0|0", 1, CAUSE_UNKNOWN},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Verdict verdict = model_burst(EXTRAE, cases[i].counts, with_roofs())->verdict;
+        limits_allow_for_error(cases[i].error, &verdict);
+        cr_expect_eq(verdict_cause(&verdict), cases[i].cause, "case %zu", i);
+    }
 }
 
 Test(limits, the_cause_is_the_first_that_holds)
