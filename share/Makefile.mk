@@ -17,7 +17,7 @@ EXTRA_DIST += share/man/prvroof.1.sh share/spack
 if CAN_RUN_PROGRAMS
 man_MANS = prvroof.1
 CLEANFILES += prvroof.1
-prvroof.1: share/man/prvroof.1.sh prvroof$(EXEEXT) $(pkglibexec_PROGRAMS)
+prvroof.1: share/man/prvroof.1.sh prvroof$(EXEEXT) $(tools_program)
 	$(AM_V_GEN)$(SHELL) $(srcdir)/share/man/prvroof.1.sh ./prvroof$(EXEEXT) >$@.new && mv $@.new $@
 endif
 

@@ -27,7 +27,17 @@ cli_tests += \
 
 prvroof_SOURCES = $(commands) plugin/cli/hand_over.c plugin/cli/main.c
 
-pkglibexec_PROGRAMS = libexec/prvroof/prvroof-tools
+# It is installed by hand, since automake would give its name configure's --program-suffix.
+tools_program = libexec/prvroof/prvroof-tools$(EXEEXT)
+noinst_PROGRAMS = libexec/prvroof/prvroof-tools
+INSTALL_STEPS += install-tools
+UNINSTALL_STEPS += uninstall-tools
+install-tools: $(tools_program)
+	$(MKDIR_P) "$(DESTDIR)$(pkglibexecdir)"
+	$(INSTALL_PROGRAM) $(tools_program) "$(DESTDIR)$(pkglibexecdir)"
+uninstall-tools:
+	rm -f "$(DESTDIR)$(pkglibexecdir)/prvroof-tools$(EXEEXT)"
+.PHONY: install-tools uninstall-tools
 libexec_prvroof_prvroof_tools_SOURCES = $(commands) $(tool_commands) plugin/cli/main.c
 libexec_prvroof_prvroof_tools_LDADD = $(prvroof_LDADD) $(tool_libs)
 

@@ -90,6 +90,6 @@ void abrupt_install(void)
     GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
     g_log_set_handler(NULL, fatal, on_fatal_log, NULL);
     g_log_set_handler("GLib", fatal, on_fatal_log, NULL);
-    /* Without memory, it would leave out rows and go on. */
+    /* If malloc failed, Jansson would drop values in silence. */
     json_set_alloc_funcs(allocate, free);
 }

@@ -90,6 +90,8 @@ static bool verify(Cli *cli, const GPtrArray *families, const char *events, GErr
     g_auto(GStrv) names = events ? text_split_words(events) : list_advised(families, papi, error);
     if (!names)
         return false;
+    if (!*names)
+        return fail_usage(error, "--events names no counter");
     bool is_right;
     g_autoptr(Table) table = verify_counters(papi, families, names, &is_right);
     g_autoptr(GString) text = g_string_new(NULL);

@@ -5,7 +5,9 @@
 #include "base/paths.h"
 #include "cli/commands.h"
 #include "cli/roofs_measure.h"
+#include "record/affinity.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 static bool hand_over(const Cli *cli, GError **error)
@@ -19,8 +21,10 @@ static bool hand_over(const Cli *cli, GError **error)
     for (int i = 1; i < cli->argc; i++)
         g_ptr_array_add(words, cli->argv[i]);
     g_ptr_array_add(words, NULL);
+    affinity_restore();
     execv(program, (char **)words->pdata);
-    return fail_errno(error, program, "run");
+    return fail(error, "%s: cannot run: %s; the installation is incomplete", program,
+                g_strerror(errno));
 }
 
 bool command_counters(Cli *cli, GError **error)

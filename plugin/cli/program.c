@@ -118,7 +118,7 @@ static int run(const Entry *entry, const char *name, Cli cli)
     if (!cli.ranks || cli.ranks->failed_rank == cli.ranks->rank) {
         console_say(error->message);
         if (is_usage)
-            fprintf(stderr, "See '%s --help'.\n", name);
+            fprintf(stderr, "See '%s --help'.\n", g_get_prgname());
     }
     return is_usage ? 2 : 1;
 }
@@ -139,8 +139,8 @@ int program_run(int argc, char **argv, Ranks *ranks)
             print_help(stdout);
             return 0;
         }
-        argv[1] = argv[2];
-        argv[2] = "--help";
+        memmove(&argv[1], &argv[2], (size_t)(argc - 2) * sizeof *argv);
+        argv[argc - 1] = "--help";
     }
     entry = argc > 1 ? find_entry(commands, G_N_ELEMENTS(commands), argv[1]) : NULL;
     if (!entry) {

@@ -155,5 +155,5 @@ bool command_roofs(Cli *cli, GError **error)
         "list|show|measure",
         "Lists the known machines, shows one's roofs, or measures this machine's.", example, 1, -1};
     return cli_parse(cli, &usage, NULL, NULL, error) &&
-           fail_usage(error, "'%s' is not list, show or measure", cli->argv[1]);
+           fail_usage(error, "list, show or measure must come first, before any option");
 }

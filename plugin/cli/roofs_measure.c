@@ -120,7 +120,8 @@ static bool add_rows(Output *output, const Options *options, const Host *host, c
     if (!csv || !rows)
         return csv != NULL;
     results_append(csv, rows);
-    results_set_core(csv, host, core);
+    results_set_core(csv, host, core,
+                     rows->len > 0 && g_array_index(rows, SurveyRow, 0).threads == 1);
     return output_write(output, csv->str, csv->len, error) && output_commit(output, error);
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     Counting *counting;
     GArray *listed; /* <events> */
     bool has_new_lists;
-} Reading;
+} ParsedSettings;
 
 /* "50000001;50000003:3,10" */
 static bool read_list(const XmlElement *node, GArray *rules, GError **error)
@@ -27,7 +27,7 @@ static bool read_list(const XmlElement *node, GArray *rules, GError **error)
 
 static bool read_events(const XmlElement *node, void *data, GError **error)
 {
-    Reading *reading = data;
+    ParsedSettings *reading = data;
     if (xml_is(node, "events"))
         return read_list(node, reading->listed, error);
     reading->has_new_lists = true;
@@ -40,13 +40,13 @@ static bool read_kept(const XmlElement *node, void *data, GError **error)
 {
     g_auto(GStrv) items = setting_split(node->text, ",;");
     for (char **item = items; *item; item++)
-        if (!setting_parse_range(node, *item, &rules_add(((Reading *)data)->counting->kept)->types,
-                                 error))
+        if (!setting_parse_range(
+                node, *item, &rules_add(((ParsedSettings *)data)->counting->kept)->types, error))
             return false;
     return true;
 }
 
-static void settle(Counting *counting, const Reading *reading, bool counts_listed)
+static void settle(Counting *counting, const ParsedSettings *reading, bool counts_listed)
 {
     GArray **replaced = counts_listed ? &counting->counted : &counting->summed;
     if (reading->listed->len > 0) {
@@ -92,7 +92,7 @@ bool counting_read(Counting *counting, Job *job, const char *path, GError **erro
     const Setting settings[] = {
         {"range", .children = range}, {"algorithm", .children = algorithm}, {NULL}};
     g_autoptr(GArray) listed = rules_new();
-    Reading reading = {counting, listed};
+    ParsedSettings reading = {counting, listed};
     if (!settings_read(job, path, "software_counters", settings, &reading, error))
         return false;
     settle(counting, &reading, counts_listed);

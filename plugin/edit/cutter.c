@@ -18,7 +18,7 @@ enum {
 typedef struct {
     int64_t offset; /* taken from every time */
     int64_t end;    /* in the header */
-} Frame;
+} OutputTimes;
 
 typedef struct {
     const ToolCall *call;
@@ -30,7 +30,7 @@ typedef struct {
 
     /* Of the pass. */
     Cut cut;
-    Frame frame;
+    OutputTimes frame;
     bool is_writing;
     int64_t bytes;  /* before the shift, which is how paramedir counts them */
     GArray *zeroed; /* for cut_take */
@@ -98,19 +98,19 @@ static bool read_settings(Cutter *cutter, GError **error)
     return true;
 }
 
-static Frame frame_for(const Cutter *cutter, int64_t first_time, int64_t last_time)
+static OutputTimes frame_for(const Cutter *cutter, int64_t first_time, int64_t last_time)
 {
     if (cutter->rules.original_time)
-        return (Frame){0, cutter->header->end_ns / cutter->header->tick_ns};
+        return (OutputTimes){0, cutter->header->end_ns / cutter->header->tick_ns};
     if (cutter->by_time)
-        return (Frame){first_time, last_time - first_time};
+        return (OutputTimes){first_time, last_time - first_time};
     /* paramedir applies the percentages twice. Paraver takes the end from the records anyway. */
     int64_t span = cutter->rules.end - cutter->rules.begin;
-    return (Frame){first_time,
-                   percent_of(span, cutter->end_percent) - percent_of(span, cutter->begin_percent)};
+    return (OutputTimes){first_time, percent_of(span, cutter->end_percent) -
+                                         percent_of(span, cutter->begin_percent)};
 }
 
-static Frame measured_frame(const Cutter *cutter)
+static OutputTimes measured_frame(const Cutter *cutter)
 {
     return frame_for(cutter, cutter->cut.first_time, cutter->cut.last_time);
 }
@@ -257,7 +257,7 @@ static bool run_pass(Cutter *cutter, Source *source, GError **error)
         !rewrite_source(trace->job, source, writer ? writer->records : NULL, &rewriter, cutter,
                         error))
         return false;
-    Frame guess = cutter->frame;
+    OutputTimes guess = cutter->frame;
     cutter->frame = measured_frame(cutter);
     cutter->is_writing &= guess.offset == cutter->frame.offset && guess.end == cutter->frame.end;
     return !cutter->is_writing ||

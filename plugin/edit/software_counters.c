@@ -42,19 +42,19 @@ typedef struct {
 typedef struct {
     IntMap covers; /* by type: two bits of Cover for each list */
     COLUMN(Hit) hits;
-} Sieve;
+} MatchedEvents;
 
 /* All times here are in the trace's unit. */
 typedef struct {
     Counters counters[COUNTER_LISTS]; /* in the order in which the thread met them */
     int64_t written_time, burst_begin, burst_end, burst_time, due_time;
     bool is_due, has_news;
-} Tallies;
+} ThreadCounters;
 
 typedef struct {
     const ToolCall *call;
     Counting counting;
-    Tallies *threads;
+    ThreadCounters *threads;
     /* A counter's place in its thread, by the numbers of its type, its value and the thread. */
     IntMap type_numbers, value_numbers, counter_numbers, places[COUNTER_LISTS];
     GSequence *due; /* threads whose counters are to be written once `due_time` has passed */
@@ -81,8 +81,8 @@ static void tool_clear(Tool *tool)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tool, tool_clear)
 
 /* Writes a line for each counter, and sets them to 0. */
-static void add_lines(const Tool *tool, const Tallies *thread, int64_t time, Counter *counters,
-                      size_t count, GString *text)
+static void add_lines(const Tool *tool, const ThreadCounters *thread, int64_t time,
+                      Counter *counters, size_t count, GString *text)
 {
     size_t start = text->len, start_bytes = 0;
     for (size_t i = 0; i < count; i++) {
@@ -104,7 +104,7 @@ static void add_lines(const Tool *tool, const Tallies *thread, int64_t time, Cou
     }
 }
 
-static void flush_counters(const Tool *tool, Tallies *thread, int64_t time, GString *text)
+static void flush_counters(const Tool *tool, ThreadCounters *thread, int64_t time, GString *text)
 {
     for (List list = 0; list < COUNTER_LISTS; list++)
         add_lines(tool, thread, time, thread->counters[list].at, thread->counters[list].count,
@@ -112,7 +112,7 @@ static void flush_counters(const Tool *tool, Tallies *thread, int64_t time, GStr
     thread->has_news = false;
 }
 
-static void flush_burst_time(const Tool *tool, Tallies *thread, int64_t time, GString *text)
+static void flush_burst_time(const Tool *tool, ThreadCounters *thread, int64_t time, GString *text)
 {
     Counter counter = {COUNTING_BURST_TIME_TYPE, thread->burst_time};
     if (tool->counting.summarise_bursts)
@@ -122,12 +122,14 @@ static void flush_burst_time(const Tool *tool, Tallies *thread, int64_t time, GS
 
 static int compare_due_times(const void *a, const void *b, void *data G_GNUC_UNUSED)
 {
-    return pcf_compare_numbers(&((const Tallies *)a)->due_time, &((const Tallies *)b)->due_time);
+    return pcf_compare_numbers(&((const ThreadCounters *)a)->due_time,
+                               &((const ThreadCounters *)b)->due_time);
 }
 
 static int compare_threads(const void *a, const void *b)
 {
-    const Tallies *first = *(Tallies *const *)a, *second = *(Tallies *const *)b;
+    const ThreadCounters *first = *(ThreadCounters *const *)a,
+                         *second = *(ThreadCounters *const *)b;
     return (first > second) - (first < second);
 }
 
@@ -140,7 +142,7 @@ static void flush_due(Tool *tool, int64_t time, GString *text)
     for (GSequenceIter *first;
          !g_sequence_iter_is_end(first = g_sequence_get_begin_iter(tool->due));
          g_sequence_remove(first)) {
-        Tallies *thread = g_sequence_get(first);
+        ThreadCounters *thread = g_sequence_get(first);
         if (thread->due_time >= time) {
             tool->first_due_time = thread->due_time;
             break;
@@ -149,14 +151,14 @@ static void flush_due(Tool *tool, int64_t time, GString *text)
     }
     g_ptr_array_sort(tool->overdue, compare_threads);
     for (unsigned i = 0; i < tool->overdue->len; i++) {
-        Tallies *thread = tool->overdue->pdata[i];
+        ThreadCounters *thread = tool->overdue->pdata[i];
         flush_counters(tool, thread, thread->due_time, text);
         thread->is_due = false;
     }
     g_ptr_array_set_size(tool->overdue, 0);
 }
 
-static void take_state_by_intervals(const Tool *tool, Tallies *thread, const Record *state,
+static void take_state_by_intervals(const Tool *tool, ThreadCounters *thread, const Record *state,
                                     GString *text)
 {
     if (record_field(state, FIELD_STATE) != STATE_RUNNING)
@@ -173,7 +175,8 @@ static void take_state_by_intervals(const Tool *tool, Tallies *thread, const Rec
         text_add_record(text, state);
 }
 
-static void take_state_by_bursts(Tool *tool, Tallies *thread, const Record *state, GString *text)
+static void take_state_by_bursts(Tool *tool, ThreadCounters *thread, const Record *state,
+                                 GString *text)
 {
     uint64_t least = (uint64_t)tool->counting.least_burst;
     if (least > 0 && (record_field(state, FIELD_STATE) != STATE_RUNNING ||
@@ -195,7 +198,7 @@ static const GArray *list_rules(const Counting *counting, List list)
     return (const GArray *[]){counting->summed, counting->counted, counting->kept}[list];
 }
 
-static uint32_t find_covers(const Counting *counting, Sieve *sieve, int64_t type)
+static uint32_t find_covers(const Counting *counting, MatchedEvents *sieve, int64_t type)
 {
     uint32_t covers = 0;
     for (List list = 0; list < LIST_COUNT; list++)
@@ -204,7 +207,8 @@ static uint32_t find_covers(const Counting *counting, Sieve *sieve, int64_t type
     return covers;
 }
 
-static void sift_events(const Tool *tool, Sieve *sieve, const Record *record, uint32_t index)
+static void sift_events(const Tool *tool, MatchedEvents *sieve, const Record *record,
+                        uint32_t index)
 {
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
         int64_t type = record_field(record, field);
@@ -225,7 +229,7 @@ static void sift_events(const Tool *tool, Sieve *sieve, const Record *record, ui
 /* Leaves to `decide`, which one worker does at a time, only the events that matter. */
 static void parse(void *tool, EditedBlock *edited, Block *block)
 {
-    Sieve *sieve = edited->scratch;
+    MatchedEvents *sieve = edited->scratch;
     sieve->hits.count = 0;
     edited_block_list_records(edited, block);
     for (uint32_t i = 0; i < edited->record_count; i++)
@@ -235,12 +239,12 @@ static void parse(void *tool, EditedBlock *edited, Block *block)
 
 static void sieve_clear(void *scratch)
 {
-    Sieve *sieve = scratch;
+    MatchedEvents *sieve = scratch;
     intmap_clear(&sieve->covers);
     column_clear(&sieve->hits);
 }
 
-static Counter *find_counter(Tool *tool, Tallies *thread, const Hit *hit, uint32_t number)
+static Counter *find_counter(Tool *tool, ThreadCounters *thread, const Hit *hit, uint32_t number)
 {
     Counters *counters = &thread->counters[hit->list];
     for (size_t i = 0; i < MIN(counters->count, SEARCHED_COUNTERS); i++)
@@ -258,7 +262,7 @@ static Counter *find_counter(Tool *tool, Tallies *thread, const Hit *hit, uint32
     return &counters->at[counters->count - 1];
 }
 
-static void count_hit(Tool *tool, Tallies *thread, const Hit *hit)
+static void count_hit(Tool *tool, ThreadCounters *thread, const Hit *hit)
 {
     bool is_sum = hit->list == LIST_SUMS;
     uint32_t number = intmap_number(&tool->type_numbers, hit->type);
@@ -273,9 +277,9 @@ static void count_hit(Tool *tool, Tallies *thread, const Hit *hit)
 static size_t take_events(Tool *tool, EditedBlock *edited, uint32_t index, size_t next_hit)
 {
     const Counting *counting = &tool->counting;
-    const Sieve *sieve = edited->scratch;
+    const MatchedEvents *sieve = edited->scratch;
     const Record *record = &edited->records[index];
-    Tallies *thread = &tool->threads[record->thread];
+    ThreadCounters *thread = &tool->threads[record->thread];
     if (!counting->by_intervals)
         flush_due(tool, record->time, edited->text);
     bool is_counted = !counting->by_intervals || !counting->only_in_bursts ||
@@ -301,7 +305,7 @@ static bool decide(void *data, EditedBlock *edited, GError **error)
     size_t next_hit = 0;
     for (uint32_t i = 0; i < edited->record_count; i++) {
         const Record *record = &edited->records[i];
-        Tallies *thread = &tool->threads[record->thread];
+        ThreadCounters *thread = &tool->threads[record->thread];
         tool->last_time = MAX(tool->last_time, record->last_time);
         if (record->kind == RECORD_EVENT)
             next_hit = take_events(tool, edited, i, next_hit);
@@ -331,7 +335,8 @@ static bool write_rest(Tool *tool, Output *output, GError **error)
     end = counting->is_old_form ? MAX(end, tool->last_time) : MAX(end - FINAL_MARGIN, 0);
     g_autoptr(GString) text = g_string_new(NULL);
     flush_due(tool, INT64_MAX, text);
-    for (Tallies *thread = tool->threads; thread < tool->threads + header->thread_count; thread++) {
+    for (ThreadCounters *thread = tool->threads; thread < tool->threads + header->thread_count;
+         thread++) {
         if (counting->by_intervals || (counting->is_old_form && thread->has_news))
             flush_counters(tool, thread, end, text);
         if (counting->is_old_form && thread->burst_time != 0)
@@ -342,10 +347,10 @@ static bool write_rest(Tool *tool, Output *output, GError **error)
 
 bool software_counters_run(const ToolCall *call, GError **error)
 {
-    static const Rewriter rewriter = {"counting", sizeof(Sieve), parse, decide,
+    static const Rewriter rewriter = {"counting", sizeof(MatchedEvents), parse, decide,
                                       .clear = sieve_clear};
     const Trace *trace = call->trace;
-    g_auto(Tool) tool = {call, .threads = g_new0(Tallies, trace->header->thread_count),
+    g_auto(Tool) tool = {call, .threads = g_new0(ThreadCounters, trace->header->thread_count),
                          .due = g_sequence_new(NULL), .overdue = g_ptr_array_new()};
     if (!counting_read(&tool.counting, trace->job, call->step.parameter, error))
         return false;

@@ -15,7 +15,7 @@ typedef struct {
     bool has_pcf, has_row;
 } Writer;
 
-/* `path` ends in .prv or .prv.gz. `original` must outlive the writer. */
+/* A `path` that ends in .gz is compressed. `original` must outlive the writer. */
 MUST_CHECK Writer *writer_open(const Trace *original, const char *path, Replacing replacing,
                                GError **error);
 /* Reads the original's records, and writes what the rewriter makes of them. */

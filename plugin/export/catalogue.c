@@ -1,7 +1,9 @@
 #include "export/catalogue.h"
 
 #include "base/escape.h"
+#include "record/types.h"
 #include "roofline/metrics.h"
+#include "run/counted.h"
 #include "run/extrae.h"
 #include "run/names.h"
 #include "trace/pcf_list.h"
@@ -32,6 +34,11 @@ static const KnownTypes known_types[] = {
     {{LABEL_FIRST_TYPE + METRIC_ROOF, LABEL_FIRST_TYPE + METRIC_ROOF}, USE_REPLACING},
     {{LABEL_FIRST_TYPE, LABEL_LAST_TYPE}, USE_LEVEL},
     {{EVENT_LIBRARY_CALL, EVENT_LIBRARY_CALL}, USE_NESTING},
+    {{EVENT_OFF_CPU, EVENT_OFF_CPU}, USE_REPLACING},
+    {{RECORDED_MPI_MISSES, RECORDED_MPI_MISSES}, USE_COUNT},
+    {{RECORDED_FLOPS_DP, RECORDED_BYTES}, USE_COUNT},
+    {{EVENT_FIRST_COUNTED, EVENT_KERNEL_NS}, USE_COUNT},
+    {{EVENT_LIBRARY_CALL, RECORDED_LAST}, USE_NONE}, /* arguments, samples, loops and callers */
 };
 
 static const TypeRange extrae_types = {EVENT_SAMPLED_FUNCTION, 89999999};

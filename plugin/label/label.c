@@ -38,6 +38,12 @@ static bool add_view(const Job *job, Bundle *files, const char *path, const GStr
     return true;
 }
 
+static char *view_path(const BundledView *view, const char *trace_path)
+{
+    g_autofree char *suffix = g_strconcat(".", view->name, ".cfg", NULL);
+    return trace_sibling_path(trace_path, suffix);
+}
+
 static bool add_views(const Roofline *roofline, Writer *writer, const char *trace_path,
                       GPtrArray *written, GError **error)
 {
@@ -45,8 +51,7 @@ static bool add_views(const Roofline *roofline, Writer *writer, const char *trac
     g_autoptr(GPtrArray) views = views_for_labels();
     for (unsigned i = 0; i < views->len; i++) {
         const BundledView *view = views->pdata[i];
-        g_autofree char *suffix = g_strconcat(".", view->name, ".cfg", NULL);
-        g_autofree char *path = trace_sibling_path(trace_path, suffix);
+        g_autofree char *path = view_path(view, trace_path);
         if (view->needs & ~roofline_meets(roofline))
             retire(job, writer->files, path);
         else if (add_view(job, writer->files, path, view->text, error))
@@ -55,6 +60,19 @@ static bool add_views(const Roofline *roofline, Writer *writer, const char *trac
             return false;
     }
     return true;
+}
+
+/* Whether the result that is being replaced was made with roofs. */
+static bool has_roof_view(const char *trace_path)
+{
+    g_autoptr(GPtrArray) views = views_for_labels();
+    for (unsigned i = 0; i < views->len; i++) {
+        const BundledView *view = views->pdata[i];
+        g_autofree char *path = view_path(view, trace_path);
+        if (view->needs & NEEDS_ROOFS && g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
 }
 
 bool label_save(const Points *points, const char *path, LabelOptions options, GPtrArray *written,
@@ -71,7 +89,7 @@ bool label_save(const Points *points, const char *path, LabelOptions options, GP
         !add_views(roofline, writer, path, written, error))
         return false;
     g_autofree char *folder = g_path_get_dirname(path);
-    if (!roofline->roofs && g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (!roofline->roofs && has_roof_view(path)) {
         g_autoptr(GPtrArray) stale = label_csv_roof_paths(folder, trace->path);
         for (unsigned i = 0; i < stale->len; i++)
             retire(trace->job, writer->files, stale->pdata[i]);

@@ -119,7 +119,7 @@ static ALWAYS_INLINE void propose_label(LabelWorker *worker, const Labeller *lab
     if (at == thread->bursts.count)
         return;
     const BurstPoint *bursts = thread->bursts.at;
-    /* The processor cannot follow so many threads' bursts by itself. */
+    /* The hardware prefetcher cannot track an array for each thread of the trace. */
     __builtin_prefetch((const char *)&bursts[at] + PREFETCH_BYTES);
     at += at + 1 < thread->bursts.count && bursts[at + 1].begin_ns == time_ns;
     int label = bursts[at].begin_ns == time_ns ? LABEL_AT_BEGIN

@@ -45,7 +45,8 @@ int kernel_instructions_per_pass(void);
 
 /* Takes as many cycles, `passes` times, as another kernel has instructions. */
 void kernel_count_cycles(void *unused, size_t passes);
-/* Runs as many instructions as another kernel, as fast as the core issues. `passes` divides by 4.
+/* Runs as many instructions as another kernel, as fast as the core issues. `passes` must be a
+ * multiple of 4.
  */
 void kernel_issue(void *operand, size_t passes);
 /* As many scalar divisions of double precision. The quotient is left after the first double. */

@@ -69,10 +69,12 @@ GString *results_start(const char *path, const char *name, const Host *host, GEr
     return csv;
 }
 
-void results_set_core(GString *csv, const Host *host, const Core *core)
+void results_set_core(GString *csv, const Host *host, const Core *core, bool replaces)
 {
     size_t end = strcspn(csv->str, "\r\n");
     const char *earlier = g_strstr_len(csv->str, (gssize)end, CORE_START);
+    if (earlier && !replaces)
+        return;
     size_t start = earlier ? (size_t)(earlier - csv->str) : end;
     g_autofree char *cpu = describe_cpu(host);
     g_autoptr(GString) cells = g_string_append(g_string_new(cpu), ROOFS_KEY_FREQUENCY ",");

@@ -12,6 +12,6 @@ MUST_CHECK GString *results_start(const char *path, const char *name, const Host
                                   GError **error);
 void results_append(GString *csv, const GArray *rows);
 /* Puts the CPU's name and the core's rates into the first line, in place of any earlier ones. */
-void results_set_core(GString *csv, const Host *host, const Core *core);
+void results_set_core(GString *csv, const Host *host, const Core *core, bool replaces);
 
 Table *results_table(const GArray *rows);

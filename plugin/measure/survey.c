@@ -64,7 +64,7 @@ static Core make_core(GArray *scores, const Host *host, const Survey *survey, in
     int cores = MIN(threads, host->core_count);
     double frequency_ghz = arithmetic_rate(scores, any, kernel_count_cycles) / threads;
     double per_cycle = arithmetic_rate(scores, any, kernel_issue) / cores / frequency_ghz;
-    /* A width is whole, and no loop quite fills it. */
+    /* The issue width is an integer and the loop runs just below it, so this rounds up. */
     return (Core){frequency_ghz, ceil(per_cycle * (1 - clock_error)),
                   arithmetic_rate(scores, any, kernel_divide) / cores};
 }

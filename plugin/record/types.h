@@ -27,10 +27,10 @@ enum {
 
 /* Our own, which are never renumbered. */
 enum {
-    RECORDED_CALL = 96100001,      /* the routine; 0 ends the innermost */
-    RECORDED_SHAPE = 96100002,     /* the routine with its arguments; likewise */
-    RECORDED_THREADS = 96100003,   /* at a call's end, if the library used several */
-    RECORDED_CUT_SHORT = 96100004, /* at the end of a call that never returned */
+    RECORDED_CALL = EVENT_LIBRARY_CALL, /* the routine; 0 ends the innermost */
+    RECORDED_SHAPE = 96100002,          /* the routine with its arguments; likewise */
+    RECORDED_THREADS = 96100003,        /* at a call's end, if the library used several */
+    RECORDED_CUT_SHORT = 96100004,      /* at the end of a call that never returned */
     RECORDED_MPI_MISSES = 96100005,
     RECORDED_OPENMP_BRIEF = 96100007,
 
@@ -43,4 +43,5 @@ enum {
 
     RECORDED_CALLER = 96100101, /* and up, by depth */
     RECORDED_CALLER_LINE = 96100201,
+    RECORDED_LAST = 96100299,
 };

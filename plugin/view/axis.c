@@ -23,7 +23,7 @@ typedef struct {
     Extremes *all_extremes;
 } RangeSearch;
 
-static inline void span_add(Extremes *extremes, double value)
+static inline void extremes_add(Extremes *extremes, double value)
 {
     extremes->has_zero |= value == 0;
     if (extremes->greatest < value)
@@ -32,7 +32,7 @@ static inline void span_add(Extremes *extremes, double value)
         extremes->least = value;
 }
 
-static void survey_object(Evaluator *evaluator, uint32_t index, void *data)
+static void find_object_extremes(Evaluator *evaluator, uint32_t index, void *data)
 {
     RangeSearch *search = data;
     uint32_t object = g_array_index(search->objects, uint32_t, index);
@@ -42,7 +42,7 @@ static void survey_object(Evaluator *evaluator, uint32_t index, void *data)
     Extremes extremes = {0};
     /* Paraver includes the first step beyond the period. */
     for (const Step *step = series->at;; step++) {
-        span_add(&extremes, step->value);
+        extremes_add(&extremes, step->value);
         if (step->begin >= search->period.end)
             break;
     }
@@ -78,20 +78,20 @@ static GArray *surveyed_objects(const CfgWindow *window, const Header *header)
     return objects;
 }
 
-static Extremes span_of(const View *view, Evaluation *evaluation, Timeline timeline,
-                        CfgPeriod period)
+static Extremes extremes_of(const View *view, Evaluation *evaluation, Timeline timeline,
+                            CfgPeriod period)
 {
     g_autoptr(GArray) objects = surveyed_objects(timeline.window, view->trace->header);
     g_autofree Extremes *all_extremes = g_new0(Extremes, objects->len);
     evaluation_share(
-        evaluation, objects->len, survey_object,
+        evaluation, objects->len, find_object_extremes,
         &(RangeSearch){view->trace, timeline, view_period(view, period), objects, all_extremes});
     ranks_merge(view->trace->job, all_extremes, objects->len * sizeof *all_extremes);
     Extremes all = {0};
     for (unsigned i = 0; i < objects->len; i++) {
         bool has_zero = all.has_zero || all_extremes[i].has_zero;
-        span_add(&all, all_extremes[i].least);
-        span_add(&all, all_extremes[i].greatest);
+        extremes_add(&all, all_extremes[i].least);
+        extremes_add(&all, all_extremes[i].greatest);
         all.has_zero = has_zero;
     }
     return all;
@@ -111,7 +111,7 @@ static double lay_out_columns(const View *view, Evaluation *evaluation, Axis *ax
     bool has_delta = histogram->has_fixed_delta;
     double count = histogram->column_count;
     if (histogram->columns.fits) {
-        Extremes extremes = span_of(view, evaluation, view->timeline, histogram->period);
+        Extremes extremes = extremes_of(view, evaluation, view->timeline, histogram->period);
         if (histogram->fits_to_zero && extremes.has_zero && extremes.least > 0)
             extremes.least = 0;
         double range = extremes.greatest - extremes.least;
@@ -140,8 +140,8 @@ static double lay_out_planes(const View *view, Evaluation *evaluation, Axis *axi
         /* A window that fits its own scale has done so already, over its own period. */
         bool has_own = window->fits_scale &&
                        !(window == view->timeline.window && view->histogram->columns.fits);
-        Extremes extremes = span_of(view, evaluation, view->planes,
-                                    has_own ? window->period : view->histogram->period);
+        Extremes extremes = extremes_of(view, evaluation, view->planes,
+                                        has_own ? window->period : view->histogram->period);
         double range = extremes.greatest - extremes.least;
         *axis =
             (Axis){extremes.least, extremes.greatest,

@@ -30,7 +30,7 @@ typedef struct {
     bool has_signed_zeros;
 } ModeCounts;
 
-static void move_rank(ModeCounts *mode, uint32_t number, int step)
+static void change_count(ModeCounts *mode, uint32_t number, int step)
 {
     uint32_t *count = &mode->candidates.at[number].count;
     mode->is_settled &= MAX(*count, *count + (uint32_t)step) < mode->lead;
@@ -62,7 +62,7 @@ static void recount(ModeCounts *mode)
     memset(mode->groups, 0, (gathering->child_count + 1) * sizeof(CountGroup));
     for (uint32_t child = 0; child < gathering->child_count; child++) {
         mode->child_candidates[child] = candidate_of(mode, gathering->values[child]);
-        move_rank(mode, mode->child_candidates[child], 1);
+        change_count(mode, mode->child_candidates[child], 1);
     }
 }
 
@@ -113,9 +113,9 @@ void gather_mode(const Gathering *gathering)
         gathering->values[child] = change->value;
         mode.has_signed_zeros |= change->value == 0 && signbit(change->value);
         if (differs) {
-            move_rank(&mode, child_candidates[child], -1);
+            change_count(&mode, child_candidates[child], -1);
             child_candidates[child] = candidate_of(&mode, change->value);
-            move_rank(&mode, child_candidates[child], 1);
+            change_count(&mode, child_candidates[child], 1);
         }
         if (mode.candidates.count > 4 * (size_t)count + SPARE_CANDIDATES)
             recount(&mode);

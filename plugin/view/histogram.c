@@ -128,7 +128,7 @@ static bool planes_lead(const CfgHistogram *histogram)
            (control == histogram->data || control->level < third->level);
 }
 
-static RowCells filling_new(const Histogram *histogram)
+static RowCells row_cells_new(const Histogram *histogram)
 {
     const View *view = histogram->view;
     const Header *header = view->trace->header;
@@ -146,7 +146,7 @@ static void fill_row(Evaluator *evaluator, uint32_t index, void *data)
     const Header *header = view->trace->header;
     if (!share_has(view->trace, view->timeline.window->level, histogram->rows[index].object))
         return;
-    RowCells row_cells = filling_new(histogram);
+    RowCells row_cells = row_cells_new(histogram);
     uint32_t first = histogram->rows[index].object, object = first;
     ObjectLevel level = view->timeline.window->level;
     if (view->planes.top)

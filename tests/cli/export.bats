@@ -28,6 +28,14 @@ need_otf2() {
         '[[0,0],[0,30],[0.3,5],[0.4,40],[0.8,7]]' ]
 }
 
+@test "a recording's counts lie on the bursts that made them, and its samples are no calls" {
+    prvroof export --to chrome "$SOURCE_DIR/share/examples/kernels.prv" -o t.json
+    [ "$(jq '[.traceEvents[] | select(.ph == "X" and (.cat | test("loop"; "i")))] | length' t.json)" = 0 ]
+    read -r end_ns count < <(awk -F: '$1 == 2 && $5 == 1 { for (i = 7; i < NF; i += 2)
+        if ($i == 96100020 && $(i + 1) > 0) { print $6, $(i + 1); exit } }' "$SOURCE_DIR/share/examples/kernels.prv")
+    jq -e "first(.traceEvents[] | select(.args.PRVROOF_INSTRUCTIONS == $count)) | .ts * 1000 < $end_ns - 1" t.json
+}
+
 @test "an export is limited by time, threads, names or a count" {
     [ "$(chrome "$slices" --begin 350ns --end 450ns --threads 1.1 --events calls)" = \
         '[["solve \"x\"",350,100],["MPI_Send",350,50]]' ]

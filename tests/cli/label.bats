@@ -83,6 +83,15 @@ PAPER=$DATA/roofline/paper.prv
     [ ! -e out.row ]
 }
 
+@test "labelling again without roofs leaves the windows of another result" {
+    prvroof label "$PAPER" --roofs "$DATA/roofline/toy_roofline.csv" --csv -o a.prv
+    before=$(ls ./*.csv)
+    cp "$PAPER" "${PAPER%.prv}.pcf" .
+    for _ in 1 2; do PRVROOF_ROOFS='' prvroof label paper.prv -o b.prv; done
+    [ ! -e b.roof.cfg ] && [ -e a.roof.cfg ]
+    [ "$(ls ./*.csv)" = "$before" ]
+}
+
 @test "a window that cannot be written leaves the earlier result as it was" {
     prvroof label "$PAPER" -o out.prv --only-labels
     mkdir carm_ai.csv

@@ -21,7 +21,8 @@ typedef struct {
     char *path;         /* absolute, because Paraver's dialogs change the folder */
     struct stat status; /* as Paraver began to load it */
     bool load_was_seen, load_was_stopped;
-    bool was_read, has_said_no_roofs, has_said_no_room;
+    bool was_read, has_said_no_room;
+    Needs said_lacking;
 
     uint32_t number; /* from 1 */
     Job *job;
@@ -178,12 +179,12 @@ static OpenTrace *find_and_read(const KTrace *trace)
 
 static void explain_zeros(OpenTrace *open, MetricId metric)
 {
+    Needs lacking = metric_get(metric)->needs & ~roofline_meets(open->roofline);
     g_autofree char *reason =
-        open->metrics[metric] ? NULL : carm_explain_zeros(open->roofline, metric);
-    bool is_of_roofs = metric_get(metric)->needs & NEEDS_ROOFS;
-    if (reason && !(is_of_roofs && open->has_said_no_roofs))
+        lacking & ~open->said_lacking ? carm_explain_zeros(open->roofline, metric) : NULL;
+    if (reason)
         message_show("%s", reason);
-    open->has_said_no_roofs |= is_of_roofs;
+    open->said_lacking |= lacking;
 }
 
 static bool compute_metric(OpenTrace *open, MetricId metric, GError **error)

@@ -76,15 +76,18 @@ export function follow(name, onAnswer, onError) {
   /** @type {?Promise<void>} */
   let work = null;
   async function catchUp() {
-    while (asked !== queryOf(wanted)) {
-      const args = wanted;
-      asked = queryOf(args);
-      await call(name, args).then(
-        (answer) => onAnswer(answer, args),
-        (error) => onError(error, args),
-      );
+    try {
+      while (asked !== queryOf(wanted)) {
+        const args = wanted;
+        asked = queryOf(args);
+        await call(name, args).then(
+          (answer) => onAnswer(answer, args),
+          (error) => onError(error, args),
+        );
+      }
+    } finally {
+      work = null;
     }
-    work = null;
   }
   return async (args) => {
     wanted = args;

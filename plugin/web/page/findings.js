@@ -73,14 +73,19 @@ export function startFindings() {
     (name) => !state.LOOK_NAMES.includes(name),
   );
   const wanted = () => JSON.stringify(state.pick(names));
-  let [shown, timer] = ["", 0];
+  const keyOf = (/** @type {import("./api.js").Arguments} */ args) =>
+    JSON.stringify(Object.fromEntries(names.map((name) => [name, args[name]])));
+  let [shown, asked, timer] = ["", "", 0];
   const request = follow(
     "findings",
     (/** @type {Findings} */ answer, args) => {
-      shown = JSON.stringify(Object.fromEntries(names.map((name) => [name, args[name]])));
+      shown = keyOf(args);
       showFindings(answer);
     },
-    () => {},
+    ({ message }, args) => {
+      shown = keyOf(args);
+      find("#findings").textContent = message;
+    },
   );
   const markStale = () => (card.ariaBusy = String(wanted() !== shown));
   const requestPop = follow("pop", showPop, ({ message }) => (find("#pop").textContent = message));
@@ -91,8 +96,10 @@ export function startFindings() {
   state.onChange(markStale);
   return () => {
     clearTimeout(timer);
-    const ask = () =>
+    const ask = () => {
+      asked = wanted();
       request(state.pick(state.BURST_NAMES, state.RANGE_NAMES)).then(markStale).then(askForPop);
-    if (wanted() !== shown) timer = setTimeout(ask, shown ? REST_MS : 0);
+    };
+    if (wanted() !== asked) timer = setTimeout(ask, shown ? REST_MS : 0);
   };
 }
