@@ -127,7 +127,7 @@ void job_progress(const Job *job, const char *step, double fraction)
         job->on_progress(job->listener, step, fraction);
 }
 
-/* The number of inputs if the file is none. */
+/* The file's index among the inputs, or their count if it is not one. */
 static unsigned find_identity(const Job *job, FileIdentity file)
 {
     const GArray *inputs = job->records->inputs;

@@ -140,7 +140,7 @@ void *spill_map(Spill *spill, size_t bytes, GError **error)
     if (memory == MAP_FAILED) {
         fail(error,
              "%s: cannot hold the data that does not fit in memory: %s; "
-             "set TMPDIR to a folder with room, or raise --memory",
+             "set TMPDIR to a folder with room",
              folder, g_strerror(errno));
         return NULL;
     }

@@ -95,6 +95,12 @@ static void explain_fault(const Reader *reader, GError **error)
     if (reader->open && (code == XML_ERROR_TAG_MISMATCH || code == XML_ERROR_NO_ELEMENTS))
         fail_at(error, reader->path, line, "not valid XML: <%s> of line %" PRIu64 " is not closed",
                 reader->open->name, reader->open->line);
+    else if (code == XML_ERROR_INVALID_TOKEN)
+        fail_at(
+            error, reader->path, line,
+            "not valid XML: column %lu has a stray & or <, a -- inside a comment, a value without "
+            "quotes, or text that is not in the declared encoding (by default UTF-8)",
+            XML_GetCurrentColumnNumber(reader->parser) + 1);
     else
         fail_at(error, reader->path, line, "not valid XML: %s",
                 reader->refusal ? reader->refusal : XML_ErrorString(code));
@@ -112,8 +118,8 @@ XmlDocument *xml_read(Job *job, const char *path, GError **error)
     document->strings = g_string_chunk_new(length + 1);
     g_autoptr(GString) text = g_string_new(NULL);
     /* Windows saves as UTF-16 without changing the declaration. */
-    const char *encoding = g_str_has_prefix(bytes, "\xff\xfe") ? "UTF-16" : NULL;
-    Reader reader = {XML_ParserCreate_MM(encoding, &memory, NULL), document,
+    bool is_wide = g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff");
+    Reader reader = {XML_ParserCreate_MM(is_wide ? "UTF-16" : NULL, &memory, NULL), document,
                      g_string_chunk_insert(document->strings, path),
                      length ? NULL : "the file is empty", .text = text};
     XML_SetUserData(reader.parser, &reader);

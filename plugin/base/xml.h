@@ -8,7 +8,7 @@ typedef struct XmlElement {
     uint64_t line;
     const char *name;
     const char **attributes; /* each name and then its value, up to a NULL */
-    const char *text;        /* without surrounding space, or the text of its children */
+    const char *text;        /* its own, trimmed; that of its children is left out */
     struct XmlElement *parent, *children, *next;
 } XmlElement;
 

@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
     char *output, *events, *sample, *count, *merge;
-    gboolean backtrace, keep;
+    gboolean backtrace, keep, skip_bad_records;
 } Options;
 
 static void options_clear(Options *options)
@@ -189,12 +189,15 @@ bool command_record(Cli *cli, GError **error)
         {"keep", 0, 0, G_OPTION_ARG_NONE, &options.keep, "Keep the folder of raw records"},
         {"merge", 0, 0, G_OPTION_ARG_FILENAME, &options.merge,
          "Run nothing: make the trace of a folder that was left", "FOLDER"},
+        {"skip-bad-records", 0, 0, G_OPTION_ARG_NONE, &options.skip_bad_records,
+         "End a thread where its file is damaged"},
         {NULL},
     };
     if (!cli_parse(cli, &usage, entries, NULL, error))
         return false;
     if ((cli->argc > 1) == (options.merge != NULL))
         return fail_usage(error, options.merge ? "--merge takes no command" : "missing COMMAND");
+    cli->job->skip_bad_records = options.skip_bad_records;
     if (!options.output)
         options.output = name_trace(cli, &options);
     if (!g_str_has_suffix(options.output, ".prv") && !g_str_has_suffix(options.output, ".prv.gz"))

@@ -11,7 +11,8 @@
 MUST_CHECK GString *results_start(const char *path, const char *name, const Host *host,
                                   GError **error);
 void results_append(GString *csv, const GArray *rows);
-/* Puts the CPU's name and the core's rates into the first line, in place of any earlier ones. */
+/* Puts the CPU's name and the core's rates into the first line. Earlier ones stay unless it
+ * `replaces`. */
 void results_set_core(GString *csv, const Host *host, const Core *core, bool replaces);
 
 Table *results_table(const GArray *rows);

@@ -66,6 +66,7 @@ bool recording_merge(const Job *job, const char *folder, const char *path, Merge
     recording_lay_out(&recording);
     messages_match(&recording.messages, job, recording.pool);
     recording_align_clocks(&recording);
+    symbols_note_changed(&recording.symbols, job, recording.wall_begin_ns + recording.end_ns);
     *summary = summarise(&recording);
     return pool_check(recording.pool, error) && write_trace(&recording, path, error);
 }

@@ -71,7 +71,7 @@ static double full_count(const CounterRule *rule, const Form *form, Trial trial)
 }
 
 /* 1 if the counter must count the trial, 0 if it must not, and NaN if its rule allows either. */
-static double duty(const CounterRule *rule, const Form *form, Trial trial)
+static double expected_share(const CounterRule *rule, const Form *form, Trial trial)
 {
     const double *terms = rule->terms;
     if (trial >= TRIAL_LOADS)
@@ -92,7 +92,8 @@ static void check_trial(Check *check, const Form *form, Trial trial)
     double full = full_count(check->rule, form, trial);
     if (full == 0)
         return;
-    double counted = run_trial(check, form, trial), share = duty(check->rule, form, trial);
+    double counted = run_trial(check, form, trial),
+           share = expected_share(check->rule, form, trial);
     if (isnan(share))
         share = counted > TOLERANCE * full;
     check->is_tried = true;

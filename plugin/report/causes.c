@@ -248,7 +248,7 @@ static char *advise_on_unknown(const Region *region, const Roofline *roofline)
     if (region->verdict.hangs_on_width && counters->width_rule == WIDTH_SCALAR)
         return g_strdup(
             "Pass --width with the bytes of its usual operand: 8 for scalar code, 32 for AVX2.");
-    if (counters->sparse_mask && roofline->roofs)
+    if (counters->sparse_mask && (roofline->roofs || counters->width_rule == WIDTH_NONE))
         return g_strdup(
             "Record a longer run: the samples or the cache model have seen too little of it.");
     if (counters->width_rule == WIDTH_NONE)

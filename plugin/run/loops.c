@@ -1,5 +1,7 @@
 #include "run/loops.h"
 
+#define UNSAMPLED_SHARE_MIN 0.05
+
 /* What a slot is, if not the index of a counter. */
 enum {
     USE_SAMPLE = COUNTERS_MAX,
@@ -23,6 +25,7 @@ typedef struct {
     /* The rest is of the selection. */
     double timed_samples, own_ns, overhead_ns, kernel_ns;
     double instructions, window_instructions, trips;
+    Exact unsampled; /* its share of the time that no sample names */
     Counts counts;
 } Loop;
 
@@ -175,7 +178,8 @@ static Exact add_loop(RegionSums *sums, const Counters *counters, Loop *loop, Ex
     /* What ran in windows of the cache model would have taken its time too. */
     if (loop->window_instructions < loop->instructions)
         ns = ns * loop->instructions / (loop->instructions - loop->window_instructions);
-    Exact *cells = region_sums_row_of(sums, loop->value), time = MIN(exact_from_real(ns), sampled);
+    Exact *cells = region_sums_row_of(sums, loop->value);
+    Exact time = MIN(exact_from_real(ns), sampled) + loop->unsampled;
     cells[SUM_NS] += time;
     cells[SUM_NAMINGS] += exact_from_real(loop->timed_samples);
     if (loop->instructions == 0) {
@@ -198,6 +202,33 @@ static Exact add_loop(RegionSums *sums, const Counters *counters, Loop *loop, Ex
     return time;
 }
 
+static Exact time_of_row(const RegionSums *sampled, int64_t region)
+{
+    uint32_t row = intmap_get(&sampled->rows, region);
+    return row == INTMAP_ABSENT ? 0 : region_sums_row(sampled, row)[SUM_NS];
+}
+
+/*
+ * A short thread has counts, but few samples or none, so its loops would seem too fast. They share
+ * its time after the last sample as they share its instructions. Returns the sum of those shares.
+ */
+static Exact share_unsampled_time(Walk *walk, const RegionSums *sampled)
+{
+    double all_ns = 0, instructions = 0, unsampled_ns = exact_value(time_of_row(sampled, 0));
+    for (Loop *loop = walk->loops.at; loop < walk->loops.at + walk->loops.count; loop++) {
+        all_ns += exact_value(time_of_row(sampled, loop->value));
+        instructions += loop->instructions;
+    }
+    Exact shared = 0;
+    for (Loop *loop = walk->loops.at; loop < walk->loops.at + walk->loops.count; loop++)
+        if (unsampled_ns > UNSAMPLED_SHARE_MIN * all_ns &&
+            loop->instructions > UNSAMPLED_SHARE_MIN * instructions &&
+            !region_is_unnamed(&walk->selection->grouping, loop->value))
+            shared += loop->unsampled =
+                exact_from_real(floor(unsampled_ns * loop->instructions / instructions));
+    return shared;
+}
+
 static void add_rows(RegionSums *sums, Walk *walk, const RegionSums *sampled)
 {
     const Grouping *grouping = &walk->selection->grouping;
@@ -207,12 +238,13 @@ static void add_rows(RegionSums *sums, Walk *walk, const RegionSums *sampled)
             all[i] += region_sums_row(sampled, row)[i];
     for (size_t row = 0; row < sampled->regions.count; row++)
         find_loop(walk, sampled->regions.at[row]);
+    Exact shared = share_unsampled_time(walk, sampled);
     for (Loop *loop = walk->loops.at; loop < walk->loops.at + walk->loops.count; loop++) {
         uint32_t row = intmap_get(&sampled->rows, loop->value);
-        Exact left = row == INTMAP_ABSENT ? 0 : region_sums_row(sampled, row)[SUM_NS];
+        Exact left = time_of_row(sampled, loop->value) - (loop->value == 0 ? shared : 0);
         bool is_unnamed = region_is_unnamed(grouping, loop->value);
         if (!is_unnamed)
-            left -= add_loop(sums, walk->selection->counters, loop, left);
+            left += loop->unsampled - add_loop(sums, walk->selection->counters, loop, left);
         Exact *cells = region_sums_row_of(sums, is_unnamed ? loop->value : LOOP_OF_OVERHEAD);
         cells[SUM_NS] += left;
         cells[SUM_UNCOUNTED_NS] += left;

@@ -46,7 +46,8 @@ static void faults_add(Faults *found, const Faults *more)
     found->line_count += more->line_count;
 }
 
-/* A fault in the records or under them ends the scan, unless the job skips bad records. */
+/* A bad record, or a failure to read or inflate, ends the scan, unless the job skips bad records.
+ */
 static bool check_block(Scan *scan, const Block *block)
 {
     uint64_t lines = block->index.line_count;

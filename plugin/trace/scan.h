@@ -11,7 +11,8 @@ typedef struct {
     size_t scratch_bytes;
     /* In parallel. Calls block_next until it returns false. */
     void (*parse)(void *data, void *scratch, Block *block);
-    /* In the order of the file, one at a time; never for a block with a bad line, or after one. */
+    /* In the order of the file, one at a time; unless the job skips them, never for a block with a
+     * bad line, or after one. */
     bool (*commit)(void *data, void *scratch, const Block *block, GError **error);
     /* In parallel again, after a commit that succeeded. */
     void (*finish)(void *data, void *scratch);

@@ -260,7 +260,8 @@ static void inflate_lines(const Source *source, Chunk *chunk, const GzipMember *
 {
     char *text = chunk_reserve(chunk, member->text_bytes);
     size_t got = infile_inflate_member(source->infile, member, text, &chunk->fault);
-    const char *last = memrchr(text, '\n', got);
+    /* No part of a member is sound until its checksum is. */
+    const char *last = chunk->fault ? NULL : memrchr(text, '\n', got);
     chunk->text = text;
     chunk->length = last ? (size_t)(last - text) + 1 : 0;
 }

@@ -45,6 +45,11 @@ region() {
     prvroof profile t.prv --by loop | grep -q "^triad (counted.c:$line) "
 }
 
+@test "threads too short for a sample give their loop its time as well as its counts" {
+    count brief
+    [ "$(region triad '.time_share > 0.5')" = true ]
+}
+
 @test "a region's counts are ours alone, and loops break it down" {
     count annotate
     near "$(region triads .flops)" 1000000000 100

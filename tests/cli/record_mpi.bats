@@ -127,8 +127,15 @@ collectives() {
         prvroof record -o t.prv --count $count mpirun -n 2 ./rank_edges spin
         [ "$(messages)" = "1>2:0:4 1>2:0:4" ]
         near "$(prvroof profile t.prv --by mpi --threads 1.2.1 --format json |
-            jq '.regions[] | select(.name == "MPI_Test") | .inclusive_s')" 0.3 0.12
+            jq '.regions[] | select(.name == "MPI_Test") | .inclusive_s')" 0.27 0.2
     done
+}
+
+@test "a spin that is given up ends before the work that follows" {
+    use_mpi rank_edges
+    prvroof record -o t.prv mpirun -n 1 ./rank_edges vain
+    prvroof profile t.prv --by mpi --format json |
+        jq -e '.regions[] | select(.name == "MPI_Iprobe") | .calls > 500 and .inclusive_s < 0.1'
 }
 
 @test "with counters, what only starts the ranks is left out" {

@@ -2,7 +2,6 @@
 
 #include "record/count/system.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,11 +19,7 @@ enum {
 static const char *read_property(int cache, const char *name, char *text, size_t size)
 {
     snprintf(text, size, "/sys/devices/system/cpu/cpu0/cache/index%d/%s", cache, name);
-    long file = system_call(SYS_openat, AT_FDCWD, (long)text, O_RDONLY | O_CLOEXEC, 0);
-    long length = system_call(SYS_read, file, (long)text, (long)size - 1, 0);
-    system_call(SYS_close, file, 0, 0, 0);
-    text[length > 0 ? length : 0] = '\0';
-    return text;
+    return system_read_file(text, text, size);
 }
 
 bool cache_shapes_read(CacheShape *shapes)

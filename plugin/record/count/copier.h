@@ -110,8 +110,8 @@ typedef struct {
 typedef struct {
     int64_t begin_ns, step_end_ns; /* times of day; the second is 0 outside this part */
     CacheProgress before_step;
-    Traced *farthest;       /* the last to make a far touch */
-    Traced *last_asker;     /* that one, when a warming last wanted to be long */
+    Traced *last_far;       /* the last to make a far touch */
+    Traced *last_asker;     /* `last_far` at the previous request for a long one */
     int64_t judging_end_ns; /* 0 until L3 is warm */
     int idle_steps;
     bool is_long;

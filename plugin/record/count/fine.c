@@ -38,6 +38,25 @@ static bool make_timer(Copier *copier)
                                                 (long)&copier->fine.timer, 0) == 0;
 }
 
+/* The recorder stands in front of those that are set in the usual way, and stops the timer. */
+static bool has_unknown_handler(void)
+{
+    for (int number = 1; number < NSIG; number++) {
+        uintptr_t action[4] = {0}; /* the kernel's: its handler comes first */
+        system_call(SYS_rt_sigaction, number, 0, (long)action, sizeof(uint64_t));
+        if (action[0] > (uintptr_t)SIG_IGN && !mapping_holds(&count_process.recorder, action[0]))
+            return true;
+    }
+    return false;
+}
+
+static void rest(Fine *fine, int64_t cpu_ns)
+{
+    bool ran_long = fine->is_running && cpu_ns - fine->begin_ns > LAST_REST_NS / 4;
+    fine->rest_ns = ran_long ? 0 : MIN(2 * fine->rest_ns + FIRST_REST_NS, LAST_REST_NS);
+    fine->rest_end_ns = cpu_ns + fine->rest_ns;
+}
+
 /* Threads wait for each other's ticks, and share the sampling, so more threads take fewer each. */
 static int64_t choose_interval_ns(const Copier *copier)
 {
@@ -61,6 +80,10 @@ void fine_tick(Copier *copier, const Block *block)
     if (!fine->is_running && (block->calls_system || cpu_ns < fine->rest_end_ns ||
                               (!fine->has_timer && !make_timer(copier))))
         return;
+    if (!fine->is_running && has_unknown_handler()) {
+        rest(fine, cpu_ns);
+        return;
+    }
     fine->wakings = 0;
     if (!fine->is_running)
         fine->begin_ns = cpu_ns;
@@ -74,10 +97,8 @@ void fine_stop(Copier *copier)
     Fine *fine = &copier->fine;
     if (!fine->is_running)
         return;
+    rest(fine, copier->tick_cpu_ns);
     set_timer(fine, 0);
-    bool ran_long = copier->tick_cpu_ns - fine->begin_ns > LAST_REST_NS / 4;
-    fine->rest_ns = ran_long ? 0 : MIN(2 * fine->rest_ns + FIRST_REST_NS, LAST_REST_NS);
-    fine->rest_end_ns = copier->tick_cpu_ns + fine->rest_ns;
 }
 
 void fine_before_system_call(Copier *copier, unsigned number, uint64_t operation)

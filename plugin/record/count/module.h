@@ -66,7 +66,7 @@ typedef struct {
     void (*resume)(ucontext_t *context, const CountPlace *place);
     /* Between those two, in the timer's handler. It makes `resume` enter the copy. */
     CountTick (*tick)(CountPlace *place);
-    /* Before a handler of the program, which may wait. */
+    /* Before and after a handler of the program: the code that runs next may wait. */
     void (*stop_fine_ticks)(void);
 
     /*

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include <fcntl.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -44,4 +45,14 @@ static inline int64_t system_clock_ns(clockid_t clock)
     struct timespec now = {0};
     system_call(SYS_clock_gettime, clock, (long)&now, 0, 0);
     return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* Returns `text`, with as much of the file as fits; empty on failure. It may hold the path. */
+static inline const char *system_read_file(const char *path, char *text, size_t size)
+{
+    long file = system_call(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC, 0);
+    long length = system_call(SYS_read, file, (long)text, (long)size - 1, 0);
+    system_call(SYS_close, file, 0, 0, 0);
+    text[length > 0 ? length : 0] = '\0';
+    return text;
 }

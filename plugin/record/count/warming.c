@@ -49,18 +49,18 @@ static bool is_young(const Traced *traced)
            YOUNG_BYTES;
 }
 
-/* Until a block has had one, it comes first, and more so if the last window was at it too. */
+/* A block's first long warming has a larger budget, and larger still if it also asked last time. */
 static bool may_be_long(Warming *warming, int64_t now_ns)
 {
     int64_t run_ns = now_ns - count_process.begin_ns;
-    bool is_dominant = warming->farthest == warming->last_asker;
-    warming->last_asker = warming->farthest;
-    if (is_young(warming->farthest))
+    bool is_dominant = warming->last_far == warming->last_asker;
+    warming->last_asker = warming->last_far;
+    if (is_young(warming->last_far))
         return false;
     if (now_ns - LOAD(long_ones.begin_ns) < JOINING_NS)
         return true;
     int64_t allowed_ns =
-        warming->farthest->has_had_warming
+        warming->last_far->has_had_warming
             ? run_ns / LATER_ONE_IN
             : run_ns / (is_dominant ? DOMINANT_ONE_IN : FIRST_ONE_IN) + FIRST_CREDIT_NS;
     if (LOAD(long_ones.all_ns) >= allowed_ns)
@@ -69,10 +69,12 @@ static bool may_be_long(Warming *warming, int64_t now_ns)
     return true;
 }
 
+/* A longer step was asleep. */
 static void charge_step(int64_t begin_ns, int64_t now_ns)
 {
     int64_t charged_ns = __atomic_exchange_n(&long_ones.end_ns, now_ns, __ATOMIC_RELAXED);
-    __atomic_add_fetch(&long_ones.all_ns, now_ns - MAX(begin_ns, charged_ns), __ATOMIC_RELAXED);
+    __atomic_add_fetch(&long_ones.all_ns, MIN(now_ns - MAX(begin_ns, charged_ns), 2 * STEP_NS),
+                       __ATOMIC_RELAXED);
 }
 
 /* Returns whether another follows. */
@@ -95,7 +97,7 @@ static bool end_step(Warming *warming, const Caches *caches, int64_t now_ns)
     if (warming->is_long || (length_ns < SHORT_NS && caches->l3.far < CACHE_FAR_BYTES))
         return true;
     warming->is_long = may_be_long(warming, now_ns);
-    warming->farthest->has_had_warming |= warming->is_long;
+    warming->last_far->has_had_warming |= warming->is_long;
     return warming->is_long;
 }
 
@@ -141,7 +143,7 @@ void warming_drain(Window *window, const uint64_t *end, int64_t now_ns)
         words = replay_in_l3(caches, words, end, seen);
         if (!seen->lines[CACHE_FAR])
             continue;
-        warming->farthest = traced;
+        warming->last_far = traced;
         warming_judge(window, traced, seen);
         seen->lines[CACHE_FAR] = seen->lines[CACHE_FAR_MISSES] = 0;
     }

@@ -6,6 +6,7 @@
 #include "record/count/tracing.h"
 #include "record/count/warming.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -22,7 +23,7 @@ enum {
     EXTRA_NS = 2000000,
     EXTRA_GAP_NS = 10000000,
     EXTRA_ONE_IN = 16,
-    WARMING_PARTS = 2, /* the first of these only warms the model */
+    SETTLING_ONE_IN = 2, /* this part of a window fills L1 and L2, and is not counted */
     BUFFER_BYTES = 16 << 10,
 };
 
@@ -62,6 +63,15 @@ static unsigned count_l3_threads(int64_t now_ns)
     return MAX(MIN(copiers_count_busy(now_ns), shapes[COUNT_CACHE_LEVELS - 1].cpus), 1);
 }
 
+/* The peak resident size leaves them out. */
+static size_t huge_page_bytes(void)
+{
+    char text[4096];
+    const char *line =
+        strstr(system_read_file("/proc/self/status", text, sizeof text), "HugetlbPages:");
+    return line ? strtoul(line + strlen("HugetlbPages:"), NULL, 10) << 10 : 0;
+}
+
 /* The share of touches that would miss L3 if they went anywhere in the program's memory. */
 static double share_beyond_l3(void)
 {
@@ -70,7 +80,7 @@ static double share_beyond_l3(void)
     unsigned sharers = MAX(MIN(count_process.node_processes, l3->cpus), 1);
     if (system_call(SYS_getrusage, RUSAGE_SELF, (long)&usage, 0, 0) != 0)
         return 1;
-    size_t bytes = ((size_t)usage.ru_maxrss << 10) * sharers;
+    size_t bytes = (((size_t)usage.ru_maxrss << 10) + huge_page_bytes()) * sharers;
     return bytes > l3->bytes ? 1 - (double)l3->bytes / (double)bytes : 0;
 }
 
@@ -133,10 +143,10 @@ static int64_t choose_length_ns(Window *window, const Block *block, int64_t now_
     return 0;
 }
 
-/* The window's own length runs from the last call. */
+/* Called again while L3 warms, so that the warming does not shorten the window. */
 static void set_times(Window *window, int64_t now_ns)
 {
-    window->warm_ns = now_ns + window->length_ns / WARMING_PARTS;
+    window->warm_ns = now_ns + window->length_ns / SETTLING_ONE_IN;
     window->end_ns = now_ns + window->length_ns;
 }
 
@@ -184,7 +194,7 @@ static Traffic judge_sighting(const Window *window, const Traced *traced)
     return traffic;
 }
 
-/* Readings follow a program whose data changes: a good look halves the say of those before. */
+/* The weights follow changing data: a window with many passes first halves the earlier ones. */
 static void learn(Traced *traced, const Traffic *seen)
 {
     Block *block = traced->block;

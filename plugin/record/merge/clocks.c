@@ -7,8 +7,7 @@ enum {
     /* Clocks drift apart, so the correction may change from one such step to the next. */
     STEP_NS_MIN = 50000000,
     STEPS_MAX = 4096,
-    /* Within a step, drift can make the orders contradict each other by a little. */
-    PASSES_MAX = 64,
+    FIRST_SLACK_NS = 100,
 };
 
 /* Something happened on one node before something on another. */
@@ -84,9 +83,26 @@ static Orders list_orders(const Recording *recording)
     return orders;
 }
 
+/* False if the orders contradict each other by more than the slack, and so never settle. */
+static bool shift_with_slack(const Orders *orders, int64_t slack_ns, uint32_t nodes,
+                             int64_t *shifts_ns)
+{
+    bool has_moved = true;
+    for (uint32_t pass = 0; pass <= nodes && has_moved; pass++) {
+        has_moved = false;
+        for (const Order *order = orders->at; order < orders->at + orders->count; order++) {
+            int64_t least_ns =
+                order->earlier_ns + shifts_ns[order->from] + 1 - slack_ns - order->later_ns;
+            has_moved |= shifts_ns[order->to] < least_ns;
+            shifts_ns[order->to] = MAX(shifts_ns[order->to], least_ns);
+        }
+    }
+    return !has_moved;
+}
+
 /* Moves nodes later until the orders within a step of `time_ns` hold. */
-static void satisfy(Pool *pool, const Orders *orders, int64_t time_ns, int64_t step_ns,
-                    int64_t *shifts_ns)
+static void shift_until_ordered(Pool *pool, const Orders *orders, int64_t time_ns, int64_t step_ns,
+                                uint32_t nodes, int64_t *shifts_ns)
 {
     Orders tightest = {0}; /* one for each pair of nodes */
     g_auto(IntMap) pairs = {0};
@@ -100,20 +116,17 @@ static void satisfy(Pool *pool, const Orders *orders, int64_t time_ns, int64_t s
         if (order.later_ns - order.earlier_ns < known->later_ns - known->earlier_ns)
             *known = order;
     }
-    bool has_moved = true;
-    for (int pass = 0; pass < PASSES_MAX && has_moved; pass++) {
-        has_moved = false;
-        for (size_t i = 0; i < tightest.count; i++) {
-            Order order = tightest.at[i];
-            int64_t least_ns = order.earlier_ns + shifts_ns[order.from] + 1 - order.later_ns;
-            has_moved |= shifts_ns[order.to] < least_ns;
-            shifts_ns[order.to] = MAX(shifts_ns[order.to], least_ns);
-        }
-    }
+    /* Within a step, drift can make them contradict each other by a little. */
+    g_autofree int64_t *before_ns = g_new(int64_t, nodes);
+    memcpy(before_ns, shifts_ns, nodes * sizeof *shifts_ns);
+    for (int64_t slack_ns = 0; !shift_with_slack(&tightest, slack_ns, nodes, shifts_ns);
+         slack_ns += slack_ns / 4 + FIRST_SLACK_NS)
+        memcpy(shifts_ns, before_ns, nodes * sizeof *shifts_ns);
     column_clear(&tightest);
 }
 
-/* Only differences between nodes matter. Shifts that never fall keep a thread's times apart. */
+/* Only differences between nodes matter. No shift may fall with time, or a thread's records could
+ * change order. */
 static void level_shifts(const Correction *correction)
 {
     for (int64_t step = 1; step <= correction->steps; step++) {
@@ -136,7 +149,8 @@ static Correction find_correction(const Recording *recording, int64_t steps)
     Orders orders = list_orders(recording);
     for (int64_t i = -steps; i <= steps; i++) {
         int64_t step = steps - ABS(i);
-        satisfy(recording->pool, &orders, step * correction.step_ns, correction.step_ns, shifts_ns);
+        shift_until_ordered(recording->pool, &orders, step * correction.step_ns, correction.step_ns,
+                            correction.nodes, shifts_ns);
         memcpy(correction.shifts_ns + step * correction.nodes, shifts_ns,
                correction.nodes * sizeof *shifts_ns);
     }

@@ -88,14 +88,13 @@ static bool gather_record(void *data, const RawRecord *record)
 static bool gather_track(Recording *recording, Track *track, GError **error)
 {
     Gatherer gatherer = {{recording, track}};
-    bool ok = raw_read_records(track->path, &track->header, gather_record, &gatherer, error);
+    /* A damaged file is met again, and reported, when it is translated. */
+    g_autoptr(GError) fault = NULL;
+    bool is_whole G_GNUC_UNUSED =
+        raw_read_records(track->path, &track->header, gather_record, &gatherer, &fault);
     column_clear(&gatherer.translator.objects);
     recording->is_counted |= gatherer.is_counted;
-    if (gatherer.is_uncounted) {
-        g_clear_error(error);
-        return true;
-    }
-    return ok && pool_check(recording->pool, error);
+    return pool_check(recording->pool, error);
 }
 
 bool recording_gather_loops(Recording *recording, GError **error)

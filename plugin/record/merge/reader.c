@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
@@ -69,6 +70,7 @@ typedef struct {
     RawRecord record;
     RawVisitor visit;
     void *data;
+    uint64_t file_bytes;
 } Reader;
 
 /* A process that outlives the command may spill its buffer, and refill it, while that is read. */
@@ -87,7 +89,8 @@ static bool read_block(const Reader *reader, uint64_t offset, size_t size)
 
 static bool read_range(Reader *reader, uint64_t offset, uint64_t bytes, GError **error)
 {
-    for (uint64_t end = offset + bytes; offset < end;) {
+    bool is_cut = bytes > 0 && (offset > reader->file_bytes || bytes > reader->file_bytes - offset);
+    for (uint64_t end = is_cut ? reader->file_bytes : offset + bytes; offset < end;) {
         size_t size = MIN(end - offset, BLOCK_BYTES);
         if (!read_block(reader, offset, size))
             return ferror(reader->file) ? fail_errno(error, reader->path, "read")
@@ -96,6 +99,8 @@ static bool read_range(Reader *reader, uint64_t offset, uint64_t bytes, GError *
         const uint8_t *stop = offset + size < end ? block_end - RAW_RECORD_BYTES_MAX : block_end;
         while (at < stop) {
             const uint8_t *next = decode(at, &reader->record);
+            if (is_cut && next > block_end)
+                return fail(error, "%s: the file is cut short", reader->path);
             if (!next || next > block_end || !reader->visit(reader->data, &reader->record))
                 return fail(error, "%s: the record at byte %" G_GUINT64_FORMAT " is damaged",
                             reader->path, offset + (uint64_t)(at - reader->block));
@@ -103,18 +108,26 @@ static bool read_range(Reader *reader, uint64_t offset, uint64_t bytes, GError *
         }
         offset += (uint64_t)(at - reader->block);
     }
-    return true;
+    return !is_cut || fail(error, "%s: the file is cut short", reader->path);
 }
 
 bool raw_read_records(const char *path, const RawHeader *header, RawVisitor visit, void *data,
                       GError **error)
 {
     g_autoptr(FILE) file = fopen(path, "rbe");
-    if (!file)
+    struct stat status;
+    if (!file || fstat(fileno(file), &status) != 0)
         return fail_errno(error, path, "open");
     g_autofree uint8_t *block =
         g_malloc0(MIN(header->written_bytes, BLOCK_BYTES) + RAW_RECORD_BYTES_MAX);
-    Reader reader = {path, header, file, block, {.time_ns = header->begin_ns}, visit, data};
+    Reader reader = {path,
+                     header,
+                     file,
+                     block,
+                     {.time_ns = header->begin_ns},
+                     visit,
+                     data,
+                     (uint64_t)status.st_size};
     return read_range(&reader, RAW_HEADER_BYTES + (uint64_t)header->buffer_bytes,
                       header->spilled_bytes, error) &&
            read_range(&reader, RAW_HEADER_BYTES, header->written_bytes - header->spilled_bytes,

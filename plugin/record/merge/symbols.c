@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     const char *path;
@@ -21,7 +22,7 @@ typedef struct {
 typedef struct {
     uint64_t begin, bytes;
     const char *name;
-    int publicity; /* 0 if it is local, 1 if weak, 2 if global */
+    int binding_rank; /* 0 if it is local, 1 if weak, 2 if global */
 } Function;
 
 #ifdef HAVE_DW
@@ -31,7 +32,7 @@ static int compare_functions(const void *first, const void *second)
     const Function *a = first, *b = second;
     if (a->begin != b->begin)
         return a->begin < b->begin ? -1 : 1;
-    return a->publicity - b->publicity;
+    return a->binding_rank - b->binding_rank;
 }
 
 /* libdw's own search goes through all the symbols for each address. */
@@ -152,6 +153,22 @@ uint32_t symbols_add_object(Symbols *symbols, const char *path)
     return number;
 }
 
+void symbols_note_changed(const Symbols *symbols, const Job *job, int64_t wall_ns)
+{
+    for (guint i = 0; symbols->objects && i < symbols->objects->len; i++) {
+        const CodeObject *object = symbols->objects->pdata[i];
+        struct stat status;
+        if (*object->path != '/' || object->places.count == 0)
+            continue;
+        if (stat(object->path, &status) != 0)
+            job_note(job, "%s is gone, so its code has no names", object->path);
+        else if (status.st_mtime > wall_ns / 1000000000)
+            job_note(job,
+                     "%s is newer than the run, so the names and lines of its code may be wrong",
+                     object->path);
+    }
+}
+
 /* A new string, without the version that follows the names in a library's own table. */
 static char *demangle(const char *symbol)
 {
@@ -222,7 +239,8 @@ char *symbols_name_loop(Symbols *symbols, uint32_t number, const CodeRange *rang
     if (source.file &&
         g_regex_match_simple("\\.f(or|\\d\\d)?$", source.file, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
         g_str_has_suffix(function, "_") && !strstr(function, "_mp_"))
-        function[strlen(function) - 1] = '\0'; /* which Fortran compilers add */
+        function[strlen(function) - (strcmp(function, "MAIN__") == 0 ? 2 : 1)] =
+            '\0'; /* which Fortran compilers add */
     return source.file
                ? g_strdup_printf("%s (%s:%d)", function, last_name(source.file), source.line)
                : g_strdup_printf("%s (loop at 0x%" G_GINT64_MODIFIER "x)", function, address);

@@ -1,6 +1,7 @@
 /* From addresses in programs and libraries to functions and lines. */
 #pragma once
 
+#include "base/job.h"
 #include "record/merge/loop_place.h"
 #include "record/merge/names.h"
 
@@ -25,4 +26,6 @@ uint64_t symbols_find_function(Symbols *symbols, uint32_t number, uint64_t addre
 /* New strings: the function, and "function (file:line)" for the loop with this code. */
 char *symbols_name_function(Symbols *symbols, uint32_t number, uint64_t address);
 char *symbols_name_loop(Symbols *symbols, uint32_t number, const CodeRange *ranges, size_t count);
+/* Notes the sampled objects that are gone, or were changed after that time of day. */
+void symbols_note_changed(const Symbols *symbols, const Job *job, int64_t wall_ns);
 void symbols_clear(Symbols *symbols);

@@ -203,6 +203,20 @@ static void clear_translator(Translator *translator)
     intmap_clear(&translator->routines);
 }
 
+static bool translate_file(Translator *translator, GError **error)
+{
+    const Job *job = translator->recording->job;
+    const Track *track = translator->track;
+    g_autoptr(GError) fault = NULL;
+    if (raw_read_records(track->path, &track->header, translate_record, translator, &fault))
+        return true;
+    if (!job->skip_bad_records)
+        return fail(error, "%s; --merge with --skip-bad-records ends its thread there",
+                    fault->message);
+    job_note(job, "%s; its thread ends there", fault->message);
+    return true;
+}
+
 bool recording_translate(Recording *recording, RecordedProcess *process, GError **error)
 {
     guint count = process->tracks->len;
@@ -213,9 +227,7 @@ bool recording_translate(Recording *recording, RecordedProcess *process, GError 
         Track *track = process->tracks->pdata[i];
         translators[i] = (Translator){recording, track};
         begin_track(&translators[i]);
-        ok = raw_read_records(track->path, &track->header, translate_record, &translators[i],
-                              error) &&
-             pool_check(recording->pool, error);
+        ok = translate_file(&translators[i], error) && pool_check(recording->pool, error);
         end_ns = MAX(end_ns, translators[i].now_ns);
     }
     for (guint i = 0; i < count; i++) {

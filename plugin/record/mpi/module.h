@@ -27,8 +27,9 @@ typedef struct {
  */
 typedef struct {
     int64_t misses, close_misses; /* polls that found nothing; those in a row with little between */
-    int64_t miss_ns, miss_end_ns; /* of the last */
-    intptr_t handle;              /* of the communicator that was used last */
+    int64_t miss_end_ns, credit_ns; /* see polls.c */
+    int spin_number;                /* of the routine that began the last spin */
+    intptr_t handle;                /* of the communicator that was used last */
     const void *communicator;
     unsigned communicators_freed; /* by then */
 } MpiThread;

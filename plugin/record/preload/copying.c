@@ -134,6 +134,8 @@ uint64_t *copying_leave(ucontext_t *context, CountPlace *place)
 
 void copying_resume(ucontext_t *context, const CountPlace *place)
 {
+    if (module && place != copying.tick)
+        module->stop_fine_ticks();
     if (module)
         module->resume(context, place);
 }

@@ -55,7 +55,8 @@ void thread_end_spin(void)
     /* The counts since the last reading go to the spin or to what followed, whichever took longer.
      */
     bool takes_counts = end_ns - stream->now_ns > read_clock() - end_ns;
-    moment_advance(stream, end_ns);
+    sampler_note_work(end_ns - stream->now_ns);
+    moment_set_time(stream, end_ns);
     if (takes_counts)
         moment_read_counters(stream);
     stream_add(stream, RAW_MPI_RETURN, NULL, 0);

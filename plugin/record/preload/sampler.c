@@ -31,6 +31,11 @@ void sampler_note_gap(Stream *stream, int64_t now_ns)
     stream_add(stream, RAW_OFF_CPU, &off_ns, 1);
 }
 
+void sampler_note_work(int64_t ns)
+{
+    sampling.cpu_ns += MAX(ns, 0);
+}
+
 static void take_sample(ucontext_t *context)
 {
     int saved_errno = errno;

@@ -17,3 +17,5 @@ void sampler_start_thread(void *stack);
 void sampler_describe(Stream *stream);
 /* Records how much of the time since the stream's last moment was off the CPU. */
 void sampler_note_gap(Stream *stream, int64_t now_ns);
+/* In place of that, for a stretch in the past that the thread spent on the CPU. */
+void sampler_note_work(int64_t ns);

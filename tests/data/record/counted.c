@@ -51,6 +51,27 @@ static void spread(void)
     wait(NULL);
 }
 
+static void *brief_triads(void *unused)
+{
+    double x[SHORT], y[SHORT] = {1}, z[SHORT] = {2};
+    for (int i = 0; i < REPEATS / 40; i++) {
+        triad(SHORT, x, y, z);
+        __asm__ volatile("" : : "r"(x) : "memory");
+    }
+    return unused;
+}
+
+/* Most of these threads end before their first sample. */
+static void brief(void)
+{
+    short_triads(NULL);
+    for (int i = 0; i < 200; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, brief_triads, NULL);
+        pthread_join(thread, NULL);
+    }
+}
+
 static void annotate(void)
 {
     prvroof_begin("triads");
@@ -234,10 +255,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = {{"spread", spread},     {"annotate", annotate}, {"stream", stream},
-                 {"sweep", sweep},       {"naps", naps},         {"chain", chain},
-                 {"generate", generate}, {"fault", fault},       {"cancel", cancel},
-                 {"patch", patch},       {"trap", trap}};
+    } modes[] = {{"spread", spread}, {"annotate", annotate}, {"stream", stream},
+                 {"sweep", sweep},   {"naps", naps},         {"brief", brief},
+                 {"chain", chain},   {"generate", generate}, {"fault", fault},
+                 {"cancel", cancel}, {"patch", patch},       {"trap", trap}};
     for (int i = 1; i < argc; i++)
         for (size_t mode = 0; mode < sizeof modes / sizeof *modes; mode++)
             if (strcmp(argv[i], modes[mode].name) == 0)

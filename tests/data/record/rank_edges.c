@@ -122,6 +122,16 @@ static void spin_and_overlap(void)
     }
 }
 
+/* Short spins, each followed by 0.2 ms of work: 0.2 s of it in all. */
+static void spin_in_vain(void)
+{
+    for (int i = 0; i < 1000; i++) {
+        for (int j = 0; j < 50; j++)
+            MPI_Iprobe(0, 0, MPI_COMM_WORLD, data, MPI_STATUS_IGNORE);
+        compute(2e-4);
+    }
+}
+
 /* Nothing receives the first, so that it needs no memory. */
 static void use_large_counts(void)
 {
@@ -154,6 +164,8 @@ int main(int argc, char **argv)
         compute_and_poll();
     if (strcmp(argv[1], "spin") == 0)
         spin_and_overlap();
+    if (strcmp(argv[1], "vain") == 0)
+        spin_in_vain();
     if (strcmp(argv[1], "large") == 0)
         use_large_counts();
     return MPI_Finalize();

@@ -186,6 +186,26 @@ static void begin_two_nodes(ThreadFile files[2], int64_t error_ns)
     }
 }
 
+Test(recording, drift_between_two_nodes_does_not_move_them_away_from_a_third)
+{
+    /* The second clock gains 100 us a second, far more in a step than the 2 us of a message. */
+    ThreadFile files[3];
+    for (int rank = 0; rank < 3; rank++) {
+        files[rank] = begin_file((const char *[]){"a", "b", "c"}[rank], rank + 1, 0, 1000000000000);
+        add(&files[rank], 1, 17, NULL, rank, 3);
+    }
+    for (int64_t time_ns = 1000000; time_ns < 200000000000; time_ns += 100000000) {
+        add_message(files, 0, time_ns, time_ns + 2000 + time_ns / 10000);
+        add_message(files, 1, time_ns + 5000 + time_ns / 10000, time_ns + 7000);
+    }
+    for (int rank = 0; rank < 3; rank++)
+        save_file(&files[rank]);
+    assert_ok(merge(&error));
+    g_autofree char *text = NULL;
+    cr_assert(g_file_get_contents(fixture_path("t.prv"), &text, NULL, NULL));
+    cr_assert_float_eq(strtod(strstr(text, "):") + 2, NULL), 199.921e9, 0.03e9);
+}
+
 Test(recording, corrects_a_nodes_offset_and_drift_by_its_messages)
 {
     /* The second clock is 3 s behind, and gains 10 us a second. A message takes 2 us. */
@@ -277,6 +297,18 @@ Test(recording, refuses_a_call_of_a_routine_that_was_not_described)
     save_file(&file);
     assert_fails(merge(&error), "1.thread: the record at byte 259 is damaged");
     cr_assert_not(g_file_test(fixture_path("t.prv"), G_FILE_TEST_EXISTS));
+}
+
+Test(recording, can_end_a_thread_where_its_file_is_damaged)
+{
+    ThreadFile file = begin_file("a", 1, 0, 0);
+    add(&file, 2, 15, NULL, 1);
+    add(&file, 4, 16, NULL);
+    add(&file, 9, 6, NULL, 0, 5);
+    save_file(&file);
+    assert_fails(merge(&error), "--skip-bad-records");
+    fixture_job()->skip_bad_records = true;
+    assert_trace_has(":4:50000001:0\n");
 }
 
 Test(recording, refuses_a_file_that_is_cut_short_or_too_new)

@@ -187,9 +187,15 @@ Test(load, reads_our_gzip_members_apart_and_checks_each)
     const size_t places[] = {starts[8] - 8, starts[7] + 16, starts[7] + 20};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
         file->str[places[i]] ^= 1;
-        assert_fails(load_bytes(file, &error), "t.prv.gz:82: the gzip data is damaged");
+        assert_fails(load_bytes(file, &error), "t.prv.gz:72: the gzip data is damaged");
         file->str[places[i]] ^= 1;
     }
+    file->str[places[0]] ^= 1;
+    fixture_job()->skip_bad_records = true;
+    g_autoptr(Trace) without_member = load_bytes(file, NULL);
+    cr_assert_eq(without_member->threads[0].states.count, 90);
+    fixture_job()->skip_bad_records = false;
+    file->str[places[0]] ^= 1;
     g_string_truncate(file, starts[8] - 2);
     assert_fails(load_bytes(file, &error), "t.prv.gz:82: the gzip data is truncated");
 }
