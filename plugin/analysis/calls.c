@@ -50,7 +50,7 @@ const char *call_use_argument(const CallUse *use, const char *name)
 static const char *keep_text(Calls *calls, const char *text, size_t length)
 {
     g_autofree char *copy = g_strndup(text, length);
-    return g_string_chunk_insert_const(calls->texts, copy);
+    return g_string_chunk_insert_const(calls->private.texts, copy);
 }
 
 static const char *keep_fact(Calls *calls, const char *facts, const char *name)
@@ -258,7 +258,7 @@ Calls *calls_read(Job *job, char *const *paths, const RooflineOptions *options, 
     g_autoptr(Calls) calls = g_new0(Calls, 1);
     calls->paths = g_ptr_array_new_with_free_func(g_free);
     calls->uses = g_ptr_array_new_with_free_func(g_free);
-    calls->texts = g_string_chunk_new(1 << 16);
+    calls->private.texts = g_string_chunk_new(1 << 16);
     g_auto(CallReader) reader = {
         calls,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -291,6 +291,6 @@ void calls_free(Calls *calls)
     g_clear_pointer(&calls->machine, machine_close);
     g_ptr_array_unref(calls->paths);
     g_ptr_array_unref(calls->uses);
-    g_string_chunk_free(calls->texts);
+    g_string_chunk_free(calls->private.texts);
     g_free(calls);
 }

@@ -38,7 +38,9 @@ typedef struct {
     Machine *machine; /* NULL without roofs; likewise each of `roofs` */
     Roofs *roofs[PRECISION_HALF];
 
-    GStringChunk *texts; /* private */
+    struct {
+        GStringChunk *texts;
+    } private;
 } Calls;
 
 /* `paths` ends with NULL. Fails if the traces have no library call. */

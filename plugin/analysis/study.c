@@ -9,8 +9,8 @@ static bool open_window(Study *study, const RooflineOptions *options, GError **e
     if (options->window && options->window_csv)
         return fail_usage(error, "give --window or --window-csv, not both");
     if (options->window) {
-        study->view = view_window_open(options->window, study->trace, options, error);
-        return study->view != NULL;
+        study->private.view = view_window_open(options->window, study->trace, options, error);
+        return study->private.view != NULL;
     }
     if (!options->window_csv)
         return true;
@@ -32,10 +32,10 @@ bool study_load(Study *study, GError **error)
 {
     if (!trace_load(study->trace, error))
         return false;
-    if (!study->view)
+    if (!study->private.view)
         return true;
-    study->window = view_window_compute(study->view, error);
-    g_clear_pointer(&study->view, view_free);
+    study->window = view_window_compute(study->private.view, error);
+    g_clear_pointer(&study->private.view, view_free);
     return study->window != NULL;
 }
 
@@ -72,7 +72,7 @@ Points *study_take_points(Study *study, const RooflineOptions *options, GError *
 void study_free(Study *study)
 {
     g_clear_pointer(&study->roofline, roofline_free);
-    g_clear_pointer(&study->view, view_free);
+    g_clear_pointer(&study->private.view, view_free);
     g_clear_pointer(&study->window, window_free);
     g_clear_pointer(&study->trace, trace_free);
     g_free(study);

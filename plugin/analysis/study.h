@@ -9,7 +9,9 @@ typedef struct {
     Window *window;     /* or NULL; that of a view is there only after the load */
     Roofline *roofline; /* after study_analyse */
 
-    View *view; /* private */
+    struct {
+        View *view;
+    } private;
 } Study;
 
 /* Opens the trace and adds the roofline's wants; the caller may add more. */

@@ -35,17 +35,18 @@ void cut_start(Cut *cut, const Trace *trace, CutRules rules)
 {
     rules.break_states &= !rules.original_time;
     rules.keep_events &= !rules.break_states;
-    *cut = (Cut){
-        .rules = rules, .trace = trace, .threads = g_new0(CutThread, trace->header->thread_count)};
+    *cut = (Cut){.private.rules = rules,
+                 .private.trace = trace,
+                 .private.threads = g_new0(CutThread, trace->header->thread_count)};
 }
 
 void cut_clear(Cut *cut)
 {
-    for (uint32_t i = 0; cut->threads && i < cut->trace->header->thread_count; i++)
-        column_clear(&cut->threads[i].tallies);
-    intmap_clear(&cut->tally_numbers);
-    intmap_clear(&cut->late_places);
-    g_clear_pointer(&cut->threads, g_free);
+    for (uint32_t i = 0; cut->private.threads && i < cut->private.trace->header->thread_count; i++)
+        column_clear(&cut->private.threads[i].tallies);
+    intmap_clear(&cut->private.tally_numbers);
+    intmap_clear(&cut->private.late_places);
+    g_clear_pointer(&cut->private.threads, g_free);
 }
 
 static bool keep(Cut *cut, int64_t first_time, int64_t last_time)
@@ -62,7 +63,7 @@ static void meet_thread(Cut *cut, CutThread *thread, const Record *record)
         return;
     thread->is_known = thread->lacks_states = true;
     thread->cpu = record_field(record, FIELD_CPU);
-    cut->unfinished_count++;
+    cut->private.unfinished_count++;
 }
 
 static void finish_thread(Cut *cut, CutThread *thread)
@@ -70,12 +71,12 @@ static void finish_thread(Cut *cut, CutThread *thread)
     if (!thread->is_known || thread->is_finished)
         return;
     thread->is_finished = true;
-    cut->is_over = --cut->unfinished_count == 0;
+    cut->is_over = --cut->private.unfinished_count == 0;
 }
 
 static bool take_state(Cut *cut, CutThread *thread, Record *state)
 {
-    const CutRules *rules = &cut->rules;
+    const CutRules *rules = &cut->private.rules;
     if (state->last_time <= rules->begin)
         return false;
     bool over_begin = state->time < rules->begin;
@@ -109,7 +110,7 @@ static bool take_state(Cut *cut, CutThread *thread, Record *state)
 
 static bool keeps_events_at(const Cut *cut, const CutThread *thread, int64_t time)
 {
-    const CutRules *rules = &cut->rules;
+    const CutRules *rules = &cut->private.rules;
     if (!thread->is_known)
         return !rules->remove_first_states && time >= rules->begin && time <= rules->end;
     bool in_last_state =
@@ -130,25 +131,27 @@ static Role type_role(const Pcf *pcf, int64_t type)
 
 static uint32_t number_type(Cut *cut, int64_t type)
 {
-    uint32_t number = type_role(cut->trace->pcf, type) == ROLE_NONE ? NO_TALLY : cut->tally_count++;
-    intmap_set(&cut->tally_numbers, type, number);
+    uint32_t number = type_role(cut->private.trace->pcf, type) == ROLE_NONE
+                          ? NO_TALLY
+                          : cut->private.tally_count++;
+    intmap_set(&cut->private.tally_numbers, type, number);
     return number;
 }
 
 static void extend_tallies(const Cut *cut, CutThread *thread, size_t count)
 {
-    column_reserve(cut->trace->job->pool, &thread->tallies, count - thread->tallies.count);
+    column_reserve(cut->private.trace->job->pool, &thread->tallies, count - thread->tallies.count);
     while (thread->tallies.count < count)
         thread->tallies.at[thread->tallies.count++] = (Tally){0};
 }
 
 static uint32_t place_late_tally(Cut *cut, CutThread *thread, uint32_t number)
 {
-    int64_t key = pair_key(number, (uint32_t)(thread - cut->threads));
-    uint32_t place = intmap_get(&cut->late_places, key);
+    int64_t key = pair_key(number, (uint32_t)(thread - cut->private.threads));
+    uint32_t place = intmap_get(&cut->private.late_places, key);
     if (place == INTMAP_ABSENT) {
         place = (uint32_t)MAX(thread->tallies.count, EARLY_TYPES);
-        intmap_set(&cut->late_places, key, place);
+        intmap_set(&cut->private.late_places, key, place);
         extend_tallies(cut, thread, place + 1);
     }
     return place;
@@ -159,7 +162,7 @@ static inline Tally *find_tally(Cut *cut, CutThread *thread, uint32_t number)
     if (G_UNLIKELY(number >= EARLY_TYPES))
         number = place_late_tally(cut, thread, number);
     else if (G_UNLIKELY(number >= thread->tallies.count))
-        extend_tallies(cut, thread, MIN(cut->tally_count, EARLY_TYPES));
+        extend_tallies(cut, thread, MIN(cut->private.tally_count, EARLY_TYPES));
     return &thread->tallies.at[number];
 }
 
@@ -167,14 +170,14 @@ static void tally_events(Cut *cut, CutThread *thread, const Record *record, GArr
 {
     for (uint32_t field = FIELD_FIRST_TYPE; field < record->field_count; field += 2) {
         int64_t type = record_field(record, field);
-        uint32_t number = intmap_get(&cut->tally_numbers, type);
+        uint32_t number = intmap_get(&cut->private.tally_numbers, type);
         if (G_UNLIKELY(number == INTMAP_ABSENT))
             number = number_type(cut, type);
         if (number == NO_TALLY)
             continue;
         Tally *tally = find_tally(cut, thread, number);
         if (G_UNLIKELY(tally->role == ROLE_NONE)) {
-            *tally = (Tally){type, type, .role = type_role(cut->trace->pcf, type)};
+            *tally = (Tally){type, type, .role = type_role(cut->private.trace->pcf, type)};
             if (tally->role == ROLE_COUNTER)
                 g_array_append_vals(zeroed, &(uint32_t){field + 1}, 1);
         }
@@ -183,7 +186,7 @@ static void tally_events(Cut *cut, CutThread *thread, const Record *record, GArr
         if (record_field(record, field + 1) == 0)
             tally->open_count -= tally->open_count > 0;
         else if (tally->open_count++ == 0 && tally->role == ROLE_CALL)
-            tally->rank = -(int64_t)++cut->call_count; /* the innermost closes first */
+            tally->rank = -(int64_t)++cut->private.call_count; /* the innermost closes first */
     }
 }
 
@@ -200,7 +203,7 @@ static bool take_events(Cut *cut, CutThread *thread, const Record *record, GArra
 
 static bool take_message(Cut *cut, const Record *message)
 {
-    const CutRules *rules = &cut->rules;
+    const CutRules *rules = &cut->private.rules;
     int64_t logical_receive = record_field(message, FIELD_LOGICAL_RECEIVE);
     if (message->time < rules->begin || logical_receive < rules->begin)
         return false;
@@ -214,8 +217,8 @@ static bool take_message(Cut *cut, const Record *message)
 
 bool cut_take(Cut *cut, Record *record, GArray *zeroed)
 {
-    const bool *selected = cut->rules.selected;
-    CutThread *thread = &cut->threads[record->thread];
+    const bool *selected = cut->private.rules.selected;
+    CutThread *thread = &cut->private.threads[record->thread];
     switch (record->kind) {
     case RECORD_STATE:
         return selected[record->thread] && take_state(cut, thread, record);
@@ -231,10 +234,12 @@ bool cut_take(Cut *cut, Record *record, GArray *zeroed)
 
 void cut_close_thread(const Cut *cut, uint32_t thread, int64_t shift, GString *text)
 {
-    const CutThread *closed = &cut->threads[thread];
-    int64_t time =
-        cut->rules.remove_last_states ? cut->last_time : MAX(cut->last_time, cut->rules.end);
-    sort_by_time(cut->trace->job->pool, closed->tallies.at, closed->tallies.count, sizeof(Tally));
+    const CutThread *closed = &cut->private.threads[thread];
+    int64_t time = cut->private.rules.remove_last_states
+                       ? cut->last_time
+                       : MAX(cut->last_time, cut->private.rules.end);
+    sort_by_time(cut->private.trace->job->pool, closed->tallies.at, closed->tallies.count,
+                 sizeof(Tally));
     for (Role role = ROLE_CALL; role != ROLE_NONE; role--) {
         size_t start = text->len;
         for (size_t i = 0; i < closed->tallies.count; i++) {
@@ -242,7 +247,8 @@ void cut_close_thread(const Cut *cut, uint32_t thread, int64_t shift, GString *t
             if (tally->role != role || tally->open_count == 0)
                 continue;
             if (text->len == start)
-                lines_start_events(text, cut->trace->header, thread, closed->cpu, time + shift);
+                lines_start_events(text, cut->private.trace->header, thread, closed->cpu,
+                                   time + shift);
             lines_add_event(text, tally->type, 0);
         }
         if (text->len > start)

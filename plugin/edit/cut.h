@@ -17,13 +17,15 @@ typedef struct {
     bool has_records, is_over;
     int64_t first_time, last_time; /* of the records that were kept */
 
-    CutRules rules; /* private */
-    const Trace *trace;
-    CutThread *threads;
-    IntMap tally_numbers; /* by event type */
-    IntMap late_places;   /* in a thread's tallies, by such a number and the thread */
-    uint32_t tally_count, unfinished_count;
-    uint64_t call_count;
+    struct {
+        CutRules rules;
+        const Trace *trace;
+        CutThread *threads;
+        IntMap tally_numbers; /* by event type */
+        IntMap late_places;   /* in a thread's tallies, by such a number and the thread */
+        uint32_t tally_count, unfinished_count;
+        uint64_t call_count;
+    } private;
 } Cut;
 
 void cut_start(Cut *cut, const Trace *trace, CutRules rules);

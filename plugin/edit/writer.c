@@ -12,7 +12,7 @@ Writer *writer_open(const Trace *original, const char *path, Replacing replacing
     if (!output_check_kind(path, FILE_KIND_TRACE, error))
         return NULL;
     g_autoptr(Writer) writer = g_new(Writer, 1);
-    *writer = (Writer){NULL, bundle_new(original->job), original, g_strdup(path), replacing};
+    *writer = (Writer){NULL, bundle_new(original->job), {original, g_strdup(path), replacing}};
     writer->records = bundle_open(writer->files, path, replacing, error);
     return writer->records ? g_steal_pointer(&writer) : NULL;
 }
@@ -20,13 +20,13 @@ Writer *writer_open(const Trace *original, const char *path, Replacing replacing
 void writer_free(Writer *writer)
 {
     bundle_free(writer->files);
-    g_free(writer->path);
+    g_free(writer->private.path);
     g_free(writer);
 }
 
 bool writer_rewrite(Writer *writer, const Rewriter *rewriter, void *data, GError **error)
 {
-    const Trace *original = writer->original;
+    const Trace *original = writer->private.original;
     return rewrite_source(original->job, original->source, writer->records, rewriter, data, error);
 }
 
@@ -34,29 +34,30 @@ static bool add_companion(Writer *writer, const char *path, const char *text, si
                           GError **error)
 {
     bool is_there = file_holds(path, text, length);
-    if (!is_there && !destination_check_unshared(writer->path, error))
+    if (!is_there && !destination_check_unshared(writer->private.path, error))
         return false;
-    bool is_named = writer->replacing == REPLACE_SAME_KIND;
+    bool is_named = writer->private.replacing == REPLACE_SAME_KIND;
     return is_there || bundle_add(writer->files, path, is_named ? REPLACE_ANY : REPLACE_OWN, text,
                                   length, error);
 }
 
 bool writer_add_file(Writer *writer, const char *suffix, const GString *text, GError **error)
 {
-    writer->has_pcf |= strcmp(suffix, ".pcf") == 0;
-    writer->has_row |= strcmp(suffix, ".row") == 0;
-    g_autofree char *path = trace_sibling_path(writer->path, suffix);
+    writer->private.has_pcf |= strcmp(suffix, ".pcf") == 0;
+    writer->private.has_row |= strcmp(suffix, ".row") == 0;
+    g_autofree char *path = trace_sibling_path(writer->private.path, suffix);
     return add_companion(writer, path, text->str, text->len, error);
 }
 
 /* What an earlier trace of this name left there would give this one wrong names. */
 static bool remove_companion(Writer *writer, const char *path, GError **error)
 {
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) || !g_file_test(writer->path, G_FILE_TEST_EXISTS))
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) ||
+        !g_file_test(writer->private.path, G_FILE_TEST_EXISTS))
         return true;
-    if (writer->replacing == REPLACE_SAME_KIND || output_name_is_free(path))
+    if (writer->private.replacing == REPLACE_SAME_KIND || output_name_is_free(path))
         bundle_supersede(writer->files, path);
-    return destination_check_unshared(writer->path, error);
+    return destination_check_unshared(writer->private.path, error);
 }
 
 /*
@@ -76,26 +77,26 @@ static char *paramedir_sibling_path(const char *path, const char *suffix)
 static bool add_for_paramedir(Writer *writer, const char *suffix, const TextFile *file,
                               GError **error)
 {
-    g_autofree char *usual = trace_sibling_path(writer->path, suffix);
-    g_autofree char *path = paramedir_sibling_path(writer->path, suffix);
+    g_autofree char *usual = trace_sibling_path(writer->private.path, suffix);
+    g_autofree char *path = paramedir_sibling_path(writer->private.path, suffix);
     return g_str_equal(path, usual) || file_holds(path, file->bytes, file->length) ||
            bundle_add(writer->files, path, REPLACE_OWN, file->bytes, file->length, error);
 }
 
 static bool carry_along(Writer *writer, const char *suffix, GError **error)
 {
-    g_autofree char *from = trace_sibling_path(writer->original->path, suffix);
-    g_autofree char *to = trace_sibling_path(writer->path, suffix);
+    g_autofree char *from = trace_sibling_path(writer->private.original->path, suffix);
+    g_autofree char *to = trace_sibling_path(writer->private.path, suffix);
     if (!g_file_test(from, G_FILE_TEST_EXISTS))
         return remove_companion(writer, to, error);
-    g_autoptr(TextFile) file = textfile_open(writer->original->job, from, error);
+    g_autoptr(TextFile) file = textfile_open(writer->private.original->job, from, error);
     return file && add_companion(writer, to, file->bytes, file->length, error) &&
            add_for_paramedir(writer, suffix, file, error);
 }
 
 bool writer_commit(Writer *writer, GError **error)
 {
-    return (writer->has_pcf || carry_along(writer, ".pcf", error)) &&
-           (writer->has_row || carry_along(writer, ".row", error)) &&
+    return (writer->private.has_pcf || carry_along(writer, ".pcf", error)) &&
+           (writer->private.has_row || carry_along(writer, ".row", error)) &&
            bundle_commit(writer->files, error);
 }

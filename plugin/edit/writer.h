@@ -9,10 +9,12 @@ typedef struct {
     Output *records; /* the .prv: write its header first */
     Bundle *files;   /* with the .prv; more may be added */
 
-    const Trace *original; /* private */
-    char *path;
-    Replacing replacing;
-    bool has_pcf, has_row;
+    struct {
+        const Trace *original;
+        char *path;
+        Replacing replacing;
+        bool has_pcf, has_row;
+    } private;
 } Writer;
 
 /* A `path` that ends in .gz is compressed. `original` must outlive the writer. */

@@ -101,9 +101,9 @@ void catalogue_want(Trace *trace)
 /* Whether --events takes something that goes by any of these names. */
 static bool is_asked_for(const Catalogue *catalogue, const char *const *names)
 {
-    bool asked = catalogue->patterns->len == 0;
-    for (unsigned i = 0; i < catalogue->patterns->len; i++) {
-        Pattern *pattern = catalogue->patterns->pdata[i];
+    bool asked = catalogue->private.patterns->len == 0;
+    for (unsigned i = 0; i < catalogue->private.patterns->len; i++) {
+        Pattern *pattern = catalogue->private.patterns->pdata[i];
         for (const char *const *name = names; *name; name++)
             if (g_ascii_strcasecmp(pattern->text, *name) == 0 ||
                 fnmatch(pattern->text, *name, FNM_CASEFOLD) == 0)
@@ -130,17 +130,17 @@ static char *type_title(const Pcf *pcf, int64_t type)
 static char *counter_name(const Catalogue *catalogue, const char *title, EventUse use, int64_t type)
 {
     const char *word = title + (*title == '(');
-    bool is_shortened = use == USE_COUNT && pcf_type(catalogue->trace->pcf, type);
+    bool is_shortened = use == USE_COUNT && pcf_type(catalogue->private.trace->pcf, type);
     g_autofree char *name = is_shortened ? g_strndup(word, strcspn(word, " )")) : g_strdup(title);
-    return g_hash_table_contains(catalogue->counter_names, name)
+    return g_hash_table_contains(catalogue->private.counter_names, name)
                ? g_strdup_printf("%s (%" PRId64 ")", name, type)
                : g_steal_pointer(&name);
 }
 
 static void plan_counter(Catalogue *catalogue, TypeExport *plan, int64_t type)
 {
-    const PcfType *declared = pcf_type(catalogue->trace->pcf, type);
-    g_autofree char *title = type_title(catalogue->trace->pcf, type);
+    const PcfType *declared = pcf_type(catalogue->private.trace->pcf, type);
+    g_autofree char *title = type_title(catalogue->private.trace->pcf, type);
     g_autofree char *name = counter_name(catalogue, title, plan->use, type);
     g_autofree char *number = g_strdup_printf("%" PRId64, type);
     const char *kind = is_label(type) ? track_name(TRACK_ROOFS) : "counters";
@@ -152,12 +152,12 @@ static void plan_counter(Catalogue *catalogue, TypeExport *plan, int64_t type)
     CounterName counter = {g_steal_pointer(&name), g_steal_pointer(&title), plan->use,
                            declared ? declared->precision : 0};
     g_array_append_val(catalogue->counters, counter);
-    g_hash_table_add(catalogue->counter_names, counter.name);
+    g_hash_table_add(catalogue->private.counter_names, counter.name);
 }
 
 static void plan_slots(Catalogue *catalogue)
 {
-    const Trace *trace = catalogue->trace;
+    const Trace *trace = catalogue->private.trace;
     g_autoptr(GArray) types = trace_list_types(trace);
     for (unsigned i = 0; i < types->len; i++) {
         int64_t type = g_array_index(types, int64_t, i);
@@ -185,7 +185,7 @@ static void add_region(Catalogue *catalogue, TypeExport *plan, int64_t value, Sl
 
 static void name_state(Catalogue *catalogue, uint32_t state)
 {
-    const char *label = pcf_state_label(catalogue->trace->pcf, state);
+    const char *label = pcf_state_label(catalogue->private.trace->pcf, state);
     SliceName region = {label ? plain_text(label) : g_strdup_printf("State %u", state),
                         g_strdup("State")};
     add_region(catalogue, &catalogue->states, state, region, NULL);
@@ -193,8 +193,8 @@ static void name_state(Catalogue *catalogue, uint32_t state)
 
 static void name_value(Catalogue *catalogue, int slot, int64_t value)
 {
-    const Pcf *pcf = catalogue->trace->pcf;
-    int64_t type = g_array_index(catalogue->trace->slot_types, int64_t, slot);
+    const Pcf *pcf = catalogue->private.trace->pcf;
+    int64_t type = g_array_index(catalogue->private.trace->slot_types, int64_t, slot);
     const char *label = pcf_value_label(pcf, type, value);
     SliceName region = {NULL, type_title(pcf, type), event_is_mpi_call(type)};
     g_autofree char *whole = label ? name_of_function(label) : NULL;
@@ -243,11 +243,11 @@ static bool check_patterns(const Catalogue *catalogue, GError **error)
 {
     /* A kind is a good name even in a trace that has none of it. */
     is_asked_for(catalogue, (const char *[]){"calls", "states", "roofline", "counters", NULL});
-    for (unsigned i = 0; i < catalogue->patterns->len; i++) {
-        const Pattern *pattern = catalogue->patterns->pdata[i];
+    for (unsigned i = 0; i < catalogue->private.patterns->len; i++) {
+        const Pattern *pattern = catalogue->private.patterns->pdata[i];
         if (!pattern->has_matched)
             return fail(error, "%s: no state, call or counter matches '%s' of --events",
-                        catalogue->trace->path, pattern->text);
+                        catalogue->private.trace->path, pattern->text);
     }
     return true;
 }
@@ -273,9 +273,9 @@ Catalogue *catalogue_new(const Trace *trace, const char *events, GError **error)
                              {USE_REPLACING, TRACK_STATES},
                              g_array_new(FALSE, FALSE, sizeof(SliceName)),
                              g_array_new(FALSE, FALSE, sizeof(CounterName)),
-                             .trace = trace,
-                             .patterns = parse_patterns(events),
-                             .counter_names = g_hash_table_new(g_str_hash, g_str_equal)};
+                             .private.trace = trace,
+                             .private.patterns = parse_patterns(events),
+                             .private.counter_names = g_hash_table_new(g_str_hash, g_str_equal)};
     g_array_set_clear_func(catalogue->regions, region_clear);
     g_array_set_clear_func(catalogue->counters, counter_clear);
     catalogue->has_messages = is_asked_for(catalogue, (const char *[]){"messages", NULL});
@@ -290,13 +290,13 @@ Catalogue *catalogue_new(const Trace *trace, const char *events, GError **error)
 
 void catalogue_free(Catalogue *catalogue)
 {
-    for (unsigned i = 0; i < catalogue->trace->slot_types->len; i++)
+    for (unsigned i = 0; i < catalogue->private.trace->slot_types->len; i++)
         intmap_clear(&catalogue->slots[i].regions);
     intmap_clear(&catalogue->states.regions);
     g_free(catalogue->slots);
     g_array_unref(catalogue->regions);
     g_array_unref(catalogue->counters);
-    g_ptr_array_unref(catalogue->patterns);
-    g_hash_table_unref(catalogue->counter_names);
+    g_ptr_array_unref(catalogue->private.patterns);
+    g_hash_table_unref(catalogue->private.counter_names);
     g_free(catalogue);
 }

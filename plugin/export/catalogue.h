@@ -48,9 +48,11 @@ typedef struct {
     GArray *counters; /* of CounterName, in the order of their types */
     bool has_messages;
 
-    const Trace *trace; /* private */
-    GPtrArray *patterns;
-    GHashTable *counter_names;
+    struct {
+        const Trace *trace;
+        GPtrArray *patterns;
+        GHashTable *counter_names;
+    } private;
 } Catalogue;
 
 /* Before the load. */

@@ -75,7 +75,7 @@ Machine *machine_read(Job *job, const char *path, GError **error)
     g_autoptr(Machine) machine = g_new(Machine, 1);
     *machine = (Machine){machine_name_of_path(path), g_strdup(path),
                          .rows = g_array_new(FALSE, FALSE, sizeof(RoofRow)),
-                         .texts = g_string_chunk_new(256), .users = 1};
+                         .texts = g_string_chunk_new(256), .private.users = 1};
     bool is_json = g_str_has_suffix(path, ".jsonl") ||
                    strspn(file->next + strspn(file->next, " \t\r\n"), "{[") > 0;
     if (is_json ? !machine_parse_jsonl(job, machine, file, error)
@@ -95,7 +95,7 @@ Machine *machine_read(Job *job, const char *path, GError **error)
 
 void machine_close(Machine *machine)
 {
-    if (!g_atomic_int_dec_and_test(&machine->users))
+    if (!g_atomic_int_dec_and_test(&machine->private.users))
         return;
     g_free(machine->name);
     g_free(machine->path);
@@ -189,7 +189,7 @@ static Machine *read_once(Job *job, const char *path, GError **error)
     if (!machine && (machine = machine_read(job, path, error)))
         job_keep(job, key, machine, (GDestroyNotify)machine_close);
     if (machine)
-        g_atomic_int_inc(&machine->users);
+        g_atomic_int_inc(&machine->private.users);
     return machine;
 }
 

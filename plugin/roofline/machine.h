@@ -48,7 +48,9 @@ typedef struct {
     GStringChunk *texts;
     Core core;
     const char *cpu; /* as run/cpu.h names it; NULL if unknown */
-    int users;       /* private */
+    struct {
+        int users;
+    } private;
 } Machine;
 
 /* In the CSV's first line, each of these is followed by its value. */

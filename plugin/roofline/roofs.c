@@ -167,11 +167,11 @@ static void scale_roofs(Roofs *roofs, const Choice *choice, RowQuery query,
                         const Workload *workload)
 {
     roofs->count = roofs->whole_machine ? 1 : workload->most_library_threads;
-    roofs->by_threads = g_new(Roof, roofs->count);
+    roofs->private.by_threads = g_new(Roof, roofs->count);
     for (uint32_t threads = 1; threads <= roofs->count; threads++) {
         query.threads = MAX(workload->threads_per_node, threads * workload->tasks_per_node);
         const RoofRow *row = best_row(choice, &query);
-        roofs->by_threads[threads - 1] =
+        roofs->private.by_threads[threads - 1] =
             roofs->whole_machine ? row->totals
                                  : roof_scaled(thread_share(choice, row, &query), threads);
     }
@@ -248,7 +248,7 @@ static void find_widest(Roofs *roofs, const Choice *choice, RowQuery query)
     double peak_gflops =
         row->totals.peak_gflops / row->threads * (roofs->whole_machine ? roofs->row->threads : 1);
     if (row_isa(choice, row) > row_isa(choice, roofs->row) &&
-        peak_gflops > roofs->by_threads[0].peak_gflops) {
+        peak_gflops > roofs->private.by_threads[0].peak_gflops) {
         roofs->widest_row = row;
         roofs->widest_peak_gflops = peak_gflops;
     }
@@ -294,7 +294,7 @@ Roofs *roofs_choose(const Machine *machine, const RooflineOptions *options,
 void roofs_free(Roofs *roofs)
 {
     g_free(roofs->mismatch);
-    g_free(roofs->by_threads);
+    g_free(roofs->private.by_threads);
     g_free(roofs);
 }
 

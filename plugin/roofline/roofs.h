@@ -39,7 +39,9 @@ typedef struct {
     Ceilings ceilings;
 
     uint32_t count;
-    Roof *by_threads; /* private */
+    struct {
+        Roof *by_threads;
+    } private;
 } Roofs;
 
 /* Refuses what is wrong for any machine. */
@@ -56,7 +58,7 @@ char *roof_row_describe(const RoofRow *row);
 /* The roof over work that `threads` threads did together; 1 for a plain burst. */
 static inline const Roof *roofs_for_threads(const Roofs *roofs, uint32_t threads)
 {
-    return &roofs->by_threads[CLAMP(threads, 1, roofs->count) - 1];
+    return &roofs->private.by_threads[CLAMP(threads, 1, roofs->count) - 1];
 }
 
 static inline double roof_height_gflops(const Roof *roof, Level level, double intensity)

@@ -36,7 +36,7 @@ static GHashTable *labels_new(void)
 static void type_free(void *data)
 {
     PcfType *type = data;
-    g_ptr_array_unref(type->values);
+    g_ptr_array_unref(type->private.values);
     g_free(type);
 }
 
@@ -57,16 +57,16 @@ static void parse_type(Parser *parser, char *text)
     int64_t number;
     if (!take_number(&text, &number))
         return;
-    PcfType *type = g_hash_table_lookup(parser->pcf->types_by_number, KEY(number));
+    PcfType *type = g_hash_table_lookup(parser->pcf->private.types_by_number, KEY(number));
     if (!type) {
         type = g_new(PcfType, 1);
-        *type = (PcfType){number, NULL, 0,
-                          g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref)};
+        *type = (PcfType){
+            number, NULL, 0, {g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref)}};
         g_ptr_array_add(parser->pcf->types, type);
-        g_hash_table_insert(parser->pcf->types_by_number, KEY(number), type);
+        g_hash_table_insert(parser->pcf->private.types_by_number, KEY(number), type);
     }
     type->label = text;
-    g_ptr_array_add(type->values, g_hash_table_ref(parser->values));
+    g_ptr_array_add(type->private.values, g_hash_table_ref(parser->values));
     g_ptr_array_add(parser->group, type);
 }
 
@@ -80,7 +80,7 @@ static void parse_colour(Parser *parser, int64_t value, char *text)
             return;
         colour = colour << 8 | (channel & 0xff);
     }
-    g_hash_table_insert(parser->pcf->colours, KEY(value), KEY(colour + 1));
+    g_hash_table_insert(parser->pcf->private.colours, KEY(value), KEY(colour + 1));
 }
 
 static void parse_keyword(Parser *parser, char *line)
@@ -114,7 +114,7 @@ static void parse_line(Parser *parser, char *line)
     else if (parser->section == SECTION_VALUES && *line)
         g_hash_table_insert(parser->values, KEY(number), line);
     else if (parser->section == SECTION_STATES && *line)
-        g_hash_table_insert(parser->pcf->states, KEY(number), line);
+        g_hash_table_insert(parser->pcf->private.states, KEY(number), line);
     else if (parser->section == SECTION_COLOURS)
         parse_colour(parser, number, line);
 }
@@ -125,18 +125,16 @@ Pcf *pcf_read(Job *job, const char *path, GError **error)
     *pcf = (Pcf){g_strdup(path),
                  g_file_test(path, G_FILE_TEST_EXISTS),
                  g_ptr_array_new_with_free_func(type_free),
-                 g_hash_table_new(NULL, NULL),
-                 labels_new(),
-                 g_hash_table_new(NULL, NULL)};
+                 {g_hash_table_new(NULL, NULL), labels_new(), g_hash_table_new(NULL, NULL)}};
     if (!pcf->exists)
         return g_steal_pointer(&pcf);
-    pcf->file = textfile_open(job, path, error);
-    if (!pcf->file)
+    pcf->private.file = textfile_open(job, path, error);
+    if (!pcf->private.file)
         return NULL;
     Parser parser = {pcf, SECTION_OTHER, g_ptr_array_new(), labels_new()};
-    for (char *tab = pcf->file->bytes; (tab = strchr(tab, '\t'));)
+    for (char *tab = pcf->private.file->bytes; (tab = strchr(tab, '\t'));)
         *tab = ' ';
-    for (char *line; (line = textfile_next_line(pcf->file));)
+    for (char *line; (line = textfile_next_line(pcf->private.file));)
         parse_line(&parser, g_strstrip(line));
     g_ptr_array_unref(parser.group);
     g_hash_table_unref(parser.values);
@@ -147,29 +145,29 @@ void pcf_free(Pcf *pcf)
 {
     g_free(pcf->path);
     g_ptr_array_unref(pcf->types);
-    g_hash_table_unref(pcf->types_by_number);
-    g_hash_table_unref(pcf->states);
-    g_hash_table_unref(pcf->colours);
-    g_clear_pointer(&pcf->file, textfile_free);
+    g_hash_table_unref(pcf->private.types_by_number);
+    g_hash_table_unref(pcf->private.states);
+    g_hash_table_unref(pcf->private.colours);
+    g_clear_pointer(&pcf->private.file, textfile_free);
     g_free(pcf);
 }
 
 size_t pcf_file_bytes(const Pcf *pcf)
 {
-    return pcf->file ? pcf->file->length : 0;
+    return pcf->private.file ? pcf->private.file->length : 0;
 }
 
 const PcfType *pcf_type(const Pcf *pcf, int64_t type)
 {
-    return g_hash_table_lookup(pcf->types_by_number, KEY(type));
+    return g_hash_table_lookup(pcf->private.types_by_number, KEY(type));
 }
 
 const char *pcf_value_label(const Pcf *pcf, int64_t type, int64_t value)
 {
     const PcfType *declared = pcf_type(pcf, type);
     const char *label = NULL;
-    for (unsigned i = declared ? declared->values->len : 0; i > 0 && !label; i--)
-        label = g_hash_table_lookup(declared->values->pdata[i - 1], KEY(value));
+    for (unsigned i = declared ? declared->private.values->len : 0; i > 0 && !label; i--)
+        label = g_hash_table_lookup(declared->private.values->pdata[i - 1], KEY(value));
     return label;
 }
 
@@ -177,7 +175,7 @@ void pcf_find_values(const Pcf *pcf, const char *label, GArray *values)
 {
     g_autoptr(GHashTable) searched = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < pcf->types->len; i++) {
-        const GPtrArray *tables = ((const PcfType *)pcf->types->pdata[i])->values;
+        const GPtrArray *tables = ((const PcfType *)pcf->types->pdata[i])->private.values;
         for (unsigned j = 0; j < tables->len; j++) {
             if (!g_hash_table_add(searched, tables->pdata[j]))
                 continue;
@@ -192,12 +190,12 @@ void pcf_find_values(const Pcf *pcf, const char *label, GArray *values)
 
 const char *pcf_state_label(const Pcf *pcf, int64_t state)
 {
-    return g_hash_table_lookup(pcf->states, KEY(state));
+    return g_hash_table_lookup(pcf->private.states, KEY(state));
 }
 
 int32_t pcf_colour(const Pcf *pcf, int64_t value)
 {
-    return (int32_t)(intptr_t)g_hash_table_lookup(pcf->colours, KEY(value)) - 1;
+    return (int32_t)(intptr_t)g_hash_table_lookup(pcf->private.colours, KEY(value)) - 1;
 }
 
 int64_t pcf_find_type(const Pcf *pcf, const char *text)

@@ -6,8 +6,10 @@
 typedef struct {
     int64_t type;
     char *label;
-    int precision;     /* values are to be divided by 10 to this power */
-    GPtrArray *values; /* private */
+    int precision; /* values are to be divided by 10 to this power */
+    struct {
+        GPtrArray *values;
+    } private;
 } PcfType;
 
 typedef struct {
@@ -15,8 +17,10 @@ typedef struct {
     bool exists;
     GPtrArray *types; /* of PcfType, in the order of the file */
 
-    GHashTable *types_by_number, *states, *colours; /* private */
-    TextFile *file;                                 /* private; the labels lie in it */
+    struct {
+        GHashTable *types_by_number, *states, *colours;
+        TextFile *file; /* the labels lie in it */
+    } private;
 } Pcf;
 
 /* A file that does not exist gives an empty Pcf. Lines that mean nothing are passed over. */

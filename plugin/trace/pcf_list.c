@@ -19,20 +19,20 @@ static GArray *list_table(GHashTable *table, bool has_labels)
 
 GArray *pcf_list_states(const Pcf *pcf)
 {
-    return list_table(pcf->states, true);
+    return list_table(pcf->private.states, true);
 }
 
 GArray *pcf_list_colours(const Pcf *pcf)
 {
-    return list_table(pcf->colours, false);
+    return list_table(pcf->private.colours, false);
 }
 
 GArray *pcf_list_values(const PcfType *type)
 {
     g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < type->values->len; i++) {
+    for (unsigned i = 0; i < type->private.values->len; i++) {
         GHashTableIter entries;
-        g_hash_table_iter_init(&entries, type->values->pdata[i]);
+        g_hash_table_iter_init(&entries, type->private.values->pdata[i]);
         for (void *number, *label; g_hash_table_iter_next(&entries, &number, &label);)
             g_hash_table_insert(merged, number, label);
     }
@@ -41,8 +41,8 @@ GArray *pcf_list_values(const PcfType *type)
 
 bool pcf_has_values(const PcfType *type)
 {
-    for (unsigned i = 0; i < type->values->len; i++)
-        if (g_hash_table_size(type->values->pdata[i]) > 0)
+    for (unsigned i = 0; i < type->private.values->len; i++)
+        if (g_hash_table_size(type->private.values->pdata[i]) > 0)
             return true;
     return false;
 }

@@ -6,7 +6,9 @@
 typedef struct {
     char *path;
     bool exists;
-    GHashTable *levels; /* private */
+    struct {
+        GHashTable *levels;
+    } private;
 } Row;
 
 /* A file that does not exist gives an empty Row. */

@@ -13,7 +13,7 @@ Window *window_new(const char *name, uint32_t thread_count)
     window->threads = g_new0(Segments, thread_count);
     window->legend = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     g_array_set_clear_func(window->legend, legend_entry_clear);
-    window->range_entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    window->private.range_entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     return window;
 }
 
@@ -24,8 +24,8 @@ void window_free(Window *window)
             column_clear(&window->threads[i]);
     g_free(window->threads);
     g_array_unref(window->legend);
-    g_array_unref(window->range_entries);
-    intmap_clear(&window->single_entries);
+    g_array_unref(window->private.range_entries);
+    intmap_clear(&window->private.single_entries);
     g_free(window->name);
     g_free(window);
 }
@@ -51,17 +51,17 @@ void window_add_legend(Window *window, double first, double last, const char *la
     LegendEntry entry = {first, last, g_strdup(label), colour};
     g_array_append_val(window->legend, entry);
     if (first != last)
-        g_array_append_val(window->range_entries, index);
-    else if (intmap_get(&window->single_entries, window_value_key(first)) == INTMAP_ABSENT)
-        intmap_set(&window->single_entries, window_value_key(first), index);
+        g_array_append_val(window->private.range_entries, index);
+    else if (intmap_get(&window->private.single_entries, window_value_key(first)) == INTMAP_ABSENT)
+        intmap_set(&window->private.single_entries, window_value_key(first), index);
 }
 
 const LegendEntry *window_find_legend(const Window *window, double value)
 {
     const LegendEntry *entries = (const LegendEntry *)window->legend->data;
-    uint32_t single = intmap_get(&window->single_entries, window_value_key(value));
-    for (unsigned i = 0; i < window->range_entries->len; i++) {
-        uint32_t range = g_array_index(window->range_entries, uint32_t, i);
+    uint32_t single = intmap_get(&window->private.single_entries, window_value_key(value));
+    for (unsigned i = 0; i < window->private.range_entries->len; i++) {
+        uint32_t range = g_array_index(window->private.range_entries, uint32_t, i);
         if (range < single && value >= entries[range].first && value <= entries[range].last)
             return &entries[range];
     }

@@ -28,8 +28,10 @@ typedef struct {
     double minimum, maximum;
     GArray *legend; /* of LegendEntry */
 
-    IntMap single_entries; /* private: from the bits of a value to its first entry... */
-    GArray *range_entries; /* ...and the indices of those that name several */
+    struct {
+        IntMap single_entries; /* from the bits of a value to its first entry... */
+        GArray *range_entries; /* ...and the indices of those that name several */
+    } private;
 } Window;
 
 Window *window_new(const char *name, uint32_t thread_count);

@@ -11,8 +11,8 @@ typedef struct {
     PieceWork work;
     /* "dgemm transa=N m=4 ... [library=BLAS level=3 precision=d stem=gemm flops=128 bytes=384]" */
     char *label;
-    int count; /* private from here on */
-    int64_t values[];
+    int count;
+    int64_t values[]; /* those of the RAW_CALL record, which identify it */
 } CallShape;
 
 /* A zeroed one is empty. */

@@ -131,32 +131,32 @@ static void free_object(void *data)
 
 void symbols_clear(Symbols *symbols)
 {
-    g_clear_pointer(&symbols->objects, g_ptr_array_unref);
-    g_clear_pointer(&symbols->places, g_array_unref);
+    g_clear_pointer(&symbols->private.objects, g_ptr_array_unref);
+    g_clear_pointer(&symbols->private.places, g_array_unref);
     value_names_clear(&symbols->functions);
     value_names_clear(&symbols->lines);
-    value_names_clear(&symbols->paths);
+    value_names_clear(&symbols->private.paths);
 }
 
 uint32_t symbols_add_object(Symbols *symbols, const char *path)
 {
-    if (!symbols->objects) {
-        symbols->objects = g_ptr_array_new_with_free_func(free_object);
-        symbols->places = g_array_new(FALSE, FALSE, sizeof(CodePlace));
+    if (!symbols->private.objects) {
+        symbols->private.objects = g_ptr_array_new_with_free_func(free_object);
+        symbols->private.places = g_array_new(FALSE, FALSE, sizeof(CodePlace));
     }
-    uint32_t number = value_names_add(&symbols->paths, path) - 1;
-    if (number == symbols->objects->len) {
+    uint32_t number = value_names_add(&symbols->private.paths, path) - 1;
+    if (number == symbols->private.objects->len) {
         CodeObject *object = g_new0(CodeObject, 1);
-        object->path = symbols->paths.labels->pdata[number];
-        g_ptr_array_add(symbols->objects, object);
+        object->path = symbols->private.paths.labels->pdata[number];
+        g_ptr_array_add(symbols->private.objects, object);
     }
     return number;
 }
 
 void symbols_note_changed(const Symbols *symbols, const Job *job, int64_t wall_ns)
 {
-    for (guint i = 0; symbols->objects && i < symbols->objects->len; i++) {
-        const CodeObject *object = symbols->objects->pdata[i];
+    for (guint i = 0; symbols->private.objects && i < symbols->private.objects->len; i++) {
+        const CodeObject *object = symbols->private.objects->pdata[i];
         struct stat status;
         if (*object->path != '/' || object->places.count == 0)
             continue;
@@ -200,19 +200,19 @@ static CodePlace name_place(Symbols *symbols, CodeObject *object, uint64_t addre
 
 CodePlace symbols_resolve(Symbols *symbols, uint32_t number, uint64_t address)
 {
-    CodeObject *object = symbols->objects->pdata[number];
+    CodeObject *object = symbols->private.objects->pdata[number];
     uint32_t index = intmap_get(&object->places, (int64_t)address);
     if (index != INTMAP_ABSENT)
-        return g_array_index(symbols->places, CodePlace, index);
+        return g_array_index(symbols->private.places, CodePlace, index);
     CodePlace place = name_place(symbols, object, address);
-    intmap_set(&object->places, (int64_t)address, symbols->places->len);
-    g_array_append_val(symbols->places, place);
+    intmap_set(&object->places, (int64_t)address, symbols->private.places->len);
+    g_array_append_val(symbols->private.places, place);
     return place;
 }
 
 uint64_t symbols_find_function(Symbols *symbols, uint32_t number, uint64_t address)
 {
-    return find_function(symbols->objects->pdata[number], address).begin;
+    return find_function(symbols->private.objects->pdata[number], address).begin;
 }
 
 /* Without what a compiler adds to the pieces of a function, such as "._omp_fn.0" and ".cold". */
@@ -224,13 +224,13 @@ static char *name_whole_function(const CodeObject *object, const char *symbol)
 
 char *symbols_name_function(Symbols *symbols, uint32_t number, uint64_t address)
 {
-    CodeObject *object = symbols->objects->pdata[number];
+    CodeObject *object = symbols->private.objects->pdata[number];
     return name_whole_function(object, find_function(object, address).name);
 }
 
 char *symbols_name_loop(Symbols *symbols, uint32_t number, const CodeRange *ranges, size_t count)
 {
-    CodeObject *object = symbols->objects->pdata[number];
+    CodeObject *object = symbols->private.objects->pdata[number];
     uint64_t address = ranges->begin;
     SourcePlace source = look_up_loop(object, ranges, count);
     bool is_inlined = source.function && *source.function;

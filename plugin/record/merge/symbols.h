@@ -12,9 +12,11 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     ValueNames functions, lines;
-    ValueNames paths; /* private from here on */
-    GPtrArray *objects;
-    GArray *places;
+    struct {
+        ValueNames paths;
+        GPtrArray *objects;
+        GArray *places;
+    } private;
 } Symbols;
 
 /* Returns its number. It is read only when an address is asked for. "" is code in no file. */

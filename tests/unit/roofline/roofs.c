@@ -141,7 +141,7 @@ static Verdict verdict_of(double intensity, double gflops)
     Roof roof = {{400, 100, 120, 10}, 32, 16};
     Verdict verdict;
     metrics_place(&(Point){1, gflops, gflops ? gflops / intensity : 1, .threads = 1},
-                  &(Roofs){.count = 1, .by_threads = &roof}, &verdict);
+                  &(Roofs){.count = 1, .private.by_threads = &roof}, &verdict);
     return verdict;
 }
 
