@@ -123,14 +123,16 @@ typedef struct {
     Warming warming;
     Judged judged; /* of all blocks */
     double share_beyond_l3;
-    Traced *seen;                         /* the first of those that have run in it */
-    int64_t periodic_ns, warm_ns, end_ns; /* times of day; the first is when the last such began */
-    int64_t length_ns;                    /* after the warming of L3 */
-    int64_t made_up_ns;                   /* of the extra ones, by leaving out periodic ones */
-    /* The thread's CPU time and weighted instructions, when they were last added to the next. */
+    Traced *seen;            /* the first of those that have run in it */
+    int64_t length_ns;       /* after the warming of L3 */
+    int64_t warm_ns, end_ns; /* times of day: from when this one counts, and until when */
+    int64_t periodic_ns;     /* when the last periodic one was due */
+    int64_t made_up_ns;      /* of the extra ones, by leaving out periodic ones */
+    /* The thread's CPU time and weighted instructions at the last window_add_costs. */
     int64_t cpu_ns;
     uint64_t instructions;
-    int64_t tick_ns, reading_ns, reading_instructions; /* in windows, since the last of each */
+    int64_t tick_ns;                          /* spent in windows since the last tick */
+    int64_t reading_ns, reading_instructions; /* likewise, since the last reading */
 } Window;
 
 typedef struct {
