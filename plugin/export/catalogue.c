@@ -1,7 +1,6 @@
 #include "export/catalogue.h"
 
 #include "base/escape.h"
-#include "record/types.h"
 #include "roofline/metrics.h"
 #include "run/counted.h"
 #include "run/extrae.h"
@@ -35,10 +34,11 @@ static const KnownTypes known_types[] = {
     {{LABEL_FIRST_TYPE, LABEL_LAST_TYPE}, USE_LEVEL},
     {{EVENT_LIBRARY_CALL, EVENT_LIBRARY_CALL}, USE_NESTING},
     {{EVENT_OFF_CPU, EVENT_OFF_CPU}, USE_REPLACING},
-    {{RECORDED_MPI_MISSES, RECORDED_MPI_MISSES}, USE_COUNT},
-    {{RECORDED_FLOPS_DP, RECORDED_BYTES}, USE_COUNT},
+    {{EVENT_MPI_MISSES, EVENT_MPI_MISSES}, USE_COUNT},
+    {{EVENT_FIRST_CALL_COUNT, EVENT_LAST_CALL_COUNT}, USE_COUNT},
     {{EVENT_FIRST_COUNTED, EVENT_KERNEL_NS}, USE_COUNT},
-    {{EVENT_LIBRARY_CALL, RECORDED_LAST}, USE_NONE}, /* arguments, samples, loops and callers */
+    {{EVENT_LIBRARY_CALL, EVENT_LAST_RECORDED},
+     USE_NONE}, /* arguments, samples, loops and callers */
 };
 
 static const TypeRange extrae_types = {EVENT_SAMPLED_FUNCTION, 89999999};

@@ -57,6 +57,10 @@ enum {
     EVENT_LAST_OWN = 96999999,
     EVENT_LIBRARY_CALL = 96100001, /* from `prvroof record` */
     EVENT_OFF_CPU = 96100006,      /* likewise: within a region, where the state stays Running */
+    EVENT_MPI_MISSES = 96100005,
+    EVENT_FIRST_CALL_COUNT = 96100011, /* FLOPs and bytes, from library calls and prvroof_count */
+    EVENT_LAST_CALL_COUNT = 96100013,
+    EVENT_LAST_RECORDED = 96100299,
 };
 
 enum {

@@ -212,7 +212,7 @@ histogram() {
     prvroof "$@" >../whole
     failures=0
     mv b.csv ../bursts
-    for ((mib = 96; failures < 100; mib += 16, failures++)); do
+    for ((mib = 48; failures < 100; mib += 16, failures++)); do
         status=0
         within $mib "$@" >../out 2>../message || status=$?
         [ $status != 0 ] || break

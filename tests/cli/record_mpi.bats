@@ -135,7 +135,7 @@ collectives() {
     use_mpi rank_edges
     prvroof record -o t.prv mpirun -n 1 ./rank_edges vain
     prvroof profile t.prv --by mpi --format json |
-        jq -e '.regions[] | select(.name == "MPI_Iprobe") | .calls > 500 and .inclusive_s < 0.1'
+        jq -e 'INDEX(.regions[]; .name) | .MPI_Iprobe.calls > 500 and .["(outside)"].exclusive_s > 0.19'
 }
 
 @test "with counters, what only starts the ranks is left out" {

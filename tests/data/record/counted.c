@@ -4,6 +4,7 @@
 
 #include <execinfo.h>
 #include <fenv.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
@@ -94,7 +95,7 @@ static void stream(void)
 /* A triad over BYTES, in a program that has four times as much memory. */
 static void sweep(void)
 {
-    long n = atol(getenv("BYTES")) / 24;
+    long n = strtol(getenv("BYTES"), NULL, 10) / 24;
     double *x = malloc(12 * n * sizeof *x);
     memset(x, 1, 12 * n * sizeof *x);
     for (long done = 0; done < 1000000000; done += n)
@@ -203,7 +204,7 @@ static int naps_cut_short;
 
 static void nap(void)
 {
-    naps_cut_short += nanosleep(&(struct timespec){0, 3000000}, NULL) != 0;
+    naps_cut_short += poll(NULL, 0, 3) != 0;
 }
 
 static void nap_on_signal(int number)
