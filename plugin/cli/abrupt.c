@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,6 +71,33 @@ static void *allocate(size_t bytes)
     if (!memory)
         end_without_memory("none is left");
     return memory;
+}
+
+/* These take the place of glibc's, with which GLib words its messages. If they failed, GLib 2.74
+ * would word a message about that, and so on until the stack is full. */
+#pragma GCC visibility push(default)
+int format_anew(char **text, const char *format, va_list arguments) __asm__("vasprintf");
+int format_anew_fortified(char **text, int level, const char *format,
+                          va_list arguments) __asm__("__vasprintf_chk");
+#pragma GCC visibility pop
+
+G_GNUC_PRINTF(2, 0) int format_anew(char **text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0)
+        return length;
+    *text = allocate((size_t)length + 1);
+    return vsnprintf(*text, (size_t)length + 1, format, arguments);
+}
+
+G_GNUC_PRINTF(3, 0)
+int format_anew_fortified(char **text, G_GNUC_UNUSED int level, const char *format,
+                          va_list arguments)
+{
+    return format_anew(text, format, arguments);
 }
 
 static void catch_unless_ignored(int number, void (*handler)(int))

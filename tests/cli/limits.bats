@@ -226,6 +226,16 @@ histogram() {
     cmp ../whole ../out
 }
 
+@test "the message needs no memory itself" {
+    "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 400 --regions 3000
+    for mallocs in 1000 3000 10000 30000; do
+        cc -shared -fPIC -DMALLOCS=$mallocs "$DATA/starve.c" -o starve.so
+        run -1 --separate-stderr env LD_PRELOAD="$PWD/starve.so" prvroof report t.prv --format json
+        # shellcheck disable=SC2154 # run sets it
+        [[ ${stderr_lines[-1]} == 'prvroof: out of memory ('* ]]
+    done
+}
+
 @test "under 'ulimit -d', what does not fit goes to disk" {
     "$BUILD_DIR/tests/tools/make-trace" t.prv --steps 30000
     prvroof pop t.prv >whole
