@@ -11,6 +11,7 @@ void *libc_malloc(size_t bytes) __asm__("__libc_malloc");
 
 static atomic_long calls;
 
+/* NOLINTNEXTLINE: glibc gives the parameter a reserved name */
 void *malloc(size_t bytes)
 {
     if (++calls <= MALLOCS)
