@@ -76,6 +76,14 @@ check_constructs() {
     [ "$(events 60000002 4) $(events 60000002 5)" = "6 2" ]
 }
 
+@test "the work of LLVM's teams is Running" {
+    build_openmp llvm
+    KMP_TEAMS_THREAD_LIMIT=2 record -o t.prv ./openmp teams
+    near "$(state_ms 1 1)" 55 15
+    near "$(state_ms 2 1)" 55 15
+    [ "$(events 60000001 +) $(events 60000018 +) $(events 60000018 0)" = "1 2 2" ]
+}
+
 @test "a million locks without a wait do not fill the trace" {
     build_openmp gcc
     [ "$(record -o t.prv ./openmp locks)" = 1000000 ]

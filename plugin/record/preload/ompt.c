@@ -20,7 +20,6 @@ enum {
 
 enum {
     SCOPE_BEGIN = 1,
-    TASK_IS_INITIAL = 1,
     TASK_IS_EXPLICIT = 4,
 
     TASK_COMPLETE = 1,
@@ -69,17 +68,20 @@ static void begin_code(OpenMpConstruct construct, Code code)
     (code.is_function ? openmp_begin_function : openmp_begin_call_site)(construct, code.address);
 }
 
+/* A region without code is the runtime's own, such as the one around each team's work. */
 static void begin_parallel(Code *task, const void *frame, Code *region, unsigned threads, int flags,
                            const void *return_address)
 {
     (void)task, (void)frame, (void)threads, (void)flags;
     *region = find_code(return_address);
-    openmp_begin(OPENMP_PARALLEL);
+    if (region->address)
+        openmp_begin(OPENMP_PARALLEL);
 }
 
-static void end_parallel(void)
+static void end_parallel(const Code *region)
 {
-    openmp_end(OPENMP_PARALLEL);
+    if (region->address)
+        openmp_end(OPENMP_PARALLEL);
 }
 
 static void end_function(Code *task)
@@ -89,15 +91,13 @@ static void end_function(Code *task)
     task->address = 0;
 }
 
-static void on_implicit_task(int scope, Code *region, Code *task, unsigned threads, unsigned thread,
-                             int flags)
+static void on_implicit_task(int scope, const Code *region, Code *task)
 {
-    (void)threads, (void)thread;
     if (scope != SCOPE_BEGIN) {
         end_function(task);
         return;
     }
-    *task = flags & TASK_IS_INITIAL ? (Code){0} : *region;
+    *task = region ? *region : (Code){0};
     task->is_running = true;
     if (task->address)
         begin_code(OPENMP_FUNCTION, *task);

@@ -128,6 +128,13 @@ static long counts(void)
     return 0;
 }
 
+static long teams(void)
+{
+#pragma omp teams num_teams(2)
+    burn(50);
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     const char *name = argv[argc - 1];
@@ -135,6 +142,7 @@ int main(int argc, char **argv)
     printf("%ld\n", strcmp(name, "waits") == 0        ? waits()
                     : strcmp(name, "constructs") == 0 ? constructs()
                     : strcmp(name, "counts") == 0     ? counts()
+                    : strcmp(name, "teams") == 0      ? teams()
                                                       : many_locks());
     return 0;
 }
