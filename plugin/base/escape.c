@@ -13,6 +13,17 @@ void escape_plain(GString *out, const char *text)
     }
 }
 
+GString *escape_message(const char *message)
+{
+    GString *text = g_string_new(PACKAGE_NAME ": ");
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        escape_plain(text, *line);
+        g_string_append_c(text, '\n');
+    }
+    return text;
+}
+
 void escape_csv(GString *out, const char *text)
 {
     g_autoptr(GString) cell = g_string_new(NULL);

@@ -8,6 +8,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* For a terminal: control characters become spaces. */
 void escape_plain(GString *out, const char *text);
+/* The program's name, and then each line of the message as plain text with its newline. */
+GString *escape_message(const char *message);
 /* One CSV cell, quoted where needed. A cell that a spreadsheet would run gets a leading '. */
 void escape_csv(GString *out, const char *text);
 /* For HTML and XML, as content or inside a quoted attribute. */

@@ -21,12 +21,7 @@ typedef struct {
 
 void console_say(const char *message)
 {
-    g_autoptr(GString) text = g_string_new("prvroof: ");
-    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        escape_plain(text, *line);
-        g_string_append_c(text, '\n');
-    }
+    g_autoptr(GString) text = escape_message(message);
     fputs(text->str, stderr);
 }
 

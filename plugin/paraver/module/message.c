@@ -5,7 +5,6 @@
 #include "paraver/module/kernel.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum {
     GTK_MESSAGE_WARNING = 1,
@@ -40,11 +39,9 @@ void message_show(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autoptr(GString) text = g_string_new(PACKAGE_NAME ": ");
-    for (char *rest = message; rest; g_string_append_c(text, '\n'))
-        escape_plain(text, strsep(&rest, "\n"));
+    g_autoptr(GString) text = escape_message(message);
     fputs(text->str, stderr);
     if (kernel_symbol("gtk_message_dialog_new"))
-        g_idle_add_full(G_PRIORITY_DEFAULT, open_dialog,
-                        g_utf8_make_valid(text->str, (gssize)text->len - 1), g_free);
+        g_idle_add_full(G_PRIORITY_DEFAULT, open_dialog, g_strndup(text->str, text->len - 1),
+                        g_free);
 }
