@@ -137,6 +137,5 @@ every_habit_unchanged() {
     build swaps
     torture --events none --sample 10ms ./swaps
     samples() { grep -c ":30000000:$(sed -n "s/    $1\$//p" t.pcf):" t.prv; }
-    near "$(samples one)" 10 7
-    near "$(samples two)" 30 12
+    near $((100 * $(samples one) / ($(samples one) + $(samples two)))) 27 20
 }

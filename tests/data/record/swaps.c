@@ -1,20 +1,19 @@
 /* Loads two libraries in turn, by relative paths, at one address. -DWORK=name makes a library. */
 #include <dlfcn.h>
-#include <time.h>
 #include <unistd.h>
 
 #ifdef WORK
-void WORK(clock_t milliseconds)
+/* It reads no clock: on a busy machine that can keep a thread off the CPU at every tick. */
+void WORK(long trips)
 {
-    for (clock_t end = clock() + milliseconds * (CLOCKS_PER_SEC / 1000); clock() < end;)
-        for (volatile int i = 0; i < 1000000; i++) {
-        }
+    for (volatile long i = 0; i < trips; i++) {
+    }
 }
 #else
-static void run(const char *path, const char *name, clock_t milliseconds)
+static void run(const char *path, const char *name, long millions)
 {
     void *library = dlopen(path, RTLD_NOW);
-    ((void (*)(clock_t))dlsym(library, name))(milliseconds);
+    ((void (*)(long))dlsym(library, name))(millions * 1000000);
     dlclose(library);
 }
 
@@ -22,9 +21,9 @@ int main(void)
 {
     if (chdir("libraries") != 0)
         return 1;
-    run("./one.so", "one", 50);
-    run("./two.so", "two", 300);
-    run("./one.so", "one", 50);
+    run("./one.so", "one", 200);
+    run("./two.so", "two", 1200);
+    run("./one.so", "one", 200);
     return 0;
 }
 #endif
