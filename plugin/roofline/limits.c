@@ -245,13 +245,12 @@ void limits_allow_for_error(double time_error, Verdict *verdict)
 {
     double use;
     Cause cause = (Cause)verdict->at[METRIC_CAUSE], top = most_used(verdict->at, &use);
-    if ((cause != CAUSE_CORE && cause != CAUSE_MEMORY && cause != CAUSE_UNKNOWN) ||
-        verdict->hangs_on_width)
-        return;
+    bool is_open = cause == CAUSE_CORE || cause == CAUSE_MEMORY || cause == CAUSE_UNKNOWN;
     double share = fmax(use, verdict->chain_share);
-    if (share >= thresholds.least_sampled_use &&
-        share * (1 + 2 * time_error) >= thresholds.binding_use)
-        verdict->at[METRIC_CAUSE] = share == use ? top : CAUSE_DEPENDENCY;
-    else if (time_error > thresholds.most_time_error)
+    if (time_error > thresholds.most_time_error && cause != CAUSE_OFF_CPU &&
+        cause != CAUSE_UNMEASURED)
         verdict->at[METRIC_CAUSE] = CAUSE_UNKNOWN;
+    else if (is_open && !verdict->hangs_on_width && share >= thresholds.least_sampled_use &&
+             share * (1 + 2 * time_error) >= thresholds.binding_use)
+        verdict->at[METRIC_CAUSE] = share == use ? top : CAUSE_DEPENDENCY;
 }

@@ -8,7 +8,7 @@ typedef struct {
     double off_cpu_share, off_cpu_ghz; /* of the busy bursts' cycles a second; and at all */
     double binding_use;
     double least_sampled_use; /* binds if the error of a sampled time may hide the rest */
-    double most_time_error;   /* with a larger one, no resource is ruled out */
+    double most_time_error;   /* with a larger one, the rates give no cause */
     double chain_share;
     double misprediction_cycles, misprediction_share;
     double stalled_ipc, l3_hit_cycles, dram_cycles, miss_share;
@@ -28,7 +28,7 @@ double limits_on_cpu_share(double ghz, double busy_ghz);
 
 /* For metrics_compute: sets the metrics from METRIC_CAUSE on, and the verdict's evidence. */
 void limits_judge(const Point *point, const Model *model, Verdict *verdict);
-/* After that, if the time is sampled with this standard error: a resource may bind after all. */
+/* After that, if the time is sampled with this standard error, which may change the cause. */
 void limits_allow_for_error(double time_error, Verdict *verdict);
 
 /* The bytes that a level from L2 on delivered and took back; NaN if they are not counted. */

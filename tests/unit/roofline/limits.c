@@ -43,7 +43,7 @@ Test(limits, rates_and_uses_follow_from_the_misses)
 Test(limits, a_use_binds_if_the_error_of_a_sampled_time_may_hide_the_rest)
 {
     static const struct {
-        const char *counts; /* the misses of L1 make a use of 0.512, or of 0.256 */
+        const char *counts; /* the misses of L1 make a use of 0.64, 0.512 or 0.256 */
         double error;
         Cause cause;
     } cases[] = {
@@ -51,6 +51,9 @@ Test(limits, a_use_binds_if_the_error_of_a_sampled_time_may_hide_the_rest)
         {"3000|2000|800|0|0|0", 0.1, CAUSE_L2},
         {"3000|2000|400|0|0|0", 0.45, CAUSE_CORE},
         {"3000|2000|400|0|0|0", 1, CAUSE_UNKNOWN},
+        {"3000|2000|1000|0|0|0", 0.45, CAUSE_L2},
+        {"3000|2000|1000|0|0|0", 1, CAUSE_UNKNOWN},
+        {"500|200|0|0|0|0", 1, CAUSE_OFF_CPU},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Verdict verdict = model_burst(EXTRAE, cases[i].counts, with_roofs())->verdict;
