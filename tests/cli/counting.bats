@@ -124,6 +124,12 @@ region() {
     [ "$(jq -r '[.total, .regions[0] | .limit] | @csv' <<<"$output")" = '"mixed","dependency chain"' ]
 }
 
+@test "a loop with too few samples has no cause from its rates" {
+    prvroof report "$SOURCE_DIR/share/examples/kernels.prv" --format json |
+        jq -e '[.regions[] | select(.time_error > 0.5 and .cause != "off_cpu") | [.cause, .evidence]] |
+            unique == [["unknown", "it has too few samples to tell its rates"]]'
+}
+
 @test "a finding of page faults does not say that the thread was off the CPU" {
     run -0 prvroof report "$SOURCE_DIR/share/examples/kernels.prv" --end 60ms
     [[ $output == *". Time in the kernel in main (kernels.c:118)"* ]]

@@ -47,12 +47,9 @@ Test(limits, a_use_binds_if_the_error_of_a_sampled_time_may_hide_the_rest)
         double error;
         Cause cause;
     } cases[] = {
-        {"3000|2000|800|0|0|0", 0.05, CAUSE_CORE},
-        {"3000|2000|800|0|0|0", 0.1, CAUSE_L2},
-        {"3000|2000|400|0|0|0", 0.45, CAUSE_CORE},
-        {"3000|2000|400|0|0|0", 1, CAUSE_UNKNOWN},
-        {"3000|2000|1000|0|0|0", 0.45, CAUSE_L2},
-        {"3000|2000|1000|0|0|0", 1, CAUSE_UNKNOWN},
+        {"3000|2000|800|0|0|0", 0.05, CAUSE_CORE}, {"3000|2000|800|0|0|0", 0.1, CAUSE_L2},
+        {"3000|2000|400|0|0|0", 0.45, CAUSE_CORE}, {"3000|2000|400|0|0|0", 1, CAUSE_UNKNOWN},
+        {"3000|2000|1000|0|0|0", 0.45, CAUSE_L2},  {"3000|2000|1000|0|0|0", 1, CAUSE_UNKNOWN},
         {"500|200|0|0|0|0", 1, CAUSE_OFF_CPU},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
