@@ -5,6 +5,7 @@ static const Thresholds thresholds = {
     .off_cpu_share = 0.6,
     .off_cpu_ghz = 0.3,
     .binding_use = 0.6,
+    .least_stream_use = 0.4,
     .least_sampled_use = 0.45,
     .most_time_error = 0.5,
     .chain_share = 0.6,
@@ -175,6 +176,8 @@ static Cause cause_on_cpu(const Model *model, const Verdict *verdict)
     bool may_stall = !(at[METRIC_USE_ISSUE] * model->issue_width >= thresholds.stalled_ipc);
     if (may_stall && verdict->miss_share >= thresholds.miss_share)
         return CAUSE_MEMORY;
+    if (top == CAUSE_DRAM && use >= thresholds.least_stream_use)
+        return top;
     bool misses_explain_nothing =
         (!may_stall || verdict->most_miss_share < thresholds.miss_share) &&
         bandwidth_is_ruled_out(model, at);

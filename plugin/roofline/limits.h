@@ -7,6 +7,7 @@
 typedef struct {
     double off_cpu_share, off_cpu_ghz; /* of the busy bursts' cycles a second; and at all */
     double binding_use;
+    double least_stream_use;  /* of DRAM; binds if it is the highest and nothing else explains */
     double least_sampled_use; /* binds if the error of a sampled time may hide the rest */
     double most_time_error;   /* with a larger one, the rates give no cause */
     double chain_share;

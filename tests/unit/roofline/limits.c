@@ -75,6 +75,10 @@ Test(limits, the_cause_is_the_first_that_holds)
         {"3000|2000|20|20|20|0", CAUSE_CORE, CAUSE_CORE},
         /* 3.2 GB/s may be a thread's whole share of a machine's DRAM. */
         {"3000|2000|50|50|50|0", CAUSE_UNKNOWN, CAUSE_CORE},
+        /* DRAM's use is 0.44: the highest, of a stream; under that of issue; and with stalls. */
+        {"3000|2000|110|110|110|0", CAUSE_UNKNOWN, CAUSE_DRAM},
+        {"4000|2000|110|110|110|0", CAUSE_UNKNOWN, CAUSE_CORE},
+        {"1000|2000|110|110|110|0", CAUSE_MEMORY, CAUSE_MEMORY},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         cr_assert_eq(cause_of(EXTRAE, cases[i].counts, DEFAULTS), cases[i].without_roofs, "%zu", i);
