@@ -140,6 +140,7 @@ typedef struct {
     unsigned ticks, wakings;
     bool has_timer, is_running;
     int64_t begin_ns, rest_ns, rest_end_ns; /* of the thread's CPU time */
+    int64_t due_ns, interval_ns;            /* the next tick, by the monotonic clock */
 } Fine;
 
 struct Copier {

@@ -17,12 +17,15 @@ enum {
      */
     FIRST_REST_NS = 2000000,
     LAST_REST_NS = 256000000,
-    WAKINGS_MAX = 16, /* in one interval; each goes through the dispatcher */
+    DELIVERY_NS_MAX = 100000, /* a later tick has waited for the CPU or for the program */
+    WAKINGS_MAX = 16,         /* in one interval; each goes through the dispatcher */
 };
 
 static void set_timer(Fine *fine, int64_t interval_ns)
 {
     struct itimerspec times = {{0, interval_ns}, {0, interval_ns}};
+    fine->due_ns = system_clock_ns(CLOCK_MONOTONIC) + interval_ns;
+    fine->interval_ns = interval_ns;
     system_call(SYS_timer_settime, fine->timer, 0, (long)&times, 0);
     fine->is_running = interval_ns > 0;
     count_slots.watched =
@@ -66,6 +69,15 @@ static int64_t choose_interval_ns(const Copier *copier)
     return interval_ns > LAST_INTERVAL_NS
                ? interval_ns
                : interval_ns * MAX(copiers_count_busy(copier->tick_ns), 1);
+}
+
+int64_t fine_take_delivery_ns(Fine *fine)
+{
+    int64_t late_ns = fine->is_running ? system_clock_ns(CLOCK_MONOTONIC) - fine->due_ns : -1;
+    if (late_ns < 0)
+        return 0;
+    fine->due_ns += (late_ns / fine->interval_ns + 1) * fine->interval_ns;
+    return late_ns < DELIVERY_NS_MAX ? late_ns : 0;
 }
 
 void fine_tick(Copier *copier, const Block *block)

@@ -9,7 +9,9 @@
 
 #include "record/count/copier.h"
 
-/* At a tick: sets the timer anew if the thread goes on in `block`, or else stops it. */
+/* At a tick: the time that this timer's has taken to arrive, which is long in a virtual machine. */
+int64_t fine_take_delivery_ns(Fine *fine);
+/* After that: sets the timer anew if the thread goes on in `block`, or else stops it. */
 void fine_tick(Copier *copier, const Block *block);
 /* Before the thread waits or goes native. */
 void fine_stop(Copier *copier);

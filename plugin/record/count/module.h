@@ -21,10 +21,9 @@ typedef struct {
 
 typedef struct {
     CountWhere where;
-    int64_t ns; /* the CPU time that the tick stands for */
-    int64_t
-        window_ns; /* spent in windows of the cache model since the last, and not part of `ns` */
-    int64_t kernel_ns; /* a part of `ns` */
+    int64_t ns;          /* the CPU time that the tick stands for */
+    int64_t overhead_ns; /* besides: in windows of the cache model, and in the tick's delivery */
+    int64_t kernel_ns;   /* a part of `ns` */
 } CountTick;
 
 /* What the cache model has seen of a block. */

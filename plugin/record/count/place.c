@@ -202,9 +202,14 @@ CountTick place_tick(CountPlace *opaque)
     int64_t now_ns = system_clock_ns(CLOCK_REALTIME);
     window_add_costs(copier);
     int64_t cpu_ns = system_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    CountTick tick = {place->where, .window_ns = copier->window.tick_ns};
+    CountTick tick = {place->where, .overhead_ns = copier->window.tick_ns};
     copier->window.tick_ns = 0;
-    tick.ns = cpu_ns - copier->tick_cpu_ns - tick.window_ns;
+    tick.ns = cpu_ns - copier->tick_cpu_ns - tick.overhead_ns;
+    int64_t delivery_ns = fine_take_delivery_ns(&copier->fine);
+    if (delivery_ns < tick.ns) {
+        tick.ns -= delivery_ns;
+        tick.overhead_ns += delivery_ns;
+    }
     Block *block = place->mark ? place->mark->block : NULL;
     tick.kernel_ns = take_kernel_part(copier, block, tick.ns);
     copier->tick_cpu_ns = cpu_ns;

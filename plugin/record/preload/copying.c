@@ -159,7 +159,7 @@ void copying_add_tick(Stream *stream, const ucontext_t *context)
     CountTick tick = module->tick(copying.tick);
     if (address_is_recorders(address))
         tick.where = COUNT_IN_OVERHEAD;
-    int64_t all_ns = MAX(tick.ns, 0) + tick.window_ns;
+    int64_t all_ns = MAX(tick.ns, 0) + tick.overhead_ns;
     int64_t own_ns = MIN(MAX(tick.ns, 0), all_ns / copying.ticks);
     copying.ticks = 0;
     copying.is_whole &= tick.where != COUNT_IN_NATIVE_CODE;
