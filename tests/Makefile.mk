@@ -27,7 +27,8 @@ TESTS += $(cli_tests)
 # A sanitized library cannot be preloaded, nor run under a limit on addresses; MPI leaks; and roofs
 # and conformance would only take long.
 plain_tests = record% counting% module.bats paraver.bats limits.bats mpi.bats measure.bats conformance.bats
-check-sanitized: all $(check_PROGRAMS)
+check-sanitized: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS \
 		TESTS='$(filter-out $(addprefix tests/cli/,$(plain_tests)),$(TESTS))'
 endif
