@@ -222,7 +222,7 @@ char *cause_evidence(const Region *region, const Roofline *roofline)
         append_memory(out, region, model);
     } else if (cause == CAUSE_CORE) {
         append_core(out, region, model);
-    } else if (!region->is_blended && region->time_error > limits_thresholds()->most_time_error) {
+    } else if (verdict->lacks_samples) {
         g_string_append(out, "it has too few samples to tell its rates");
     } else {
         append_issue_rate(out, verdict, model);

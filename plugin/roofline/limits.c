@@ -217,7 +217,7 @@ void limits_judge(const Point *point, const Model *model, Verdict *verdict)
     double *at = verdict->at;
     set_rates(point, model, verdict);
     at[METRIC_USE_FP] = at[METRIC_USE_L1] = NAN;
-    verdict->hangs_on_width = false;
+    verdict->hangs_on_width = verdict->lacks_samples = false;
     bool has_work = model->roofs && (!isnan(point->flops) || !isnan(point->bytes));
     bool knows_width = model->knows_operand_width && !isnan(point->width_bytes);
     if (has_work && knows_width)
@@ -250,8 +250,8 @@ void limits_allow_for_error(double time_error, Verdict *verdict)
     Cause cause = (Cause)verdict->at[METRIC_CAUSE], top = most_used(verdict->at, &use);
     bool is_open = cause == CAUSE_CORE || cause == CAUSE_MEMORY || cause == CAUSE_UNKNOWN;
     double share = fmax(use, verdict->chain_share);
-    if (time_error > thresholds.most_time_error && cause != CAUSE_OFF_CPU &&
-        cause != CAUSE_UNMEASURED)
+    verdict->lacks_samples = time_error > thresholds.most_time_error;
+    if (verdict->lacks_samples && cause != CAUSE_OFF_CPU && cause != CAUSE_UNMEASURED)
         verdict->at[METRIC_CAUSE] = CAUSE_UNKNOWN;
     else if (is_open && !verdict->hangs_on_width && share >= thresholds.least_sampled_use &&
              share * (1 + 2 * time_error) >= thresholds.binding_use)

@@ -150,6 +150,7 @@ typedef struct {
     double chain_share, misprediction_share;
     double miss_share, most_miss_share; /* as counted; and if uncounted misses all went to DRAM */
     bool hangs_on_width;                /* another operand width would give another cause */
+    bool lacks_samples;                 /* its time is too uncertain for its rates to give one */
 } Verdict;
 
 /* Only the metrics before METRIC_CAUSE, from the point's FLOPs and bytes. `roofs` may be NULL. */

@@ -24,10 +24,11 @@ enum {
 static void set_timer(Fine *fine, int64_t interval_ns)
 {
     struct itimerspec times = {{0, interval_ns}, {0, interval_ns}};
-    fine->due_ns = system_clock_ns(CLOCK_MONOTONIC) + interval_ns;
-    fine->interval_ns = interval_ns;
-    system_call(SYS_timer_settime, fine->timer, 0, (long)&times, 0);
     fine->is_running = interval_ns > 0;
+    fine->interval_ns = interval_ns;
+    if (fine->is_running)
+        fine->due_ns = system_clock_ns(CLOCK_MONOTONIC) + interval_ns;
+    system_call(SYS_timer_settime, fine->timer, 0, (long)&times, 0);
     count_slots.watched =
         fine->is_running ? watched_system_calls.in_fine_ticks : watched_system_calls.always;
 }
